@@ -1,0 +1,109 @@
+/* The vocabulary of vec.h in AVX and AVX2. AVX has only 128-bit integer operations, and no FMA. */
+#ifndef ESF_SIMD_VEC_AVX_H
+#define ESF_SIMD_VEC_AVX_H
+
+#include <immintrin.h>
+
+#define VEC_REGISTERS 16
+#define VEC_EACH_QUAD(f) f(0), f(4)
+
+#define VEC_LOW_HALF(v) _mm256_castsi256_si128((__m256i)(v))
+#define VEC_HIGH_HALF(v) _mm256_extractf128_si256((__m256i)(v), 1)
+#define VEC_BY_HALVES(operation, a, b)                                                             \
+    ((vi32)_mm256_set_m128i(operation(VEC_HIGH_HALF(a), VEC_HIGH_HALF(b)),                         \
+                            operation(VEC_LOW_HALF(a), VEC_LOW_HALF(b))))
+
+typedef vi32 vmask;
+
+VEC_INLINE unsigned vmask_bits(vmask mask) {
+    return (unsigned)_mm256_movemask_ps((vf32)mask);
+}
+
+VEC_INLINE vmask vf32_less(vf32 a, vf32 b) {
+    return (vmask)_mm256_cmp_ps(a, b, _CMP_LT_OQ);
+}
+
+VEC_INLINE vmask vf32_at_most(vf32 a, vf32 b) {
+    return (vmask)_mm256_cmp_ps(a, b, _CMP_LE_OQ);
+}
+
+VEC_INLINE vmask vf32_equal(vf32 a, vf32 b) {
+    return (vmask)_mm256_cmp_ps(a, b, _CMP_EQ_OQ);
+}
+
+VEC_INLINE vmask vi32_less(vi32 a, vi32 b) {
+#ifdef VEC_AVX2
+    return (vi32)_mm256_cmpgt_epi32((__m256i)b, (__m256i)a);
+#else
+    return VEC_BY_HALVES(_mm_cmpgt_epi32, b, a);
+#endif
+}
+
+VEC_INLINE vmask vi32_equal(vi32 a, vi32 b) {
+#ifdef VEC_AVX2
+    return (vi32)_mm256_cmpeq_epi32((__m256i)a, (__m256i)b);
+#else
+    return VEC_BY_HALVES(_mm_cmpeq_epi32, a, b);
+#endif
+}
+
+VEC_INLINE vf32 vf32_select(vmask mask, vf32 yes, vf32 no) {
+#ifdef VEC_AVX2
+    return _mm256_blendv_ps(no, yes, (vf32)mask);
+#else
+    /* Without AVX2, gcc 12 turns the blend into a branch for each lane. */
+    return _mm256_or_ps(_mm256_and_ps((vf32)mask, yes), _mm256_andnot_ps((vf32)mask, no));
+#endif
+}
+
+VEC_INLINE vf32 vf32_keep(vmask mask, vf32 v) {
+    return _mm256_and_ps((vf32)mask, v);
+}
+
+VEC_INLINE vf32 vf32_min(vf32 a, vf32 b) {
+    return _mm256_min_ps(a, b);
+}
+
+VEC_INLINE vf32 vf32_max(vf32 a, vf32 b) {
+    return _mm256_max_ps(a, b);
+}
+
+VEC_INLINE vi32 vi32_min(vi32 a, vi32 b) {
+#ifdef VEC_AVX2
+    return (vi32)_mm256_min_epi32((__m256i)a, (__m256i)b);
+#else
+    return VEC_BY_HALVES(_mm_min_epi32, a, b);
+#endif
+}
+
+VEC_INLINE vi32 vi32_max(vi32 a, vi32 b) {
+#ifdef VEC_AVX2
+    return (vi32)_mm256_max_epi32((__m256i)a, (__m256i)b);
+#else
+    return VEC_BY_HALVES(_mm_max_epi32, a, b);
+#endif
+}
+
+VEC_INLINE vf32 vf32_sqrt(vf32 v) {
+    return _mm256_sqrt_ps(v);
+}
+
+VEC_INLINE vf32 vf32_loose_madd(vf32 a, vf32 b, vf32 c) {
+#ifdef VEC_AVX2
+    return _mm256_fmadd_ps(a, b, c);
+#else
+    return a * b + c;
+#endif
+}
+
+VEC_INLINE vf32 vf32_load_partial(const float *from, size_t count) {
+    if (count <= 4)
+        return _mm256_set_m128(_mm_setzero_ps(), vquad_load_partial(from, count));
+    return _mm256_set_m128(vquad_load_partial(from + 4, count - 4), _mm_loadu_ps(from));
+}
+
+VEC_INLINE vf32 vf32_fold_to_quads(const vf32 *v) {
+    return _mm256_blend_ps(v[0], v[4], 0xf0) + _mm256_permute2f128_ps(v[0], v[4], 0x21);
+}
+
+#endif

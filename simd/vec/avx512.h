@@ -1,0 +1,83 @@
+/* The vocabulary of vec.h in AVX-512 (F, BW, DQ and VL). */
+#ifndef ESF_SIMD_VEC_AVX512_H
+#define ESF_SIMD_VEC_AVX512_H
+
+#ifdef VEC_EMULATED
+#include "simd/vec/avx512_emulated.h"
+#else
+#include <immintrin.h>
+#endif
+
+#define VEC_REGISTERS 32
+#define VEC_EACH_QUAD(f) f(0), f(4), f(8), f(12)
+
+typedef uint16_t vmask;
+
+VEC_INLINE unsigned vmask_bits(vmask mask) {
+    return mask;
+}
+
+VEC_INLINE vmask vf32_less(vf32 a, vf32 b) {
+    return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ);
+}
+
+VEC_INLINE vmask vf32_at_most(vf32 a, vf32 b) {
+    return _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ);
+}
+
+VEC_INLINE vmask vf32_equal(vf32 a, vf32 b) {
+    return _mm512_cmp_ps_mask(a, b, _CMP_EQ_OQ);
+}
+
+VEC_INLINE vmask vi32_less(vi32 a, vi32 b) {
+    return _mm512_cmpgt_epi32_mask((__m512i)b, (__m512i)a);
+}
+
+VEC_INLINE vmask vi32_equal(vi32 a, vi32 b) {
+    return _mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b);
+}
+
+VEC_INLINE vf32 vf32_select(vmask mask, vf32 yes, vf32 no) {
+    return _mm512_mask_blend_ps(mask, no, yes);
+}
+
+VEC_INLINE vf32 vf32_keep(vmask mask, vf32 v) {
+    return _mm512_maskz_mov_ps(mask, v);
+}
+
+VEC_INLINE vf32 vf32_min(vf32 a, vf32 b) {
+    return _mm512_min_ps(a, b);
+}
+
+VEC_INLINE vf32 vf32_max(vf32 a, vf32 b) {
+    return _mm512_max_ps(a, b);
+}
+
+VEC_INLINE vi32 vi32_min(vi32 a, vi32 b) {
+    return (vi32)_mm512_min_epi32((__m512i)a, (__m512i)b);
+}
+
+VEC_INLINE vi32 vi32_max(vi32 a, vi32 b) {
+    return (vi32)_mm512_max_epi32((__m512i)a, (__m512i)b);
+}
+
+VEC_INLINE vf32 vf32_sqrt(vf32 v) {
+    return _mm512_sqrt_ps(v);
+}
+
+VEC_INLINE vf32 vf32_loose_madd(vf32 a, vf32 b, vf32 c) {
+    return _mm512_fmadd_ps(a, b, c);
+}
+
+VEC_INLINE vf32 vf32_load_partial(const float *from, size_t count) {
+    return _mm512_maskz_loadu_ps((vmask)((1U << count) - 1), from);
+}
+
+VEC_INLINE vf32 vf32_fold_to_quads(const vf32 *v) {
+    const vf32 a = _mm512_shuffle_f32x4(v[0], v[4], 0x44) + _mm512_shuffle_f32x4(v[0], v[4], 0xee);
+    const vf32 b =
+        _mm512_shuffle_f32x4(v[8], v[12], 0x44) + _mm512_shuffle_f32x4(v[8], v[12], 0xee);
+    return _mm512_shuffle_f32x4(a, b, 0x88) + _mm512_shuffle_f32x4(a, b, 0xdd);
+}
+
+#endif
