@@ -1,0 +1,25 @@
+find_package(OpenMP REQUIRED COMPONENTS C)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET sleef zlib jansson libxxhash)
+find_library(CSV_LIBRARY csv REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cc)
+esfera_registry(networks "*/" _network.c)
+
+add_library(esfera_objects OBJECT ${sources})
+target_link_libraries(esfera_objects PRIVATE OpenMP::OpenMP_C PkgConfig::LIBRARIES)
+target_include_directories(esfera_objects PRIVATE .)
+target_compile_definitions(esfera_objects PRIVATE
+  ESF_VERSION_TEXT="${PROJECT_VERSION}" $<$<BOOL:${ESFERA_EMULATE_AVX512}>:ESF_EMULATED_AVX512>)
+# The C++ shims must not need libstdc++.
+target_compile_options(esfera_objects PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -fno-rtti>)
+
+add_library(esfera SHARED $<TARGET_OBJECTS:esfera_objects>)
+add_library(esfera_static STATIC $<TARGET_OBJECTS:esfera_objects>)
+set_target_properties(esfera PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+foreach(library esfera esfera_static)
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME esfera LINKER_LANGUAGE C)
+  target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
+  target_link_libraries(${library} PRIVATE
+    $<BUILD_INTERFACE:esfera_simd> OpenMP::OpenMP_C PkgConfig::LIBRARIES ${CSV_LIBRARY} m)
+  add_library(esfera::${library} ALIAS ${library})
+endforeach()

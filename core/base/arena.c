@@ -1,0 +1,55 @@
+#include "core/base/arena.h"
+
+#include "core/base/error.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    CACHE_LINE = 64
+};
+
+struct esf_allocation {
+    struct esf_allocation *older;
+};
+
+void *esf_arena_allocate(esf_arena *arena, size_t rows, size_t columns, size_t item_bytes) {
+    if (arena->failed)
+        return NULL;
+    size_t bytes = 0;
+    struct esf_allocation *allocation = NULL;
+    /* calloc, unlike an aligned allocator, leaves large blocks untouched until they are used. */
+    if (!__builtin_mul_overflow(rows, columns, &bytes) &&
+        !__builtin_mul_overflow(bytes, item_bytes, &bytes) && bytes < PTRDIFF_MAX - CACHE_LINE)
+        allocation = calloc(1, bytes + CACHE_LINE);
+    if (!allocation) {
+        arena->failed = true;
+        esf_set_error("out of memory: %.1f MB more are needed",
+                      (double)rows * (double)columns * (double)item_bytes / 1e6);
+        return NULL;
+    }
+    allocation->older = arena->newest;
+    arena->newest = allocation;
+    return (char *)allocation + (CACHE_LINE - (uintptr_t)allocation % CACHE_LINE);
+}
+
+void *esf_arena_copy(esf_arena *arena, const void *items, size_t count, size_t item_bytes) {
+    void *copy = esf_arena_allocate(arena, count, 1, item_bytes);
+    if (copy && count > 0)
+        memcpy(copy, items, count * item_bytes);
+    return copy;
+}
+
+char *esf_arena_copy_text(esf_arena *arena, const char *text) {
+    return esf_arena_copy(arena, text, strlen(text) + 1, 1);
+}
+
+void esf_arena_free(esf_arena *arena) {
+    struct esf_allocation *allocation = arena->newest;
+    *arena = (esf_arena){0};
+    while (allocation) {
+        struct esf_allocation *older = allocation->older;
+        free(allocation);
+        allocation = older;
+    }
+}

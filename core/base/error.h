@@ -1,0 +1,25 @@
+/* Failing with a message. */
+#ifndef ESF_BASE_ERROR_H
+#define ESF_BASE_ERROR_H
+
+#include "core/esfera/base.h"
+
+enum {
+    ESF_MESSAGE_BYTES = 1024
+};
+
+/* Sets this thread's esf_last_error(), which may itself be among the arguments. */
+void esf_set_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* A macro, so that compilers and analysers see which status comes back. */
+#define ESF_FAIL(status, ...) (esf_set_error(__VA_ARGS__), (status))
+
+/* Returns from the calling function unless the call succeeds. */
+#define ESF_TRY(call)                                                                              \
+    do {                                                                                           \
+        const esf_status tried = (call);                                                           \
+        if (tried != ESF_OK)                                                                       \
+            return tried;                                                                          \
+    } while (0)
+
+#endif

@@ -1,0 +1,22 @@
+/* Choosing a kernel table. */
+#ifndef ESF_BASE_ISA_H
+#define ESF_BASE_ISA_H
+
+#include "core/esfera/base.h"
+
+/* Turns ESF_ISA_AUTO into a real instruction set, and refuses one that the CPU lacks. */
+esf_status esf_isa_resolve(esf_isa wanted, esf_isa *isa);
+
+/* The table of a kernel family (see simd/family.h) for a resolved instruction set. */
+#if defined(__x86_64__)
+#define ESF_KERNELS(family, isa)                                                                   \
+    ((isa) == ESF_ISA_AVX512 ? &family##_avx512                                                    \
+     : (isa) == ESF_ISA_AVX2 ? &family##_avx2                                                      \
+     : (isa) == ESF_ISA_AVX  ? &family##_avx                                                       \
+     : (isa) == ESF_ISA_SSE2 ? &family##_sse2                                                      \
+                             : &family##_scalar)
+#else
+#define ESF_KERNELS(family, isa) ((isa) == ESF_ISA_NEON ? &family##_neon : &family##_scalar)
+#endif
+
+#endif

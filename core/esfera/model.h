@@ -1,0 +1,86 @@
+/* Models: a trained network with its columns, scaling and settings. */
+#ifndef ESFERA_MODEL_H
+#define ESFERA_MODEL_H
+
+#include "dataset.h"
+
+typedef struct esf_model esf_model;
+
+ESF_API void esf_model_free(esf_model *model);
+
+/* "sphere", "som", "compete", "perceptron", "adaline", "mlp" or "counterprop". */
+ESF_API const char *esf_model_network(const esf_model *model);
+ESF_API const esf_scaling *esf_model_scaling(const esf_model *model);
+
+/* The names of a classifier's classes; none where classes are only numbered. */
+ESF_API size_t esf_model_class_names(const esf_model *model, const char *const **names);
+
+typedef enum esf_dtype {
+    ESF_FLOAT32,
+    ESF_FLOAT64,
+    ESF_INT32,
+    ESF_INT64
+} esf_dtype;
+
+/* A matrix, or a vector if it has one column. Prototypes are the float32 tensor "codes", in scaled
+ * units, and a tensor called "unit.NAME" holds one value for each of them. */
+typedef struct esf_tensor {
+    const char *name;
+    esf_dtype dtype;
+    size_t rows, columns;
+    const void *values;
+} esf_tensor;
+
+/* In the order of their names. */
+ESF_API size_t esf_model_tensors(const esf_model *model, const esf_tensor **tensors);
+/* NULL if the model has none of that name. */
+ESF_API const esf_tensor *esf_model_tensor(const esf_model *model, const char *name);
+
+typedef enum esf_fact_group {
+    ESF_SETTING, /* what training was asked for */
+    ESF_FIGURE   /* what it measured */
+} esf_fact_group;
+
+typedef struct esf_fact {
+    esf_fact_group group;
+    const char *name;
+    const char *text; /* NULL for a number */
+    double number;
+} esf_fact;
+
+/* In the order of their names. */
+ESF_API size_t esf_model_facts(const esf_model *model, const esf_fact **facts);
+/* NULL if the model has none of that name. */
+ESF_API const esf_fact *esf_model_fact(const esf_model *model, const char *name);
+
+/* What a model can say of a row. */
+enum {
+    ESF_OUTPUT_CLASS = 1 << 0,
+    ESF_OUTPUT_UNIT = 1 << 1,
+    ESF_OUTPUT_DISTANCE = 1 << 2,
+    ESF_OUTPUT_INSIDE = 1 << 3,
+    ESF_OUTPUT_CONFIDENCE = 1 << 4,
+    ESF_OUTPUT_VALUE = 1 << 5,
+    ESF_OUTPUT_RECOGNISED = 1 << 6
+};
+
+ESF_API unsigned esf_model_outputs(const esf_model *model);
+
+/* Where esf_predict writes, one entry a row. Any array may be NULL, and those that are not among
+ * the model's outputs are left alone. A row with no cells gets ESF_NO_CLASS, ESF_NO_UNIT, NaN and
+ * false. */
+typedef struct esf_labels {
+    int32_t *class_index; /* the cluster, or a classifier's prediction */
+    uint32_t *unit;       /* the winning prototype */
+    double *distance;     /* to that prototype */
+    bool *inside;         /* whether the row lies in its sphere */
+    float *confidence;    /* in the class, from 0 to 1 */
+    double *value;        /* a regression's prediction, in the target's units */
+    bool *recognised;     /* whether the quantised outputs match a trained pattern */
+} esf_labels;
+
+/* Labels `count` rows from row `first` of a dataset that has the model's scaling. */
+ESF_API esf_status esf_predict(const esf_model *model, const esf_dataset *dataset, size_t first,
+                               size_t count, const esf_context *context, const esf_labels *labels);
+
+#endif

@@ -1,0 +1,114 @@
+#include "core/search/principal.h"
+
+#include "core/base/arena.h"
+#include "core/base/call.h"
+#include "core/base/random.h"
+#include "core/esfera/search.h"
+
+#include <math.h>
+
+/* An axis that shrinks this much when the earlier ones are taken out of it is rounding noise. */
+static const double RANK_TOLERANCE = 1e-5;
+
+typedef struct {
+    size_t n, d;
+    float *rows, *columns; /* centred and brought near 1: n by d, and d by n */
+    double unit;           /* what they were divided by */
+    float *coordinates;    /* axes by n */
+    double *sums, *counts;
+} centred_data;
+
+static void centre(const float *rows, float *mean, centred_data *data) {
+    const size_t n = data->n;
+    const size_t d = data->d;
+    for (size_t i = 0; i < n; i++) {
+        for (size_t j = 0; j < d; j++) {
+            const bool present = !isnan(rows[i * d + j]);
+            data->sums[j] += present ? rows[i * d + j] : 0;
+            data->counts[j] += present;
+        }
+    }
+    for (size_t j = 0; j < d; j++)
+        mean[j] = (float)(data->sums[j] / fmax(data->counts[j], 1));
+    for (size_t i = 0; i < n; i++) {
+        for (size_t j = 0; j < d; j++) {
+            const double size = fabs((double)rows[i * d + j] - mean[j]);
+            data->unit = size > data->unit ? size : data->unit;
+        }
+    }
+    const double factor = data->unit > 0 ? 1 / data->unit : 0;
+    for (size_t i = 0; i < n; i++) {
+        for (size_t j = 0; j < d; j++) {
+            const float cell = (float)(((double)rows[i * d + j] - mean[j]) * factor);
+            data->rows[i * d + j] = data->columns[j * n + i] = isnan(cell) ? 0 : cell;
+        }
+    }
+}
+
+static double dot(const float *a, const float *b, size_t count) {
+    double sums[4] = {0};
+    size_t j = 0;
+    for (; j + 4 <= count; j += 4)
+        for (size_t part = 0; part < 4; part++)
+            sums[part] += (double)a[j + part] * b[j + part];
+    for (; j < count; j++)
+        sums[0] += (double)a[j] * b[j];
+    return (sums[0] + sums[2]) + (sums[1] + sums[3]);
+}
+
+static void orthonormalise(float *axes, size_t count, size_t d) {
+    for (size_t a = 0; a < count; a++) {
+        float *axis = axes + a * d;
+        const double before = sqrt(dot(axis, axis, d));
+        for (const float *earlier = axes; earlier < axis; earlier += d) {
+            const float overlap = (float)dot(axis, earlier, d);
+            for (size_t j = 0; j < d; j++)
+                axis[j] -= overlap * earlier[j];
+        }
+        const double length = sqrt(dot(axis, axis, d));
+        const double factor = length > RANK_TOLERANCE * before ? 1 / length : 0;
+        for (size_t j = 0; j < d; j++)
+            axis[j] = (float)(axis[j] * factor);
+    }
+}
+
+static esf_status iterate(const centred_data *data, const esf_context *context,
+                          const esf_principal *principal) {
+    const size_t count = principal->count;
+    esf_random random = esf_random_stream(0, "principal axes", 0);
+    for (size_t i = 0; i < count * data->n; i++)
+        data->coordinates[i] = (float)(esf_random_uniform(&random) - 0.5);
+    for (size_t round = 0; round < principal->rounds; round++) {
+        ESF_TRY(esf_scores(data->coordinates, count, data->columns, data->d, data->n,
+                           ESF_METRIC_DOT, context, principal->axes));
+        orthonormalise(principal->axes, count, data->d);
+        ESF_TRY(esf_scores(principal->axes, count, data->rows, data->n, data->d, ESF_METRIC_DOT,
+                           context, data->coordinates));
+    }
+    for (size_t a = 0; a < count; a++) {
+        const float *along = data->coordinates + a * data->n;
+        principal->variance[a] =
+            (float)(dot(along, along, data->n) / (double)data->n * data->unit * data->unit);
+    }
+    return ESF_OK;
+}
+
+esf_status esf_principal_axes(const float *rows, size_t n, size_t d, const esf_context *context,
+                              const esf_principal *principal) {
+    esf_call call;
+    ESF_TRY(esf_call_begin(&call, context));
+    esf_arena arena = {0};
+    centred_data data = {.n = n, .d = d};
+    data.rows = ESF_NEW(&arena, float, n, d);
+    data.columns = ESF_NEW(&arena, float, d, n);
+    data.coordinates = ESF_NEW(&arena, float, principal->count, n);
+    data.sums = ESF_NEW(&arena, double, d, 1);
+    data.counts = ESF_NEW(&arena, double, d, 1);
+    esf_status status = esf_arena_status(&arena);
+    if (status == ESF_OK) {
+        centre(rows, principal->mean, &data);
+        status = iterate(&data, &call.context, principal);
+    }
+    esf_arena_free(&arena);
+    return esf_call_end(&call, status);
+}

@@ -1,0 +1,27 @@
+# Every FOLDER/test_NAME.c is a CUnit program and every FOLDER/test_NAME.sh a bash script; CTest
+# knows both as FOLDER/NAME. Each runs in an empty scratch folder of its own.
+pkg_check_modules(CUNIT REQUIRED IMPORTED_TARGET cunit)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(esfera_test_support STATIC ${support_sources})
+target_link_libraries(esfera_test_support PUBLIC PkgConfig::CUNIT esfera_static m)
+foreach(library esfera_plots esfera_validate esfera_cli esfera_bench_support)
+  target_link_libraries(esfera_test_support PUBLIC $<TARGET_NAME_IF_EXISTS:${library}>)
+endforeach()
+
+file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.c test_*.sh)
+foreach(file ${tests})
+  string(REGEX REPLACE "test_([^/]+)\\.(c|sh)$" "\\1" name ${file})
+  if(file MATCHES "\\.c$")
+    string(REPLACE "/" "_" program test_${name})
+    add_executable(${program} ${file})
+    target_link_libraries(${program} PRIVATE esfera_test_support)
+    set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    set(command $<TARGET_FILE:${program}>)
+  else()
+    set(command bash ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+  endif()
+  add_test(NAME ${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/support/in_scratch.sh ${command})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT
+    "ESFERA_SOURCE=${PROJECT_SOURCE_DIR};ESFERA_BUILD=${PROJECT_BINARY_DIR};ESFERA_SANITIZED=$<BOOL:${ESFERA_SANITIZE}>;OMP_WAIT_POLICY=passive")
+endforeach()

@@ -1,0 +1,101 @@
+#include "core/base/arena.h"
+#include "core/base/error.h"
+#include "core/base/parallel.h"
+#include "core/base/random.h"
+#include "core/base/sort.h"
+#include "core/search/principal.h"
+#include "tests/support/harness.h"
+
+#include <math.h>
+
+static void arena_refuses_a_product_that_overflows(void) {
+    esf_arena arena = {0};
+    CU_ASSERT_EQUAL((uintptr_t)ESF_NEW(&arena, char, 3, 1) % 64, 0);
+    CU_ASSERT_PTR_NULL(ESF_NEW(&arena, double, (size_t)1 << 40, (size_t)1 << 40));
+    CU_ASSERT_PTR_NULL(ESF_NEW(&arena, char, 1, 1));
+    EXPECT_ERROR(esf_arena_status(&arena), ESF_ERROR_MEMORY, "out of memory");
+    esf_arena_free(&arena);
+}
+
+static esf_status fail_from_task_40(void *job, const esf_task *task) {
+    (void)job;
+    return task->index < 40 ? ESF_OK : ESF_FAIL(ESF_ERROR_INPUT, "task %zu.", task->index);
+}
+
+static void the_lowest_failed_task_is_reported(void) {
+    for (size_t threads = 1; threads <= 4; threads++) {
+        const esf_context context = {.isa = ESF_ISA_SCALAR, .threads = threads};
+        EXPECT_ERROR(esf_parallel_for(&context, NULL, 1000, fail_from_task_40, NULL),
+                     ESF_ERROR_INPUT, "task 40.");
+    }
+}
+
+static bool stop_at_five(void *user, const char *phase, uint64_t done, uint64_t total) {
+    (void)user, (void)phase, (void)total;
+    return done < 5;
+}
+
+static void the_callback_cancels(void) {
+    const esf_context context = {.isa = ESF_ISA_SCALAR, .threads = 1, .progress = stop_at_five};
+    EXPECT_ERROR(esf_parallel_for(&context, "work", 1000, fail_from_task_40, NULL),
+                 ESF_ERROR_CANCELLED, "cancelled");
+}
+
+static void samples_reach_past_32_bits(void) {
+    esf_random random = esf_random_stream(1, "test", 0);
+    size_t indices[100];
+    const size_t n = 30000000000;
+    esf_random_sample(&random, n, 100, indices);
+    for (size_t i = 0; i < 100; i++)
+        CU_ASSERT(indices[i] >= i * (n / 100) && indices[i] < (i + 1) * (n / 100));
+    esf_random_sample(&random, 100, 100, indices);
+    for (size_t i = 0; i < 100; i++)
+        CU_ASSERT_EQUAL(indices[i], i);
+}
+
+static void normal_numbers_have_unit_spread(void) {
+    esf_random random = esf_random_stream(2, "test", 0);
+    double sum = 0;
+    double squares = 0;
+    for (int i = 0; i < 40000; i++) {
+        const double x = esf_random_normal(&random);
+        sum += x;
+        squares += x * x;
+    }
+    CU_ASSERT_DOUBLE_EQUAL(sum / 40000, 0, 0.02);
+    CU_ASSERT_DOUBLE_EQUAL(squares / 40000, 1, 0.03);
+}
+
+static void sorting_breaks_ties_by_index(void) {
+    esf_random random = esf_random_stream(3, "test", 0);
+    const float values[] = {-INFINITY, -2.5F, -1e-40F, -0.0F, 0, 1e-40F, 1, 3e38F};
+    for (size_t count = 2; count < 300; count += 7) {
+        float keys[300];
+        uint32_t order[300];
+        for (size_t i = 0; i < count; i++)
+            keys[i] = values[esf_random_below(&random, 8)];
+        REQUIRE_OK(esf_sort_order(keys, count, order));
+        for (size_t i = 1; i < count; i++)
+            CU_ASSERT(keys[order[i - 1]] < keys[order[i]] ||
+                      (keys[order[i - 1]] == keys[order[i]] && order[i - 1] < order[i]));
+    }
+}
+
+static void principal_axes_of_a_flat_cross(void) {
+    const float rows[] = {13, 4, 7, 7, -4, 7, 10.8F, -0.6F, 7, 9.2F, 0.6F, NAN};
+    float mean[3];
+    float axes[9];
+    float variance[3];
+    REQUIRE_OK(esf_principal_axes(rows, 4, 3, NULL, &(esf_principal){3, 30, mean, axes, variance}));
+    CU_ASSERT_DOUBLE_EQUAL(mean[2], 7, 1e-6);
+    CU_ASSERT_DOUBLE_EQUAL(fabsf(0.6F * axes[0] + 0.8F * axes[1]), 1, 1e-5);
+    CU_ASSERT_DOUBLE_EQUAL(fabsf(0.8F * axes[3] - 0.6F * axes[4]), 1, 1e-5);
+    CU_ASSERT_DOUBLE_EQUAL(variance[0], 12.5, 1e-4);
+    CU_ASSERT_DOUBLE_EQUAL(variance[1], 0.5, 1e-4);
+    CU_ASSERT_EQUAL(variance[2], 0);
+}
+
+TEST_MAIN(TEST(arena_refuses_a_product_that_overflows), TEST(the_lowest_failed_task_is_reported),
+          TEST(the_callback_cancels), TEST(samples_reach_past_32_bits),
+          TEST(normal_numbers_have_unit_spread), TEST(sorting_breaks_ties_by_index),
+          TEST(principal_axes_of_a_flat_cross))
