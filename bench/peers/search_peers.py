@@ -1,0 +1,169 @@
+# apt: dataset-fashion-mnist
+# pip: faiss-cpu scikit-learn scipy pillow
+"""Times esf_nearest, preparation included, beside faiss, scikit-learn and SciPy."""
+
+import statistics
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import binding
+import faiss
+import harness
+import numpy as np
+import samples
+import threadpoolctl
+from binding import Floats
+from numpy.typing import NDArray
+from scipy.spatial import cKDTree
+from sklearn.cluster import KMeans
+from sklearn.datasets import load_sample_image
+
+Winners = NDArray[Any]
+CHECKED_ROWS = 2000
+TREE_TRIAL_ROWS = 200
+TREE_PATIENCE = 3.0
+
+
+@dataclass
+class Workload:
+    name: str
+    codes: int
+    rows: Callable[[], Floats]
+
+
+def photograph() -> Floats:
+    return np.array(load_sample_image("china.jpg").reshape(-1, 3), np.float32, order="C")
+
+
+def workloads(seed: int, others: bool) -> list[Workload]:
+    def mixture(rows: int, columns: int, **shape: Any) -> Callable[[], Floats]:
+        return lambda: samples.mixture(rows, columns, seed, **shape)[0]
+
+    def uniform(rows: int, columns: int) -> Callable[[], Floats]:
+        return lambda: np.random.default_rng(seed).random((rows, columns), dtype=np.float32)
+
+    if others:
+        return [
+            Workload("line", 500, mixture(500_000, 1)),
+            Workload("cube", 1000, uniform(300_000, 4)),
+            Workload("seven", 64, mixture(400_000, 7, blobs=12)),
+            Workload("eight-fine", 11_250, mixture(100_000, 8)),
+            Workload("uniform-12", 700, uniform(150_000, 12)),
+            Workload("few-codes", 10, mixture(400_000, 24, blobs=10)),
+            Workload("overlapping", 512, mixture(100_000, 50, blobs=200, separation=0.7)),
+            Workload("shifted", 100, lambda: mixture(400_000, 16)() + np.float32(1000)),
+            Workload("wide", 2000, mixture(30_000, 300, blobs=100, separation=1.0)),
+            Workload("small", 200, mixture(2000, 20)),
+            Workload("fashion-test", 1000, lambda: samples.fashion("t10k")[0]),
+        ]
+    return [
+        Workload("plane", 30, mixture(1_000_000, 2)),
+        Workload("spheres", 2048, mixture(1_000_000, 2)),
+        Workload("colour", 256, photograph),
+        Workload("redshift", 5041, mixture(150_000, 5)),
+        Workload("cytometry-16", 100, mixture(400_000, 16)),
+        Workload("cytometry-32", 100, mixture(400_000, 32)),
+        Workload("cytometry-fine", 1024, mixture(200_000, 32)),
+        Workload("embedding", 1024, mixture(100_000, 128)),
+        Workload("noise", 1024, mixture(100_000, 128, blobs=1)),
+        Workload("fashion", 400, lambda: samples.fashion()[0]),
+        Workload("fashion-fine", 2500, lambda: samples.fashion()[0]),
+    ]
+
+
+def nearest(rows: Floats, codes: Floats) -> Winners:
+    winners = np.empty(len(rows), np.uint32)
+    distances = np.empty(len(rows), np.float32)
+    binding.call("esf_nearest", rows, len(rows), codes, *codes.shape, winners, distances)
+    return winners
+
+
+def trained_codes(rows: Floats, count: int, seed: int) -> Floats:
+    """Two rounds of k-means from random rows."""
+    codes = rows[np.random.default_rng(seed).choice(len(rows), count, replace=False)]
+    for _ in range(2):
+        winners = nearest(rows, codes)
+        order = np.argsort(winners, kind="stable")
+        units, starts, sizes = np.unique(winners[order], return_index=True, return_counts=True)
+        codes[units] = np.add.reduceat(rows[order], starts, dtype=np.float64) / sizes[:, None]
+    return codes
+
+
+def sides(rows: Floats, codes: Floats, threads: int) -> dict[str, Callable[[], Winners]]:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # a photograph has fewer distinct colours than codes
+        means = KMeans(len(codes), init=codes, n_init=1, max_iter=1).fit(codes)
+    means.cluster_centers_ = codes
+
+    def tree(count: int) -> Winners:
+        return np.asarray(cKDTree(codes).query(rows[:count], workers=threads)[1])
+
+    runs: dict[str, Callable[[], Winners]] = {
+        harness.ESFERA: lambda: nearest(rows, codes),
+        "faiss": lambda: faiss.knn(rows, codes, 1)[1][:, 0],
+        "scikit-learn": lambda: means.predict(rows),
+    }
+    # A k-d tree takes minutes in many columns, so it runs only where a trial puts it in the race.
+    trial = harness.interleave({str(n): partial(tree, n) for n in (1, TREE_TRIAL_ROWS)}, 3)
+    per_row = (trial[str(TREE_TRIAL_ROWS)].median - trial["1"].median) / TREE_TRIAL_ROWS
+    if per_row * len(rows) < TREE_PATIENCE:
+        runs["scipy"] = partial(tree, len(rows))
+    return runs
+
+
+def wrong_winners(rows: Floats, codes: Floats) -> Callable[[Winners], dict[str, float]]:
+    """Counts, in a sample, winners that float64 shows to be further than the nearest code by more
+    than float32 could hide. Esfera plays no part in the judging."""
+    checked = np.linspace(0, len(rows) - 1, CHECKED_ROWS).astype(int)
+    centre = codes.mean(axis=0, dtype=np.float64)
+    x, w = rows[checked] - centre, codes - centre
+    true = np.argmin((w * w).sum(axis=1) - 2 * x @ w.T, axis=1)
+    least = ((x - w[true]) ** 2).sum(axis=1)
+
+    def count(winners: Winners) -> dict[str, float]:
+        reached = ((x - w[winners[checked]]) ** 2).sum(axis=1)
+        return {f"wrong in {CHECKED_ROWS}": int((reached > least * (1 + 1e-6)).sum())}
+
+    return count
+
+
+def main() -> None:
+    parser = harness.arguments(__doc__, "search")
+    parser.add_argument("--threads", type=int, nargs="+", default=[1, 2])
+    parser.add_argument("--others", action="store_true", help="a second set of shapes and data")
+    options = parser.parse_args()
+    results = harness.Results(
+        "search-others" if options.others else "search",
+        "Exact winner search against faiss, scikit-learn and SciPy",
+        ["faiss-cpu", "scikit-learn", "scipy"],
+    )
+    results.about["faiss_build"] = faiss.get_compile_options()
+    results.about["pools"] = [
+        {key: pool.get(key) for key in ("prefix", "version", "architecture")}
+        for pool in threadpoolctl.threadpool_info()
+    ]
+    print(results.about)
+    for workload in workloads(options.seed, options.others):
+        if options.only not in workload.name:
+            continue
+        rows = workload.rows()
+        codes = trained_codes(rows, workload.codes, options.seed)
+        judge = wrong_winners(rows, codes)
+        for threads in options.threads:
+            # One limit for every OpenMP and BLAS pool in the process, Esfera's included.
+            with threadpoolctl.threadpool_limits(threads):
+                timings = harness.interleave(sides(rows, codes, threads), options.rounds, 3.0)
+            results.add(workload.name, timings, judge, threads)
+    for threads in options.threads:
+        ratios = results.ratios_to_fastest_peer(threads).values()
+        mean = statistics.geometric_mean(ratios)
+        results.about[f"geometric_mean_{threads}"] = mean
+        print(f"{threads} thread(s): geometric mean {mean:.2f}x, lowest {min(ratios):.2f}x")
+    results.save(options.output)
+
+
+if __name__ == "__main__":
+    main()
