@@ -8,15 +8,17 @@ typedef struct esf_dataset esf_dataset;
 
 typedef enum esf_scale {
     ESF_SCALE_AUTO = 0, /* standard for columns in mixed units, else none */
-    ESF_SCALE_NONE,     /* keeps the data's shape: centred, and one factor for all columns */
+    ESF_SCALE_NONE,     /* keeps the data's shape: centred, one power of two for all columns */
     ESF_SCALE_STANDARD, /* each column to mean 0 and standard deviation 1 */
-    ESF_SCALE_MINMAX,   /* each column to a range of 1 */
-    ESF_SCALE_UNIT      /* each row to length 1, uncentred */
+    ESF_SCALE_MINMAX,   /* each column to the range from 0 to 1 */
+    ESF_SCALE_UNIT      /* each row to length 1, uncentred; a row of zeros stays as it is */
 } esf_scale;
 
 ESF_API const char *esf_scale_name(esf_scale scale);
+ESF_API esf_status esf_scale_from_name(const char *name, esf_scale *scale);
 
-/* How a file's numbers become a network's: (float)((x - offset[j]) * factor[j]). */
+/* How a file's numbers become a network's: (float)((x - offset[j]) * factor[j]). Under
+ * ESF_SCALE_UNIT the offsets are 0, the factors are 1, and each row is divided by its length. */
 typedef struct esf_scaling {
     esf_scale scale; /* what was chosen; never ESF_SCALE_AUTO */
     size_t columns;
@@ -29,7 +31,7 @@ typedef struct esf_scaling {
 /* Zeroed options, or NULL, take every usable column and scale automatically. */
 typedef struct esf_dataset_options {
     esf_scale scale;
-    const char *const *columns; /* use only these */
+    const char *const *columns; /* use exactly these, in the file's order */
     size_t column_count;
     const char *const *ignore; /* leave these out */
     size_t ignore_count;
@@ -57,8 +59,22 @@ ESF_API size_t esf_dataset_rows(const esf_dataset *dataset);
 ESF_API size_t esf_dataset_columns(const esf_dataset *dataset);
 ESF_API const esf_scaling *esf_dataset_scaling(const esf_dataset *dataset);
 
-/* How many rows lack at least one cell. */
+/* Why ESF_SCALE_AUTO chose as it did, in words; NULL if the scaling was given. */
+ESF_API const char *esf_dataset_scale_reason(const esf_dataset *dataset);
+
+/* A column of the table that is not in the dataset. */
+typedef struct esf_left_out {
+    const char *name;
+    const char *reason; /* "text", "constant", "mostly missing", "row counter", "ignored"... */
+    bool requested;     /* by the options or the model, not because of what it holds */
+} esf_left_out;
+
+/* Returns how many there are. */
+ESF_API size_t esf_dataset_left_out(const esf_dataset *dataset, const esf_left_out **columns);
+
+/* How many rows lack at least one cell, and how many of those lack all. A missing cell is NaN. */
 ESF_API size_t esf_dataset_incomplete_rows(const esf_dataset *dataset);
+ESF_API size_t esf_dataset_empty_rows(const esf_dataset *dataset);
 
 /* The scaled rows from `first` on: the dataset's own if it holds them, else made in `scratch`,
  * which has room for `count` rows. */

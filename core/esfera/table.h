@@ -4,27 +4,64 @@
 
 #include "base.h"
 
+#define ESF_MAX_COLUMNS ((size_t)1 << 20)
+#define ESF_MAX_LINE_BYTES ((size_t)1 << 25)
+
 typedef struct esf_table esf_table;
 
-/* Zeroed options, or NULL, work everything out from the file. */
+typedef enum esf_header {
+    ESF_HEADER_AUTO = 0,
+    ESF_HEADER_YES,
+    ESF_HEADER_NO
+} esf_header;
+
+/* How to read text. Zeroed options, or NULL, work everything out from the file. Where that can be
+ * done in two ways, the error names the command's option for the field that settles it. */
 typedef struct esf_read_options {
-    const char *encoding; /* an iconv name; NULL is UTF-8 */
+    const char *encoding; /* --encoding: an iconv name; NULL is UTF-8 */
+    char separator;       /* --separator: ' ' stands for any run of spaces and tabs */
+    char decimal;         /* --decimal: '.' or ',' */
+    esf_header header;    /* --header */
+    size_t skip_lines;    /* --skip: lines to pass over at the top */
+    const char *missing; /* --missing: one more spelling of a missing cell, such as "?" or "-999" */
 } esf_read_options;
 
-/* Reads delimited text (also gzipped), .npy, IDX, SOM_PAK or ESOM data. "-" is standard input. */
+/* Reads delimited text, .npy, IDX, SOM_PAK or ESOM data, any of them gzipped. "-" is standard
+ * input. A plain .npy or IDX file is mapped, and must not change while the table lives. */
 ESF_API esf_status esf_table_read(const char *path, const esf_read_options *options,
                                   const esf_context *context, esf_table **table);
+
+/* Reads a file of one column that must have `rows` rows, which settles whether it has a header. */
+ESF_API esf_status esf_table_read_labels(const char *path, size_t rows,
+                                         const esf_read_options *options,
+                                         const esf_context *context, esf_table **table);
 ESF_API void esf_table_free(esf_table *table);
+
+/* Reads a file as a series of tables, so that text larger than memory can be labelled. Their rows,
+ * one after another, are those of esf_table_read. An array comes as one table. */
+typedef struct esf_reader esf_reader;
+
+ESF_API esf_status esf_reader_open(const char *path, const esf_read_options *options,
+                                   const esf_context *context, esf_reader **reader);
+/* The caller frees each batch. It is NULL after the last one; a file without rows is an error. */
+ESF_API esf_status esf_reader_next(esf_reader *reader, esf_table **batch);
+ESF_API void esf_reader_close(esf_reader *reader);
 
 ESF_API size_t esf_table_rows(const esf_table *table);
 ESF_API size_t esf_table_columns(const esf_table *table);
 
-/* Unnamed columns are called x1, x2... */
+/* What was found, in words: "text, separated by semicolons, decimal commas, header on line 3". */
+ESF_API const char *esf_table_description(const esf_table *table);
+
+/* Unnamed columns are called x1, x2..., and a repeated name gets .1, .2... */
 ESF_API const char *esf_table_column_name(const esf_table *table, size_t column);
+/* Letter case counts only where it tells two columns apart. */
 ESF_API esf_status esf_table_find_column(const esf_table *table, const char *name, size_t *column);
+/* Whether the column holds more words than numbers. */
 ESF_API bool esf_table_column_is_text(const esf_table *table, size_t column);
 
-/* Copies `count` cells of a numeric column, from row `first`. A missing cell is NaN. */
+/* Copies `count` cells of a numeric column, from row `first`. A missing cell is NaN; a word or an
+ * infinity is an error. */
 ESF_API esf_status esf_table_numbers(const esf_table *table, size_t column, size_t first,
                                      size_t count, double *numbers);
 
@@ -36,7 +73,7 @@ typedef struct esf_categories {
     size_t rows;
     int32_t *class_of_row; /* an index into names, or ESF_NO_CLASS for a missing cell */
     size_t classes;
-    char **names; /* sorted: numbers by value, text by its bytes */
+    char **names; /* sorted: numbers by value, then text by its bytes */
 } esf_categories;
 
 ESF_API esf_status esf_table_categories(const esf_table *table, size_t column,

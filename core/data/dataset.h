@@ -1,0 +1,22 @@
+/* The inside of a dataset. */
+#ifndef ESF_DATA_DATASET_H
+#define ESF_DATA_DATASET_H
+
+#include "core/data/selection.h"
+
+struct esf_dataset {
+    esf_arena arena;
+    const esf_table *table;
+    esf_table *own_table; /* wraps a caller's floats */
+    esf_selection selection;
+    esf_scaling scaling; /* its offsets and factors run on for a tile's period */
+    const char *scale_reason;
+    size_t incomplete_rows, empty_rows;
+    const esf_scale_kernels *kernels;
+    const float *held; /* the scaled rows, unless they are made on demand */
+};
+
+/* Scales all rows once and keeps them, if they are few. */
+esf_status esf_dataset_hold_if_small(esf_dataset *dataset, const esf_context *context);
+
+#endif

@@ -1,0 +1,175 @@
+#include "core/data/matrix.h"
+
+#include "core/base/numbers.h"
+
+#include <math.h>
+#include <string.h>
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "swapped means big-endian");
+
+#define INLINE static inline __attribute__((always_inline))
+
+INLINE size_t cell_bytes(esf_cell_type type) {
+    static const uint8_t bytes[] = {8, 4, 2, sizeof(long double), 1, 2, 4, 8, 1, 2, 4, 8};
+    return bytes[type];
+}
+
+size_t esf_cell_bytes(esf_cell_type type) {
+    return cell_bytes(type);
+}
+
+/* A half has a sign, 5 bits of exponent and 10 of fraction. Moved to a double's places they are
+ * its value, denormals too, but for the difference between the exponents' biases. */
+INLINE double from_half(uint64_t half) {
+    const uint64_t infinity = 0x7c00, magnitude = half & 0x7fff;
+    const uint64_t bits = (half >> 15) << 63 | magnitude << (52 - 10);
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    if (magnitude >= infinity)
+        return magnitude == infinity ? copysign(INFINITY, value) : NAN;
+    return value * 0x1p1008;
+}
+
+static double load_long_double(const char *at, bool swapped) {
+    char bytes[sizeof(long double)];
+    for (size_t i = 0; i < sizeof bytes; i++)
+        bytes[i] = at[swapped ? sizeof bytes - 1 - i : i];
+    long double value;
+    memcpy(&value, bytes, sizeof value);
+    return (double)value;
+}
+
+INLINE double load(const char *at, esf_cell_type type, bool swapped) {
+    if (type == ESF_CELL_LONG_DOUBLE)
+        return load_long_double(at, swapped);
+    union {
+        uint64_t bits;
+        double f64;
+        float f32;
+    } cell = {0};
+    memcpy(&cell.bits, at, cell_bytes(type));
+    const size_t spare_bits = 64 - 8 * cell_bytes(type);
+    if (swapped)
+        cell.bits = __builtin_bswap64(cell.bits) >> spare_bits;
+    switch (type) {
+    case ESF_CELL_F64:
+        return cell.f64;
+    case ESF_CELL_F32:
+        return cell.f32;
+    case ESF_CELL_F16:
+        return from_half(cell.bits);
+    case ESF_CELL_U8:
+    case ESF_CELL_U16:
+    case ESF_CELL_U32:
+    case ESF_CELL_U64:
+        return (double)cell.bits;
+    default:
+        return (double)((int64_t)(cell.bits << spare_bits) >> spare_bits);
+    }
+}
+
+double esf_matrix_cell(const esf_matrix *matrix, size_t row, size_t column) {
+    return load(matrix->base + row * matrix->row_bytes + matrix->column_at[column], matrix->type,
+                matrix->swapped);
+}
+
+/* The longer side of the tile is the inner loop. */
+INLINE void load_tile_as(const esf_matrix *matrix, esf_tile *tile, esf_cell_type type) {
+    const size_t rows = tile->rows, columns = tile->columns, row_bytes = matrix->row_bytes;
+    const char *base = matrix->base + tile->row * row_bytes;
+    const size_t *column_at = matrix->column_at + tile->column;
+    const bool swapped = matrix->swapped;
+    double *restrict cells = tile->room;
+    if (rows > columns) {
+        for (size_t j = 0; j < columns; j++)
+            for (size_t i = 0; i < rows; i++)
+                cells[i * columns + j] = load(base + i * row_bytes + column_at[j], type, swapped);
+    } else {
+        for (size_t i = 0; i < rows; i++)
+            for (size_t j = 0; j < columns; j++)
+                cells[i * columns + j] = load(base + i * row_bytes + column_at[j], type, swapped);
+    }
+}
+
+static void load_any_tile(const esf_matrix *matrix, esf_tile *tile) {
+#define LOAD_AS(type)                                                                              \
+    case type:                                                                                     \
+        load_tile_as(matrix, tile, type);                                                          \
+        break
+    switch (matrix->type) {
+        LOAD_AS(ESF_CELL_F64);
+        LOAD_AS(ESF_CELL_F32);
+        LOAD_AS(ESF_CELL_F16);
+        LOAD_AS(ESF_CELL_LONG_DOUBLE);
+        LOAD_AS(ESF_CELL_U8);
+        LOAD_AS(ESF_CELL_U16);
+        LOAD_AS(ESF_CELL_U32);
+        LOAD_AS(ESF_CELL_U64);
+        LOAD_AS(ESF_CELL_I8);
+        LOAD_AS(ESF_CELL_I16);
+        LOAD_AS(ESF_CELL_I32);
+        LOAD_AS(ESF_CELL_I64);
+    }
+}
+
+static void load_tile(const esf_matrix *matrix, esf_tile *tile, const esf_scale_kernels *kernels) {
+    const void *first =
+        matrix->base + tile->row * matrix->row_bytes + matrix->column_at[tile->column];
+    const bool plain = matrix->packed && !matrix->swapped;
+    tile->cells = tile->room;
+    if (plain && matrix->type == ESF_CELL_F64 && (uintptr_t)first % sizeof(double) == 0)
+        tile->cells = first;
+    else if (plain && matrix->type == ESF_CELL_F32)
+        kernels->widen_floats(first, tile->count, tile->room);
+    else if (plain && matrix->type == ESF_CELL_U8)
+        kernels->widen_bytes(first, tile->count, tile->room);
+    else
+        load_any_tile(matrix, tile);
+}
+
+/* A multiple of 8 rows, where that many fit, leaves the vector loops no remainder. */
+static size_t tile_rows(size_t columns) {
+    const size_t fitting = ESF_TILE_CELLS / columns;
+    return fitting >= 8 ? fitting / 8 * 8 : esf_max(fitting, 1);
+}
+
+size_t esf_tile_period(size_t columns) {
+    return tile_rows(columns) * columns;
+}
+
+void esf_tile_repeat(double *values, size_t columns) {
+    const size_t period = esf_tile_period(columns);
+    for (size_t p = columns; p < period; p++)
+        values[p] = values[p - columns];
+}
+
+bool esf_tile_next(esf_tile *tile, const esf_matrix *matrix, size_t end_row,
+                   const esf_scale_kernels *kernels) {
+    tile->column += tile->columns;
+    if (tile->column == matrix->columns) {
+        tile->column = 0;
+        tile->row += tile->rows;
+    }
+    if (tile->row >= end_row)
+        return false;
+    if (tile->rows == 0)
+        tile->rows = end_row - tile->row == 1 ? 1 : tile_rows(matrix->columns);
+    tile->rows = esf_min(tile->rows, end_row - tile->row);
+    tile->columns = esf_min(ESF_TILE_CELLS, matrix->columns - tile->column);
+    tile->count = tile->rows * tile->columns;
+    load_tile(matrix, tile, kernels);
+    return true;
+}
+
+esf_matrix esf_matrix_select(const esf_matrix *matrix, const size_t *columns, size_t count,
+                             size_t *column_at) {
+    esf_matrix selection = *matrix;
+    selection.columns = count;
+    selection.column_at = column_at;
+    selection.packed = matrix->packed && count == matrix->columns;
+    for (size_t j = 0; j < count; j++) {
+        column_at[j] = matrix->column_at[columns[j]];
+        selection.packed = selection.packed && columns[j] == j;
+    }
+    return selection;
+}

@@ -1,0 +1,70 @@
+/* Numbers of any type and layout, read as doubles. */
+#ifndef ESF_DATA_MATRIX_H
+#define ESF_DATA_MATRIX_H
+
+#include "core/esfera/base.h"
+#include "simd/scale/scale.h"
+
+typedef enum esf_cell_type {
+    ESF_CELL_F64 = 0,
+    ESF_CELL_F32,
+    ESF_CELL_F16,
+    ESF_CELL_LONG_DOUBLE,
+    ESF_CELL_U8,
+    ESF_CELL_U16,
+    ESF_CELL_U32,
+    ESF_CELL_U64,
+    ESF_CELL_I8,
+    ESF_CELL_I16,
+    ESF_CELL_I32,
+    ESF_CELL_I64
+} esf_cell_type;
+
+size_t esf_cell_bytes(esf_cell_type type);
+
+/* Cell (i, j) lies at base + i * row_bytes + column_at[j], at any alignment. */
+typedef struct esf_matrix {
+    const char *base;
+    size_t rows, columns;
+    size_t row_bytes;
+    const size_t *column_at;
+    esf_cell_type type;
+    bool swapped; /* big-endian */
+    bool packed;  /* the cells follow one another, row by row, from base */
+} esf_matrix;
+
+/* The matrix of these columns alone. `column_at` is room for `count` offsets. */
+esf_matrix esf_matrix_select(const esf_matrix *matrix, const size_t *columns, size_t count,
+                             size_t *column_at);
+
+double esf_matrix_cell(const esf_matrix *matrix, size_t row, size_t column);
+
+/* Passes go tile by tile, so that one flat loop serves narrow and wide data. A tile is as many
+ * whole rows as fit, or else a part of one row. */
+enum {
+    ESF_TILE_CELLS = 512
+};
+
+typedef struct esf_tile {
+    size_t row, rows, column, columns;
+    size_t count; /* rows * columns */
+    const double *cells;
+    double room[ESF_TILE_CELLS];
+} esf_tile;
+
+/* Arrays of this length, with item p standing for column p % columns, line up with any tile from
+ * item tile.column on. */
+size_t esf_tile_period(size_t columns);
+/* Repeats the first `columns` values to the end of such an array. */
+void esf_tile_repeat(double *values, size_t columns);
+
+/*     for (esf_tile_start(&tile, first); esf_tile_next(&tile, matrix, end, kernels);) */
+static inline void esf_tile_start(esf_tile *tile, size_t row) {
+    tile->row = row;
+    tile->rows = tile->column = tile->columns = 0;
+}
+
+bool esf_tile_next(esf_tile *tile, const esf_matrix *matrix, size_t end_row,
+                   const esf_scale_kernels *kernels);
+
+#endif

@@ -1,0 +1,141 @@
+/* A dataset's scaled rows. */
+#include "core/base/float_mode.h"
+#include "core/base/parallel.h"
+#include "core/data/dataset.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    /* Beyond the caches, a second copy would be read no faster than the rows can be scaled. */
+    MOST_HELD_CELLS = 1 << 22,
+    LENGTH_LANES = 4,
+    ROWS_PREFETCHED = 8
+};
+
+/* Brings a row whose squares would overflow or vanish back among the doubles. */
+#define SQUARES_RESCUE 0x1p600
+
+static void scale_columns(const esf_dataset *dataset, size_t first, size_t count, float *rows) {
+    const esf_scaling *scaling = &dataset->scaling;
+    esf_tile tile;
+    esf_tile_start(&tile, first);
+    while (esf_tile_next(&tile, &dataset->selection.cells, first + count, dataset->kernels)) {
+        dataset->kernels->scale(tile.cells, tile.count, scaling->offset + tile.column,
+                                scaling->factor + tile.column, rows);
+        rows += tile.count;
+    }
+}
+
+/* Missing cells add nothing. Several sums keep the adder busy. */
+static double sum_squares(const double *cells, size_t count, double factor) {
+    double sums[LENGTH_LANES] = {0};
+    for (size_t j = 0; j < count; j += LENGTH_LANES) {
+        for (size_t lane = 0; lane < LENGTH_LANES; lane++) {
+            const double value = j + lane < count ? cells[j + lane] * factor : 0;
+            sums[lane] += isnan(value) ? 0 : value * value;
+        }
+    }
+    return (sums[0] + sums[2]) + (sums[1] + sums[3]);
+}
+
+static double row_squares(const esf_dataset *dataset, size_t row, double factor) {
+    double squares = 0;
+    esf_tile tile;
+    esf_tile_start(&tile, row);
+    while (esf_tile_next(&tile, &dataset->selection.cells, row + 1, dataset->kernels))
+        squares += sum_squares(tile.cells, tile.count, factor);
+    return squares;
+}
+
+/* A cell times `rescue` times `shrink` belongs to a row of length 1. */
+typedef struct {
+    double rescue, shrink;
+} row_factors;
+
+static row_factors unit_factors(const esf_dataset *dataset, const esf_tile *tile, size_t i) {
+    double squares = tile->columns == dataset->selection.count
+                         ? sum_squares(tile->cells + i * tile->columns, tile->columns, 1)
+                         : row_squares(dataset, tile->row, 1);
+    double rescue = 1;
+    if (squares < 1 / SQUARES_RESCUE || squares > SQUARES_RESCUE) {
+        rescue = squares < 1 ? SQUARES_RESCUE : 1 / SQUARES_RESCUE;
+        squares = row_squares(dataset, tile->row + i, rescue);
+    }
+    return (row_factors){rescue, squares > 0 ? 1 / sqrt(squares) : 0};
+}
+
+static void scale_to_unit_length(const esf_dataset *dataset, size_t first, size_t count,
+                                 float *rows) {
+    row_factors by = {0};
+    esf_tile tile;
+    esf_tile_start(&tile, first);
+    while (esf_tile_next(&tile, &dataset->selection.cells, first + count, dataset->kernels)) {
+        for (size_t i = 0; i < tile.rows; i++, rows += tile.columns) {
+            if (tile.column == 0)
+                by = unit_factors(dataset, &tile, i);
+            for (size_t j = 0; j < tile.columns; j++)
+                rows[j] = (float)(tile.cells[i * tile.columns + j] * by.rescue * by.shrink);
+        }
+    }
+}
+
+static void scale_rows(const esf_dataset *dataset, size_t first, size_t count, float *rows) {
+    if (dataset->scaling.scale == ESF_SCALE_UNIT)
+        scale_to_unit_length(dataset, first, count, rows);
+    else
+        scale_columns(dataset, first, count, rows);
+}
+
+const float *esf_dataset_block(const esf_dataset *dataset, size_t first, size_t count,
+                               float *scratch) {
+    if (dataset->held)
+        return dataset->held + first * dataset->selection.count;
+    const esf_float_mode host_mode = esf_float_mode_enter();
+    scale_rows(dataset, first, count, scratch);
+    esf_float_mode_leave(host_mode);
+    return scratch;
+}
+
+void esf_dataset_gather(const esf_dataset *dataset, const size_t *indices, size_t count,
+                        float *rows) {
+    const esf_matrix *cells = &dataset->selection.cells;
+    const size_t d = cells->columns;
+    if (dataset->held) {
+        for (size_t i = 0; i < count; i++)
+            memcpy(rows + i * d, dataset->held + indices[i] * d, d * sizeof *rows);
+        return;
+    }
+    const esf_float_mode host_mode = esf_float_mode_enter();
+    for (size_t i = 0; i < count; i++) {
+        if (i + ROWS_PREFETCHED < count)
+            __builtin_prefetch(cells->base + indices[i + ROWS_PREFETCHED] * cells->row_bytes);
+        scale_rows(dataset, indices[i], 1, rows + i * d);
+    }
+    esf_float_mode_leave(host_mode);
+}
+
+typedef struct {
+    const esf_dataset *dataset;
+    float *rows;
+} hold_job;
+
+static esf_status hold_block(void *argument, const esf_task *task) {
+    const hold_job *job = argument;
+    const esf_matrix *cells = &job->dataset->selection.cells;
+    const size_t first = esf_block_start(cells, task->index);
+    scale_rows(job->dataset, first, esf_block_start(cells, task->index + 1) - first,
+               job->rows + first * cells->columns);
+    return ESF_OK;
+}
+
+esf_status esf_dataset_hold_if_small(esf_dataset *dataset, const esf_context *context) {
+    const esf_matrix *cells = &dataset->selection.cells;
+    if (cells->rows > MOST_HELD_CELLS / cells->columns)
+        return ESF_OK;
+    hold_job job = {dataset, ESF_NEW(&dataset->arena, float, cells->rows, cells->columns)};
+    if (!job.rows)
+        return ESF_ERROR_MEMORY;
+    dataset->held = job.rows;
+    return esf_parallel_for(context, NULL, esf_block_count(cells), hold_block, &job);
+}

@@ -1,0 +1,206 @@
+#include "core/data/selection.h"
+
+#include "core/base/error.h"
+#include "core/base/numbers.h"
+
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+typedef enum {
+    USED = 0,
+    IGNORED,
+    NOT_CHOSEN,
+    TEXT,
+    LABEL,
+    MARKED_UNUSED,
+    ROW_NAMES,
+    EMPTY,
+    /* Doubts, in the order in which they are dropped if no column is free of them. */
+    MOSTLY_MISSING,
+    COUNTS_ROWS,
+    CONSTANT
+} verdict;
+
+static const char *const reasons[] = {
+    [IGNORED] = "ignored",   [NOT_CHOSEN] = "not chosen",          [TEXT] = "text",
+    [LABEL] = "label",       [MARKED_UNUSED] = "marked as unused", [ROW_NAMES] = "row counter",
+    [EMPTY] = "empty",       [MOSTLY_MISSING] = "mostly missing",  [COUNTS_ROWS] = "row counter",
+    [CONSTANT] = "constant",
+};
+
+enum {
+    /* Fewer rows may well count up by chance. */
+    LEAST_COUNTED_ROWS = 10,
+    REASONS_LISTED = 8
+};
+
+typedef struct {
+    const esf_table *table;
+    esf_selection *selection;
+    verdict *verdicts; /* for each column of the table */
+    size_t *column_at;
+} selector;
+
+static esf_status start(selector *s, const esf_table *table, size_t most_chosen, esf_arena *arena,
+                        esf_selection *selection) {
+    *selection = (esf_selection){0};
+    *s = (selector){.table = table, .selection = selection};
+    s->verdicts = ESF_NEW(arena, verdict, table->cells.columns, 1);
+    s->column_at = ESF_NEW(arena, size_t, most_chosen, 1);
+    selection->columns = ESF_NEW(arena, size_t, most_chosen, 1);
+    selection->statistics = ESF_NEW(arena, esf_column_statistics, most_chosen, 1);
+    selection->left_out = ESF_NEW(arena, esf_left_out, table->cells.columns, 1);
+    return esf_arena_status(arena);
+}
+
+static esf_status measure(const selector *s, const esf_context *context) {
+    esf_selection *selection = s->selection;
+    const esf_table *table = s->table;
+    if (selection->count == 0)
+        return ESF_OK;
+    selection->cells =
+        esf_matrix_select(&table->cells, selection->columns, selection->count, s->column_at);
+    ESF_TRY(esf_measure_extents(&selection->cells, context, selection->statistics));
+    for (size_t j = 0; j < selection->count; j++) {
+        const size_t column = selection->columns[j];
+        const esf_column_statistics *found = &selection->statistics[j];
+        if (found->low == -INFINITY || found->high == INFINITY ||
+            (table->counts && table->counts[column].words > 0))
+            return esf_table_require_numbers(table, column, 0, table->cells.rows);
+    }
+    return ESF_OK;
+}
+
+/* Keeps the columns that are still in use, and lists the others. */
+static esf_status finish(const selector *s) {
+    esf_selection *selection = s->selection;
+    size_t kept = 0;
+    for (size_t j = 0; j < selection->count; j++) {
+        if (s->verdicts[selection->columns[j]] == USED) {
+            selection->statistics[kept] = selection->statistics[j];
+            selection->columns[kept++] = selection->columns[j];
+        }
+    }
+    selection->count = kept;
+    selection->cells = esf_matrix_select(&s->table->cells, selection->columns, kept, s->column_at);
+    for (size_t column = 0; column < s->table->cells.columns; column++) {
+        const verdict why = s->verdicts[column];
+        if (why != USED)
+            selection->left_out[selection->left_out_count++] =
+                (esf_left_out){s->table->names[column], reasons[why], why <= NOT_CHOSEN};
+    }
+    if (kept > 0)
+        return ESF_OK;
+    esf_set_error("%s has no column of numbers to use. It was read as %s. Left out:",
+                  s->table->source, s->table->description);
+    for (size_t i = 0; i < esf_min(selection->left_out_count, REASONS_LISTED); i++)
+        esf_set_error("%s%s %.60s (%s)", esf_last_error(), i ? "," : "",
+                      selection->left_out[i].name, selection->left_out[i].reason);
+    return ESF_ERROR_INPUT;
+}
+
+esf_status esf_select_named(const esf_table *table, const char *const *names, size_t count,
+                            const esf_context *context, esf_arena *arena,
+                            esf_selection *selection) {
+    selector s;
+    ESF_TRY(start(&s, table, count, arena, selection));
+    for (size_t column = 0; column < table->cells.columns; column++)
+        s.verdicts[column] = NOT_CHOSEN;
+    for (size_t j = 0; j < count; j++) {
+        size_t column = j;
+        if (names)
+            ESF_TRY(esf_table_find_column(table, names[j], &column));
+        if (names && s.verdicts[column] == USED)
+            return ESF_FAIL(ESF_ERROR_INPUT, "%s has only one column for '%s' and its namesake",
+                            table->source, names[j]);
+        s.verdicts[column] = USED;
+        selection->columns[selection->count++] = column;
+    }
+    ESF_TRY(measure(&s, context));
+    return finish(&s);
+}
+
+static esf_status mark(const selector *s, const char *const *names, size_t count, verdict why) {
+    for (size_t i = 0; i < count; i++) {
+        size_t column = 0;
+        ESF_TRY(esf_table_find_column(s->table, names[i], &column));
+        s->verdicts[column] = why;
+    }
+    return ESF_OK;
+}
+
+static verdict judge_kind(const esf_table *table, size_t column) {
+    static const verdict by_role[] = {[ESF_ROLE_ROW_NAMES] = ROW_NAMES,
+                                      [ESF_ROLE_LABEL] = LABEL,
+                                      [ESF_ROLE_UNUSED] = MARKED_UNUSED};
+    return esf_table_column_is_text(table, column) ? TEXT : by_role[table->roles[column]];
+}
+
+static bool is_counter_name(const char *name) {
+    static const char *const names[] = {"id", "index", "row", "rowid", "rownames", "no", "seq"};
+    for (size_t i = 0; i < ESF_COUNT_OF(names); i++)
+        if (strcasecmp(name, names[i]) == 0)
+            return true;
+    return false;
+}
+
+/* 0, 1, 2... or 1, 2, 3... in a text file's first column, or under a counter's name. */
+static bool counts_rows(const esf_table *table, size_t column, const esf_column_statistics *found) {
+    const size_t rows = table->cells.rows;
+    const bool likely = is_counter_name(table->names[column]) ||
+                        (table->counts && column == 0 && rows >= LEAST_COUNTED_ROWS);
+    if (!likely || (found->low != 0 && found->low != 1))
+        return false;
+    for (size_t row = 0; row < rows; row++)
+        if (esf_matrix_cell(&table->cells, row, column) != found->low + (double)row)
+            return false;
+    return true;
+}
+
+static verdict judge_values(const esf_table *table, size_t column,
+                            const esf_column_statistics *found, esf_scale scale) {
+    const size_t rows = table->cells.rows;
+    if (found->missing == rows)
+        return EMPTY;
+    if (found->missing > rows / 2)
+        return MOSTLY_MISSING;
+    /* A constant still bears on a row's direction. */
+    if (found->low == found->high)
+        return scale == ESF_SCALE_UNIT ? USED : CONSTANT;
+    return counts_rows(table, column, found) ? COUNTS_ROWS : USED;
+}
+
+static void drop_useless(const selector *s, esf_scale scale) {
+    const esf_selection *selection = s->selection;
+    verdict mildest = CONSTANT;
+    for (size_t j = 0; j < selection->count; j++) {
+        const size_t column = selection->columns[j];
+        const verdict why = judge_values(s->table, column, &selection->statistics[j], scale);
+        s->verdicts[column] = why;
+        if (why != EMPTY && why < mildest)
+            mildest = why;
+    }
+    for (size_t j = 0; j < selection->count; j++)
+        if (s->verdicts[selection->columns[j]] == mildest)
+            s->verdicts[selection->columns[j]] = USED;
+}
+
+esf_status esf_select_usable(const esf_table *table, const esf_dataset_options *options,
+                             const esf_context *context, esf_arena *arena,
+                             esf_selection *selection) {
+    selector s;
+    ESF_TRY(start(&s, table, table->cells.columns, arena, selection));
+    const bool chosen = options->column_count > 0;
+    for (size_t column = 0; column < table->cells.columns; column++)
+        s.verdicts[column] = chosen ? NOT_CHOSEN : judge_kind(table, column);
+    ESF_TRY(mark(&s, options->columns, options->column_count, USED));
+    ESF_TRY(mark(&s, options->ignore, options->ignore_count, IGNORED));
+    for (size_t column = 0; column < table->cells.columns; column++)
+        if (s.verdicts[column] == USED)
+            selection->columns[selection->count++] = column;
+    ESF_TRY(measure(&s, context));
+    if (!chosen)
+        drop_useless(&s, options->scale);
+    return finish(&s);
+}

@@ -1,0 +1,38 @@
+/* Column statistics whose bits do not depend on how the rows are shared out: extremes and counts
+ * combine in any order, and the sums of each fixed block of rows are added up as integers. */
+#ifndef ESF_DATA_STATISTICS_H
+#define ESF_DATA_STATISTICS_H
+
+#include "core/data/matrix.h"
+
+typedef struct esf_column_statistics {
+    double low, high; /* low is above high if the column has no numbers */
+    size_t missing;
+    double mean, deviation;
+} esf_column_statistics;
+
+/* Half the range, which cannot overflow; 0 for a constant or empty column. */
+static inline double esf_half_range(const esf_column_statistics *column) {
+    return column->low < column->high ? column->high / 2 - column->low / 2 : 0;
+}
+
+/* The power of two that brings a positive `size` into [1, 2), as far as doubles reach; else 1. */
+double esf_normalising_factor(double size);
+
+/* Fills in low, high and missing for each column. */
+esf_status esf_measure_extents(const esf_matrix *matrix, const esf_context *context,
+                               esf_column_statistics *columns);
+
+/* Fills in mean and deviation, given finite extents. */
+esf_status esf_measure_moments(const esf_matrix *matrix, const esf_context *context,
+                               esf_column_statistics *columns);
+
+/* How many rows lack at least one cell, and how many lack all. */
+esf_status esf_count_incomplete_rows(const esf_matrix *matrix, const esf_context *context,
+                                     size_t *incomplete, size_t *empty);
+
+/* The fixed blocks in which passes over a matrix are shared out. */
+size_t esf_block_count(const esf_matrix *matrix);
+size_t esf_block_start(const esf_matrix *matrix, size_t block);
+
+#endif

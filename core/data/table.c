@@ -1,0 +1,144 @@
+#include "core/data/table.h"
+
+#include "core/base/error.h"
+#include "core/base/float_mode.h"
+#include "core/data/words.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum {
+    PLAIN_NAME_BYTES = sizeof "x1048576"
+};
+
+esf_status esf_table_create(const char *source, size_t columns, esf_cell_type type,
+                            esf_table **table) {
+    if (columns == 0)
+        return ESF_FAIL(ESF_ERROR_INPUT, "%s has no columns", source);
+    if (columns > ESF_MAX_COLUMNS)
+        return ESF_FAIL(ESF_ERROR_LIMIT, "%s has %zu columns; the limit is %zu", source, columns,
+                        ESF_MAX_COLUMNS);
+    esf_table made = {.description = ""};
+    esf_table *home = ESF_NEW(&made.arena, esf_table, 1, 1);
+    made.source = esf_arena_copy_text(&made.arena, source);
+    made.column_at = ESF_NEW(&made.arena, size_t, columns, 1);
+    made.names = ESF_NEW(&made.arena, const char *, columns, 1);
+    made.roles = ESF_NEW(&made.arena, esf_column_role, columns, 1);
+    char *name = ESF_NEW(&made.arena, char, columns, PLAIN_NAME_BYTES);
+    if (made.arena.failed) {
+        esf_arena_free(&made.arena);
+        return ESF_ERROR_MEMORY;
+    }
+    for (size_t j = 0; j < columns; j++) {
+        made.column_at[j] = j * esf_cell_bytes(type);
+        made.names[j] = name;
+        name += sprintf(name, "x%zu", j + 1) + 1;
+    }
+    made.cells = (esf_matrix){.columns = columns,
+                              .row_bytes = columns * esf_cell_bytes(type),
+                              .column_at = made.column_at,
+                              .type = type,
+                              .packed = true};
+    *home = made;
+    *table = home;
+    return ESF_OK;
+}
+
+void esf_table_free(esf_table *table) {
+    if (!table)
+        return;
+    char **pools = table->pools.data;
+    for (size_t i = 0; i < table->pools.bytes / sizeof *pools; i++)
+        free(pools[i]);
+    esf_buffer_free(&table->pools);
+    esf_buffer_free(&table->line_marks);
+    esf_buffer_free(&table->owned_cells);
+    if (table->mapping)
+        munmap(table->mapping, table->mapped_bytes);
+    esf_arena_free(&table->arena);
+}
+
+size_t esf_table_rows(const esf_table *table) {
+    return table->cells.rows;
+}
+
+size_t esf_table_columns(const esf_table *table) {
+    return table->cells.columns;
+}
+
+const char *esf_table_description(const esf_table *table) {
+    return table->description;
+}
+
+const char *esf_table_column_name(const esf_table *table, size_t column) {
+    return column < table->cells.columns ? table->names[column] : NULL;
+}
+
+bool esf_table_column_is_text(const esf_table *table, size_t column) {
+    if (!table->counts || column >= table->cells.columns)
+        return false;
+    const esf_cell_counts counts = table->counts[column];
+    return counts.words > table->cells.rows - counts.words - counts.missing;
+}
+
+const char *esf_table_word(const esf_table *table, double cell) {
+    return table->counts ? esf_word_of_cell(table->pools.data, cell) : NULL;
+}
+
+static size_t line_of_row(const esf_table *table, size_t row) {
+    const esf_line_mark *marks = table->line_marks.data;
+    size_t last = table->line_marks.bytes / sizeof *marks - 1;
+    while (marks[last].row > row)
+        last--;
+    return marks[last].line + (row - marks[last].row);
+}
+
+esf_status esf_table_fail_at(const esf_table *table, size_t row, size_t column, const char *format,
+                             ...) {
+    char problem[ESF_MESSAGE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(problem, sizeof problem, format, arguments);
+    va_end(arguments);
+    const bool has_lines = table->line_marks.bytes > 0;
+    return ESF_FAIL(ESF_ERROR_INPUT, "%s, %s %zu, column %zu (%s): %s", table->source,
+                    has_lines ? "line" : "row", has_lines ? line_of_row(table, row) : row + 1,
+                    column + 1, table->names[column], problem);
+}
+
+esf_status esf_table_require_numbers(const esf_table *table, size_t column, size_t first,
+                                     size_t count) {
+    for (size_t row = first; row < first + count; row++) {
+        const double cell = esf_matrix_cell(&table->cells, row, column);
+        const char *word = esf_table_word(table, cell);
+        if (word)
+            return esf_table_fail_at(table, row, column,
+                                     "'%.80s' is not a number; correct it, declare it with "
+                                     "--missing, or leave the column out with --ignore",
+                                     word);
+        if (isinf(cell))
+            return esf_table_fail_at(table, row, column,
+                                     "the value is infinite; correct it, or leave the cell empty");
+    }
+    return ESF_OK;
+}
+
+esf_status esf_table_numbers(const esf_table *table, size_t column, size_t first, size_t count,
+                             double *numbers) {
+    const size_t rows = table->cells.rows;
+    if (column >= table->cells.columns || first > rows || count > rows - first)
+        return ESF_FAIL(ESF_ERROR_ARGUMENT, "%s has only %zu rows and %zu columns", table->source,
+                        rows, table->cells.columns);
+    const esf_float_mode host_mode = esf_float_mode_enter();
+    esf_status status = ESF_OK;
+    for (size_t i = 0; i < count && status == ESF_OK; i++) {
+        numbers[i] = esf_matrix_cell(&table->cells, first + i, column);
+        if (!isfinite(numbers[i]))
+            status = esf_table_require_numbers(table, column, first + i, 1);
+    }
+    esf_float_mode_leave(host_mode);
+    return status;
+}

@@ -1,0 +1,63 @@
+/* The inside of a table, for the readers that build one and the datasets that use one. */
+#ifndef ESF_DATA_TABLE_H
+#define ESF_DATA_TABLE_H
+
+#include "core/base/arena.h"
+#include "core/data/buffer.h"
+#include "core/data/matrix.h"
+#include "core/esfera/table.h"
+
+/* What the file itself says of a column. */
+typedef enum esf_column_role {
+    ESF_ROLE_DATA = 0,
+    ESF_ROLE_ROW_NAMES,
+    ESF_ROLE_LABEL,
+    ESF_ROLE_UNUSED
+} esf_column_role;
+
+/* The cells of a text column that are not numbers. */
+typedef struct esf_cell_counts {
+    size_t words, missing;
+} esf_cell_counts;
+
+/* From this row on, until the next mark, each row stands on the line after the one before. */
+typedef struct esf_line_mark {
+    size_t row, line;
+} esf_line_mark;
+
+struct esf_table {
+    esf_arena arena;
+    const char *source; /* the file's name, for messages */
+    const char *description;
+    esf_matrix cells;
+    size_t *column_at;
+    const char **names;
+    size_t *by_name; /* the columns sorted by name; NULL if they are x1, x2... */
+    esf_column_role *roles;
+    esf_cell_counts *counts; /* NULL unless the file was text */
+    esf_buffer pools;        /* of char *: see words.h */
+    esf_buffer line_marks;   /* of esf_line_mark */
+    esf_buffer owned_cells;
+    void *mapping;
+    size_t mapped_bytes;
+};
+
+/* A table of packed cells called x1, x2..., whose rows the caller then sets. */
+esf_status esf_table_create(const char *source, size_t columns, esf_cell_type type,
+                            esf_table **table);
+
+/* Copies the names. An empty one is left as it was, and a repeated one gets a suffix. */
+esf_status esf_table_set_names(esf_table *table, const char *const *names);
+
+/* The text of a cell of this table, or NULL if it is a number or missing. */
+const char *esf_table_word(const esf_table *table, double cell);
+
+/* Fails with "FILE, line L, column C (NAME): " and then the text. */
+esf_status esf_table_fail_at(const esf_table *table, size_t row, size_t column, const char *format,
+                             ...) __attribute__((format(printf, 4, 5)));
+
+/* Fails at the first word or infinity among these rows of a column. */
+esf_status esf_table_require_numbers(const esf_table *table, size_t column, size_t first,
+                                     size_t count);
+
+#endif
