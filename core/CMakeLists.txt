@@ -1,6 +1,10 @@
 find_package(OpenMP REQUIRED COMPONENTS C)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET sleef zlib jansson libxxhash)
 find_library(CSV_LIBRARY csv REQUIRED)
+# Only the header is used, so the host's copy serves a cross build too.
+file(GLOB dragonbox_folders /usr/include/dragonbox-* /usr/local/include/dragonbox-*)
+find_path(DRAGONBOX_INCLUDE dragonbox/dragonbox.h HINTS ${dragonbox_folders} REQUIRED
+          CMAKE_FIND_ROOT_PATH_BOTH)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cc)
 esfera_registry(networks "*/" _network.c)
@@ -8,6 +12,7 @@ esfera_registry(networks "*/" _network.c)
 add_library(esfera_objects OBJECT ${sources})
 target_link_libraries(esfera_objects PRIVATE OpenMP::OpenMP_C PkgConfig::LIBRARIES)
 target_include_directories(esfera_objects PRIVATE .)
+target_include_directories(esfera_objects SYSTEM PRIVATE ${DRAGONBOX_INCLUDE})
 target_compile_definitions(esfera_objects PRIVATE
   ESF_VERSION_TEXT="${PROJECT_VERSION}" $<$<BOOL:${ESFERA_EMULATE_AVX512}>:ESF_EMULATED_AVX512>)
 # The C++ shims must not need libstdc++.

@@ -1,7 +1,32 @@
-/* Result files: models, labels and codes. */
+/* Result files: models, labels and codes. Their bytes depend on the model and the labels alone. */
 #ifndef ESFERA_RESULTS_H
 #define ESFERA_RESULTS_H
 
 #include "model.h"
+
+#include <stdio.h>
+
+/* Saves in the safetensors format. The file appears whole or not at all. */
+ESF_API esf_status esf_model_save(const esf_model *model, const char *path);
+
+/* The same bytes, to a stream. */
+ESF_API esf_status esf_model_write(const esf_model *model, FILE *stream);
+
+/* A truncated or altered model fails with ESF_ERROR_INPUT, and one of a newer format with
+ * ESF_ERROR_UNSUPPORTED. */
+ESF_API esf_status esf_model_load(const char *path, esf_model **model);
+ESF_API esf_status esf_model_from_bytes(const void *bytes, size_t size, esf_model **model);
+
+/* CSV with a line for each prototype: its number, its place in the data's own units, and its value
+ * in each "unit.NAME" tensor. Fails if the model has no tensor "codes". */
+ESF_API esf_status esf_codes_write(const esf_model *model, FILE *stream);
+
+/* CSV with a column for each of the model's outputs: the header, then any number of blocks.
+ * `labels` holds `count` entries for each output, and the block's rows are numbered from
+ * `first_row`. */
+ESF_API esf_status esf_labels_write_header(const esf_model *model, FILE *stream);
+ESF_API esf_status esf_labels_write(const esf_model *model, const esf_labels *labels,
+                                    size_t first_row, size_t count, const esf_context *context,
+                                    FILE *stream);
 
 #endif

@@ -1,0 +1,26 @@
+/* What the writer and the reader of model files share. docs/formats.md gives the layout. */
+#ifndef ESF_MODEL_FILE_H
+#define ESF_MODEL_FILE_H
+
+#include "core/esfera/results.h"
+
+#define ESF_MODEL_FORMAT "esfera"
+
+enum {
+    ESF_MODEL_FORMAT_VERSION = 1,
+    ESF_MODEL_PREFIX_BYTES = 8,            /* the header's length, little-endian */
+    ESF_MODEL_MAX_HEADER_BYTES = 100000000 /* the limit of the safetensors format */
+};
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "tensors are stored as they lie");
+
+#define ESF_MODEL_BLANK_CHECKSUM "0000000000000000"
+
+/* As safetensors spells it; NULL past the last type. */
+const char *esf_dtype_name(esf_dtype dtype);
+
+/* Writes a whole file's checksum into its header, if that has a place for one. */
+void esf_model_file_seal(void *bytes, size_t size);
+bool esf_model_file_is_intact(const void *bytes, size_t size);
+
+#endif

@@ -1,0 +1,26 @@
+#include "core/results/label_arrays.h"
+
+#define EACH_ARRAY(APPLY)                                                                          \
+    APPLY(class_index, ESF_OUTPUT_CLASS)                                                           \
+    APPLY(unit, ESF_OUTPUT_UNIT)                                                                   \
+    APPLY(distance, ESF_OUTPUT_DISTANCE)                                                           \
+    APPLY(inside, ESF_OUTPUT_INSIDE)                                                               \
+    APPLY(confidence, ESF_OUTPUT_CONFIDENCE)                                                       \
+    APPLY(value, ESF_OUTPUT_VALUE)                                                                 \
+    APPLY(recognised, ESF_OUTPUT_RECOGNISED)
+
+esf_labels esf_labels_new(esf_arena *arena, unsigned outputs, size_t count) {
+    esf_labels labels = {0};
+#define ALLOCATE(name, bit)                                                                        \
+    if (outputs & (bit))                                                                           \
+        labels.name = esf_arena_allocate(arena, count, 1, sizeof *labels.name);
+    EACH_ARRAY(ALLOCATE)
+    return labels;
+}
+
+unsigned esf_labels_outputs(const esf_labels *labels) {
+    unsigned outputs = 0;
+#define NOTE(name, bit) outputs |= labels->name ? (bit) : 0U;
+    EACH_ARRAY(NOTE)
+    return outputs;
+}

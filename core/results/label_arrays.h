@@ -1,0 +1,14 @@
+/* Room for labels. */
+#ifndef ESF_RESULTS_LABEL_ARRAYS_H
+#define ESF_RESULTS_LABEL_ARRAYS_H
+
+#include "core/base/arena.h"
+#include "core/esfera/model.h"
+
+/* An array of `count` entries for each of these ESF_OUTPUT_ bits. */
+esf_labels esf_labels_new(esf_arena *arena, unsigned outputs, size_t count);
+
+/* The ESF_OUTPUT_ bits of the arrays that are there. */
+unsigned esf_labels_outputs(const esf_labels *labels);
+
+#endif

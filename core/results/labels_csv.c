@@ -1,0 +1,147 @@
+#include "core/base/call.h"
+#include "core/base/numbers.h"
+#include "core/base/parallel.h"
+#include "core/esfera/results.h"
+#include "core/esfera/search.h"
+#include "core/model/labels.h"
+#include "core/results/label_arrays.h"
+#include "core/results/number_text.h"
+#include "core/results/text_cell.h"
+#include "core/results/whole_file.h"
+
+#include <string.h>
+
+enum {
+    MOST_CELLS = 8,
+    PIECE_BYTES = 1 << 20, /* the most text that one task may make */
+    PIECES_PER_WORKER = 4,
+    MOST_WORKERS = 16 /* more would only wait for the one stream */
+};
+
+typedef struct {
+    esf_labels labels;
+    size_t first_row, count;
+    char **class_cells; /* NULL where classes are only numbered */
+    size_t classes;
+    size_t piece_rows, piece_bytes;
+    size_t round_first; /* the first row of the pieces being made */
+    char *pieces;
+    size_t *piece_lengths;
+} label_text;
+
+esf_status esf_labels_write_header(const esf_model *model, FILE *stream) {
+    const char *const *names;
+    const unsigned outputs = esf_model_outputs(model);
+    const unsigned named = esf_model_class_names(model, &names) > 0 ? ESF_OUTPUT_CLASS : 0;
+    const struct {
+        const char *name;
+        unsigned outputs;
+    } columns[] = {{"class", ESF_OUTPUT_CLASS & ~named},     {"unit", ESF_OUTPUT_UNIT},
+                   {"distance", ESF_OUTPUT_DISTANCE},        {"inside", ESF_OUTPUT_INSIDE},
+                   {"prediction", ESF_OUTPUT_VALUE | named}, {"confidence", ESF_OUTPUT_CONFIDENCE},
+                   {"recognised", ESF_OUTPUT_RECOGNISED}};
+    fputs("row", stream);
+    for (size_t i = 0; i < ESF_COUNT_OF(columns); i++)
+        if (outputs & columns[i].outputs)
+            fprintf(stream, ",%s", columns[i].name);
+    fputc('\n', stream);
+    return esf_stream_status(stream);
+}
+
+static char *comma(char *text) {
+    *text = ',';
+    return text + 1;
+}
+
+static char *index_cell(char *text, int64_t index, bool known) {
+    return known ? esf_integer_text(comma(text), index) : comma(text);
+}
+
+static char *row_text(char *text, const label_text *job, size_t i) {
+    const esf_labels *labels = &job->labels;
+    const int32_t class_index = labels->class_index ? labels->class_index[i] : 0;
+    const bool known = class_index >= 0 && (!labels->unit || labels->unit[i] != ESF_NO_UNIT);
+    text = esf_integer_text(text, (int64_t)(job->first_row + i));
+    if (labels->class_index && !job->class_cells)
+        text = index_cell(text, class_index, known);
+    if (labels->unit)
+        text = index_cell(text, labels->unit[i], known);
+    if (labels->distance)
+        text = esf_length_text(comma(text), labels->distance[i]);
+    if (labels->inside)
+        text = index_cell(text, labels->inside[i], known);
+    if (labels->value)
+        text = esf_double_text(comma(text), labels->value[i]);
+    else if (labels->class_index && job->class_cells)
+        text = stpcpy(comma(text),
+                      (size_t)class_index < job->classes ? job->class_cells[class_index] : "");
+    if (labels->confidence)
+        text = esf_float_text(comma(text), labels->confidence[i]);
+    if (labels->recognised)
+        text = index_cell(text, labels->recognised[i], known);
+    *text = '\n';
+    return text + 1;
+}
+
+static esf_status make_piece(void *argument, const esf_task *task) {
+    const label_text *job = argument;
+    const size_t first = job->round_first + task->index * job->piece_rows;
+    const size_t end = esf_min(first + job->piece_rows, job->count);
+    char *const piece = job->pieces + task->index * job->piece_bytes;
+    char *text = piece;
+    for (size_t i = first; i < end; i++)
+        text = row_text(text, job, i);
+    job->piece_lengths[task->index] = (size_t)(text - piece);
+    return ESF_OK;
+}
+
+/* Returns the length of the longest cell. */
+static size_t make_class_cells(const esf_model *model, esf_arena *arena, label_text *job) {
+    const char *const *names;
+    job->classes = esf_model_class_names(model, &names);
+    job->class_cells = job->classes > 0 ? ESF_NEW(arena, char *, job->classes, 1) : NULL;
+    size_t longest = 0;
+    for (size_t i = 0; job->class_cells && i < job->classes; i++) {
+        job->class_cells[i] = esf_text_cell(arena, names[i]);
+        longest = esf_max(longest, job->class_cells[i] ? strlen(job->class_cells[i]) : 0);
+    }
+    return longest;
+}
+
+static esf_status write_rows(const esf_model *model, label_text *job, const esf_context *context,
+                             esf_arena *arena, FILE *stream) {
+    const size_t row_bytes =
+        MOST_CELLS * (1 + ESF_NUMBER_TEXT_BYTES) + make_class_cells(model, arena, job);
+    job->piece_rows = esf_max(esf_min(PIECE_BYTES / row_bytes, job->count), 1);
+    job->piece_bytes = job->piece_rows * row_bytes;
+    size_t pieces_left = esf_divide_up(job->count, job->piece_rows);
+    const size_t round_pieces =
+        esf_min(pieces_left, PIECES_PER_WORKER * esf_worker_count(context, MOST_WORKERS));
+    job->pieces = ESF_NEW(arena, char, round_pieces, job->piece_bytes);
+    job->piece_lengths = ESF_NEW(arena, size_t, round_pieces, 1);
+    ESF_TRY(esf_arena_status(arena));
+    while (pieces_left > 0 && !ferror(stream)) {
+        const size_t pieces = esf_min(pieces_left, round_pieces);
+        ESF_TRY(esf_parallel_for(context, NULL, pieces, make_piece, job));
+        for (size_t i = 0; i < pieces; i++)
+            fwrite(job->pieces + i * job->piece_bytes, 1, job->piece_lengths[i], stream);
+        job->round_first += pieces * job->piece_rows;
+        pieces_left -= pieces;
+    }
+    return esf_stream_status(stream);
+}
+
+esf_status esf_labels_write(const esf_model *model, const esf_labels *labels, size_t first_row,
+                            size_t count, const esf_context *context, FILE *stream) {
+    const unsigned outputs = esf_model_outputs(model);
+    if (outputs & ~esf_labels_outputs(labels))
+        return ESF_FAIL(ESF_ERROR_ARGUMENT, "the labels lack one of the model's outputs");
+    label_text job = {
+        .labels = esf_labels_among(labels, outputs), .first_row = first_row, .count = count};
+    esf_call call;
+    ESF_TRY(esf_call_begin(&call, context));
+    esf_arena arena = {0};
+    const esf_status status = write_rows(model, &job, &call.context, &arena, stream);
+    esf_arena_free(&arena);
+    return esf_call_end(&call, status);
+}
