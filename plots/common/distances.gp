@@ -1,0 +1,11 @@
+# $bins: distance, % of rows inside their sphere (or all, without spheres), % outside.
+set xrange [0:largest]
+set yrange [0:*]
+set xlabel x_label
+set ylabel '% of rows'
+set grid noxtics
+set boxwidth 0.9 relative
+set key top right invert
+if (!has_spheres) { unset key }
+plot $bins using 1:($2 + $3) with boxes linecolor rgb colour(has_spheres) title 'outside its sphere', \
+    '' using 1:2 with boxes linecolor rgb colour(0) title 'inside its sphere'

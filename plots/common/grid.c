@@ -1,0 +1,31 @@
+#include "plots/grid.h"
+
+#include <math.h>
+
+void plot_add_grid(plot_report *report, const plot_chart_spec *spec, const plot_grid *grid) {
+    plot_chart_spec with_script = *spec;
+    with_script.script = "grid";
+    plot_chart *chart = plot_add_chart(report, &with_script);
+    plot_texts(chart, "row_names", grid->row_names, grid->rows);
+    plot_texts(chart, "column_names", grid->column_names, grid->columns);
+    plot_text(chart, "row_label", grid->row_label);
+    plot_text(chart, "column_label", grid->column_label);
+    plot_text(chart, "shade_label", grid->shade_label);
+    plot_number(chart, "low", grid->low);
+    plot_number(chart, "high", grid->high);
+    plot_number(chart, "decimals", (double)grid->decimals);
+    double largest = 0;
+    plot_data(chart, "shades");
+    for (size_t row = 0; row < grid->rows; row++)
+        plot_row(chart, grid->shades + row * grid->columns, grid->columns);
+    plot_data(chart, "numbers");
+    for (size_t row = 0; grid->numbers && row < grid->rows; row++)
+        for (size_t column = 0; column < grid->columns; column++) {
+            const size_t cell = row * grid->columns + column;
+            if (isnan(grid->numbers[cell]))
+                continue;
+            largest = fmax(largest, fabs(grid->numbers[cell]));
+            PLOT_ROW(chart, (double)column, (double)row, grid->shades[cell], grid->numbers[cell]);
+        }
+    plot_number(chart, "largest_number", largest);
+}

@@ -1,0 +1,28 @@
+# $profiles: class, mean, mean - deviation, mean + deviation; one index for each column.
+classes = |class_names|
+panels = |column_names|
+across = (panels + down - 1) / down
+name_step = ceil(classes * LINE / ((chart_height - 40.0) / down - 80))
+
+unset title
+set yrange [classes - 0.3:-0.7]
+set ytics scale 0
+set grid noytics
+set errorbars 0
+set format x '%.10g'
+set multiplot layout down, across title chart_title font ',15' textcolor rgb INK
+do for [panel = 0:panels - 1] {
+    stats [*:*] [*:*] $profiles index panel using 3:4 nooutput
+    width = STATS_max_y - STATS_min_x
+    if (!(width > 0)) { width = larger(abs(STATS_min_x) / 10.0, 1) }
+    set xrange [STATS_min_x - width / 10.0:STATS_min_x + width * 1.1]
+    set xtics round_step(width / (abs(STATS_min_x) > 1e3 * width ? 1.0 : 2.5))
+    set xlabel column_names[panel + 1]
+    set ylabel (panel % across ? '' : 'class')
+    plot $profiles index panel using 3:1:($4 - $3):(0):(tint(colour($1), 0.45)) \
+            with vectors nohead linewidth (classes > 30 ? 1.5 : 4) linecolor rgb variable, \
+        '' index panel using 2:1:(marker($1)):(colour($1)): \
+            ytic(int($1) % name_step ? '' : class_names[int($1) + 1]) with points \
+            pointtype variable pointsize (classes > 30 ? 0.45 : 1) linecolor rgb variable
+}
+unset multiplot

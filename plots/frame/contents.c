@@ -1,0 +1,165 @@
+/* A report's memory, text, key figures and tables. */
+#include "plots/frame/escape.h"
+#include "plots/frame/parts.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+void plot_fail(plot_report *report, esf_status status) {
+    if (!plot_usable(report))
+        return;
+    report->status = status;
+    snprintf(report->message, sizeof report->message, "%s", esf_last_error());
+}
+
+void *plot_allocate(plot_report *report, size_t rows, size_t columns, size_t item_bytes) {
+    if (!plot_usable(report))
+        return NULL;
+    void *memory = esf_arena_allocate(&report->arena, rows, columns, item_bytes);
+    if (!memory)
+        plot_fail(report, ESF_ERROR_MEMORY);
+    return memory;
+}
+
+plot_buffer *plot_buffer_create(plot_report *report) {
+    plot_buffer *buffer = PLOT_NEW(report, plot_buffer, 1, 1);
+    if (!buffer)
+        return NULL;
+    buffer->stream = open_memstream(&buffer->bytes, &buffer->size);
+    if (!buffer->stream) {
+        plot_fail(report, ESF_FAIL(ESF_ERROR_MEMORY, "no memory for the report"));
+        return NULL;
+    }
+    buffer->older = report->newest_buffer;
+    report->newest_buffer = buffer;
+    return buffer;
+}
+
+bool plot_buffer_flush(plot_report *report, plot_buffer *buffer) {
+    if (fflush(buffer->stream) != 0 || ferror(buffer->stream))
+        plot_fail(report, ESF_FAIL(ESF_ERROR_MEMORY, "no memory for the report"));
+    return plot_usable(report);
+}
+
+const char *plot_find_asset(plot_report *report, const char *name) {
+    for (const plot_asset *asset = plot_assets; asset->name; asset++)
+        if (strcmp(asset->name, name) == 0)
+            return asset->text;
+    plot_fail(report, ESF_FAIL(ESF_ERROR_ARGUMENT, "there is no file %s under plots/", name));
+    return NULL;
+}
+
+plot_report *plot_report_create(const char *title) {
+    esf_arena arena = {0};
+    plot_report *report = ESF_NEW(&arena, plot_report, 1, 1);
+    if (!report)
+        return NULL;
+    report->arena = arena;
+    report->title = plot_format(report, "%s", title);
+    report->subtitles = plot_buffer_create(report);
+    report->figures = plot_buffer_create(report);
+    return report;
+}
+
+void plot_report_free(plot_report *report) {
+    if (!report)
+        return;
+    for (plot_buffer *buffer = report->newest_buffer; buffer; buffer = buffer->older) {
+        fclose(buffer->stream);
+        free(buffer->bytes);
+    }
+    esf_arena_free(&report->arena);
+}
+
+const char *plot_format(plot_report *report, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = NULL;
+    const int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    if (length < 0) {
+        plot_fail(report, ESF_FAIL(ESF_ERROR_MEMORY, "no memory for the report"));
+        return "";
+    }
+    char *kept = PLOT_NEW(report, char, (size_t)length + 1, 1);
+    if (kept)
+        memcpy(kept, text, (size_t)length + 1);
+    free(text);
+    return kept ? kept : "";
+}
+
+const char *plot_count(plot_report *report, uint64_t count) {
+    if (count < 1000)
+        return plot_format(report, "%u", (unsigned)count);
+    return plot_format(report, "%s,%03u", plot_count(report, count / 1000),
+                       (unsigned)(count % 1000));
+}
+
+const char *plot_quantity(plot_report *report, double number) {
+    if (isnan(number))
+        return "–";
+    if (fabs(number) >= 1e3 && fabs(number) < 1e12)
+        return plot_format(report, "%s%s", number < 0 ? "-" : "",
+                           plot_count(report, (uint64_t)round(fabs(number))));
+    return plot_format(report, "%.4g", number);
+}
+
+static void write_element(FILE *stream, const char *tag, const char *text) {
+    fprintf(stream, "<%s>", tag);
+    plot_write_html(stream, text);
+    fprintf(stream, "</%s>", tag);
+}
+
+void plot_add_subtitle(plot_report *report, const char *text) {
+    if (plot_usable(report))
+        write_element(report->subtitles->stream, "p", text);
+}
+
+void plot_add_figure(plot_report *report, const char *label, const char *value) {
+    if (!plot_usable(report))
+        return;
+    FILE *stream = report->figures->stream;
+    fputs("<div>", stream);
+    write_element(stream, "dt", label);
+    write_element(stream, "dd", value);
+    fputs("</div>\n", stream);
+}
+
+plot_section *plot_add_section(plot_report *report) {
+    plot_section *section = PLOT_NEW(report, plot_section, 1, 1);
+    if (!section)
+        return NULL;
+    *(report->last ? &report->last->next : &report->first) = section;
+    report->last = section;
+    return section;
+}
+
+void plot_add_table(plot_report *report, const char *title, const char *caption, size_t columns) {
+    plot_table *table = PLOT_NEW(report, plot_table, 1, 1);
+    plot_section *section = plot_add_section(report);
+    if (!table || !section)
+        return;
+    *table = (plot_table){.title = plot_format(report, "%s", title),
+                          .caption = plot_format(report, "%s", caption ? caption : ""),
+                          .columns = columns,
+                          .html = plot_buffer_create(report)};
+    section->table = report->open_table = table;
+}
+
+void plot_cells(plot_report *report, const char *const *cells, size_t count) {
+    if (!plot_usable(report))
+        return;
+    plot_table *table = report->open_table;
+    for (size_t i = 0; i < count; i++, table->cells++) {
+        if (table->cells % table->columns == 0)
+            fputs("\n<tr>", table->html->stream);
+        write_element(table->html->stream, table->cells < table->columns ? "th" : "td", cells[i]);
+    }
+}
+
+void plot_report_add_png_copies(plot_report *report) {
+    if (report)
+        report->png_copies = true;
+}

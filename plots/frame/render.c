@@ -1,0 +1,111 @@
+/* Drawing a report's charts side by side, and writing its files. */
+#include "plots/frame/gnuplot.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    MOST_PROCESSES = 6
+};
+
+typedef struct {
+    plot_chart *chart;
+    plot_image image;
+    plot_process process;
+} drawing;
+
+typedef struct {
+    plot_report *report;
+    plot_file *files;
+    size_t file_count;
+    const char *warning;
+} rendering;
+
+static size_t list_drawings(const plot_report *report, drawing *drawings) {
+    size_t count = 0;
+    for (const plot_section *section = report->first; section; section = section->next) {
+        plot_chart *chart = section->chart;
+        if (chart)
+            drawings[count++] = (drawing){.chart = chart, .image = chart->spec.image};
+        if (chart && chart->spec.image == PLOT_SVG && report->png_copies)
+            drawings[count++] = (drawing){.chart = chart, .image = PLOT_PNG};
+    }
+    return count;
+}
+
+static bool succeeded(rendering *state, esf_status status) {
+    if (status != ESF_OK && !state->warning)
+        state->warning = plot_format(state->report, "%s", esf_last_error());
+    return status == ESF_OK;
+}
+
+static void finish(rendering *state, drawing *job) {
+    static const char *const extensions[] = {
+        [PLOT_SVG] = "svg", [PLOT_PNG] = "png", [PLOT_GIF] = "gif"};
+    if (!job->process.id)
+        return;
+    plot_file *file = &state->files[state->file_count];
+    file->name = plot_format(state->report, "%s.%s", job->chart->spec.file, extensions[job->image]);
+    if (!succeeded(state, plot_gnuplot_finish(state->report, &job->process, file)))
+        return;
+    state->file_count++;
+    if (job->image == job->chart->spec.image)
+        job->chart->drawn = file;
+}
+
+static void draw_all(rendering *state, drawing *drawings, size_t count) {
+    for (size_t i = 0; i < count + MOST_PROCESSES; i++) {
+        if (i >= MOST_PROCESSES)
+            finish(state, &drawings[i - MOST_PROCESSES]);
+        if (i < count)
+            succeeded(state, plot_gnuplot_start(state->report, drawings[i].chart, drawings[i].image,
+                                                &drawings[i].process));
+    }
+}
+
+esf_status plot_report_render(plot_report *report, plot_output *output) {
+    *output = (plot_output){0};
+    if (!report)
+        return ESF_FAIL(ESF_ERROR_MEMORY, "no memory for the report");
+    const size_t most_files = 2 * report->chart_count + 1;
+    rendering state = {.report = report, .files = PLOT_NEW(report, plot_file, most_files, 1)};
+    drawing *drawings = PLOT_NEW(report, drawing, most_files, 1);
+    plot_buffer *page = plot_buffer_create(report);
+    if (state.files && drawings && page) {
+        draw_all(&state, drawings, list_drawings(report, drawings));
+        plot_write_page(report, state.warning, page->stream);
+        if (plot_buffer_flush(report, page)) {
+            state.files[state.file_count++] = (plot_file){"report.html", page->bytes, page->size};
+            *output = (plot_output){state.files, state.file_count, state.warning};
+            return ESF_OK;
+        }
+    }
+    return ESF_FAIL(report->status, "%s", report->message);
+}
+
+static esf_status write_file(plot_report *report, const char *folder, const plot_file *file) {
+    const char *path = plot_format(report, "%s/%s", folder, file->name);
+    const char *partial = plot_format(report, "%s.%d.partial", path, (int)getpid());
+    FILE *stream = fopen(partial, "wx");
+    bool written = stream && fwrite(file->bytes, 1, file->size, stream) == file->size;
+    written = stream && fclose(stream) == 0 && written && rename(partial, path) == 0;
+    if (written)
+        return ESF_OK;
+    esf_set_error("cannot write %s: %s", path, strerror(errno));
+    if (stream)
+        unlink(partial);
+    return ESF_ERROR_IO;
+}
+
+esf_status plot_report_write(plot_report *report, const char *folder, const char **warning) {
+    plot_output output;
+    ESF_TRY(plot_report_render(report, &output));
+    *warning = output.warning;
+    if (mkdir(folder, ACCESSPERMS) != 0 && errno != EEXIST)
+        return ESF_FAIL(ESF_ERROR_IO, "cannot make the folder %s: %s", folder, strerror(errno));
+    for (size_t i = 0; i < output.file_count; i++)
+        ESF_TRY(write_file(report, folder, &output.files[i]));
+    return ESF_OK;
+}

@@ -1,0 +1,48 @@
+# Runs before every script.
+
+# Classes count from 0. The colours are those of Okabe and Ito, then three of Paul Tol's, both made
+# for colour-blind readers. Ten markers times ten colours tell a hundred classes apart:
+#     plot $rows using 1:2:(marker($3)):(colour($3)) with points pt variable lc rgb variable
+array COLOURS[10] = [0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x56b4e9, \
+                     0xd55e00, 0x332288, 0x999933, 0x882255, 0x555555]
+array MARKERS[10] = [7, 9, 5, 13, 11, 6, 8, 4, 12, 2]
+INK = 0x1f2933
+MUTED = 0x7b8794
+FAINT = 0xe4e7eb
+CLEAR = 0xff000000
+colour(class) = class >= 0 ? COLOURS[int(class) % 10 + 1] : MUTED
+marker(class) = class >= 0 ? MARKERS[int(class) / 10 % 10 + 1] : 1
+
+# A colour mixed with a share of white, and one that lets a share of the background through.
+tint_channel(level, white) = int(level + (255 - level) * white)
+tint(rgb, white) = (tint_channel(rgb >> 16, white) << 16) + \
+    (tint_channel((rgb >> 8) & 255, white) << 8) + tint_channel(rgb & 255, white)
+translucent(rgb, share) = (int(255 * share) << 24) + rgb
+
+# About the pixels that text takes.
+CHARACTER = 7
+LINE = 14
+
+larger(a, b) = a > b ? a : b
+smaller(a, b) = a < b ? a : b
+# The 1, 2 or 5 times a power of ten that is nearest to a step between tics.
+decade(x) = 10.0 ** floor(log10(x))
+round_step(x) = decade(x) * (x < 1.5 * decade(x) ? 1 : x < 3.3 * decade(x) ? 2 : x < 7 * decade(x) ? 5 : 10)
+
+do for [i = 1:10] { set linetype i linecolor rgb COLOURS[i] linewidth 2 pointtype MARKERS[i] }
+set linetype cycle 10
+
+# For amounts. `eval DIVERGING` suits values on both sides of a middle, and `eval BLUES` shares.
+set palette defined (0 '#440154', 1 '#3b528b', 2 '#21918c', 3 '#5ec962', 4 '#fde725') maxcolors 64
+DIVERGING = "set palette defined (0 '#0072b2', 1 '#ffffff', 2 '#d55e00') maxcolors 63"
+BLUES = "set palette defined (0 '#f3f8fc', 1 '#56b4e9', 2 '#005a8d') maxcolors 64"
+
+set title chart_title font ',15' textcolor rgb INK
+set border 3 linecolor rgb MUTED linewidth 1
+set tics nomirror out scale 0.5 textcolor rgb '#52606d'
+set xlabel textcolor rgb INK
+set ylabel textcolor rgb INK
+set grid back linetype 1 linecolor rgb FAINT linewidth 1
+set key noautotitle textcolor rgb INK samplen 1.5 reverse Left
+set style fill solid 1 noborder
+set format '%g'

@@ -1,0 +1,105 @@
+/* What the report of every network has: a title, key figures and the settings. */
+#include "core/base/error.h"
+#include "plots/charts.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static const struct {
+    const char *network;
+    plot_network_fn *add;
+} network_reports[] = {
+#define ESF_ENTRY(name) {#name, plot_##name##_report},
+#include "registry/reports.h"
+#undef ESF_ENTRY
+    {NULL, plot_add_common_charts}};
+
+static plot_network_fn *find_network_report(const char *network) {
+    size_t i = 0;
+    while (network_reports[i].network && strcmp(network_reports[i].network, network) != 0)
+        i++;
+    return network_reports[i].add;
+}
+
+/* "quantisation_error" as "Quantisation error", and "ari" as "ARI". */
+static const char *fact_label(plot_report *report, const char *name) {
+    const bool initials = !strcmp(name, "ari") || !strcmp(name, "nmi") || !strcmp(name, "rmse") ||
+                          !strcmp(name, "mae") || !strcmp(name, "isa");
+    char *label = PLOT_NEW(report, char, strlen(name) + 1, 1);
+    for (size_t i = 0; label && name[i]; i++) {
+        const int letter = name[i] == '_' ? ' ' : (unsigned char)name[i];
+        label[i] = (char)(i == 0 || initials ? toupper(letter) : letter);
+    }
+    return label ? label : "";
+}
+
+static const char *fact_value(plot_report *report, const esf_fact *fact) {
+    return fact->text ? fact->text : plot_quantity(report, fact->number);
+}
+
+static void add_key_figures(plot_report *report, const plot_run *run, const plot_heading *heading) {
+    plot_add_figure(report, "Rows", plot_count(report, run->rows));
+    plot_add_figure(report, "Columns", plot_count(report, run->columns));
+    if (run->classes)
+        plot_add_figure(report, "Classes", plot_count(report, run->classes));
+    if (run->unlabelled_rows)
+        plot_add_figure(report, "Rows without a label", plot_count(report, run->unlabelled_rows));
+    for (size_t i = 0; i < heading->fact_count; i++)
+        if (heading->facts[i].group == ESF_FIGURE)
+            plot_add_figure(report, fact_label(report, heading->facts[i].name),
+                            fact_value(report, &heading->facts[i]));
+}
+
+static void add_fact_rows(plot_report *report, const esf_fact *facts, size_t count,
+                          esf_fact_group group) {
+    for (size_t i = 0; i < count; i++)
+        if (facts[i].group == group)
+            PLOT_CELLS(report, fact_label(report, facts[i].name), fact_value(report, &facts[i]));
+}
+
+static void add_fact_tables(plot_report *report, const plot_run *run, const plot_heading *heading) {
+    const esf_fact *facts;
+    const size_t count = esf_model_facts(run->model, &facts);
+    plot_add_table(report, "Settings", "The same data and settings give the same results.", 2);
+    PLOT_CELLS(report, "Setting", "Value", "Network", esf_model_network(run->model), "Scaling",
+               esf_scale_name(esf_model_scaling(run->model)->scale));
+    add_fact_rows(report, facts, count, ESF_SETTING);
+    add_fact_rows(report, heading->facts, heading->fact_count, ESF_SETTING);
+    size_t figures = 0;
+    for (size_t i = 0; i < count; i++)
+        figures += facts[i].group == ESF_FIGURE;
+    if (figures == 0)
+        return;
+    plot_add_table(report, "Training", "Measured when the model was trained.", 2);
+    PLOT_CELLS(report, "Figure", "Value");
+    add_fact_rows(report, facts, count, ESF_FIGURE);
+}
+
+esf_status plot_run_report(const plot_run *run, const plot_heading *heading, plot_report **report) {
+    const char *network = esf_model_network(run->model);
+    const char *slash = strrchr(heading->data_name, '/');
+    const char *file = slash ? slash + 1 : heading->data_name;
+    plot_report *made = *report = plot_report_create(strcmp(file, "-") ? file : "Standard input");
+    if (!made)
+        return ESF_ERROR_MEMORY;
+    plot_add_subtitle(
+        made, plot_format(made, "esfera %s, with the %s network", heading->command, network));
+    add_key_figures(made, run, heading);
+    const esf_status status = find_network_report(network)(made, run);
+    add_fact_tables(made, run, heading);
+    if (status != ESF_OK) {
+        plot_report_free(made);
+        *report = NULL;
+    }
+    return status;
+}
+
+esf_status plot_add_common_charts(plot_report *report, const plot_run *run) {
+    ESF_TRY(plot_add_rows(report, run));
+    plot_add_class_sizes(report, run);
+    plot_add_confusion(report, run);
+    plot_add_class_profiles(report, run);
+    plot_add_distances(report, run);
+    plot_add_class_table(report, run);
+    return ESF_OK;
+}
