@@ -30,9 +30,7 @@ json_t *esf_json_texts(const char *const *texts, size_t count) {
     return array;
 }
 
-json_t *esf_json_facts(const esf_model *model, esf_fact_group group) {
-    const esf_fact *facts;
-    const size_t count = esf_model_facts(model, &facts);
+json_t *esf_json_facts(const esf_fact *facts, size_t count, esf_fact_group group) {
     json_t *object = json_object();
     for (const esf_fact *fact = facts; fact < facts + count; fact++)
         if (fact->group == group)
@@ -40,4 +38,10 @@ json_t *esf_json_facts(const esf_model *model, esf_fact_group group) {
                 esf_json_set(object, fact->name,
                              fact->text ? json_string(fact->text) : esf_json_number(fact->number));
     return object;
+}
+
+json_t *esf_json_model_facts(const esf_model *model, esf_fact_group group) {
+    const esf_fact *facts;
+    const size_t count = esf_model_facts(model, &facts);
+    return esf_json_facts(facts, count, group);
 }

@@ -10,7 +10,8 @@
 /* Whole numbers are written without a point, and those that are not finite as null. */
 json_t *esf_json_number(double number);
 json_t *esf_json_texts(const char *const *texts, size_t count);
-json_t *esf_json_facts(const esf_model *model, esf_fact_group group);
+json_t *esf_json_facts(const esf_fact *facts, size_t count, esf_fact_group group);
+json_t *esf_json_model_facts(const esf_model *model, esf_fact_group group);
 
 /* Both take over their arguments, and return the container or NULL. */
 json_t *esf_json_append(json_t *array, json_t *item);

@@ -51,8 +51,8 @@ static json_t *metadata_json(const esf_model *model, esf_arena *arena) {
                      dump(esf_json_texts(scaling->names, scaling->columns), arena), "scaling",
                      dump(scaling_json(scaling), arena), "class_names",
                      dump(esf_json_texts(class_names, classes), arena), "settings",
-                     dump(esf_json_facts(model, ESF_SETTING), arena), "figures",
-                     dump(esf_json_facts(model, ESF_FIGURE), arena));
+                     dump(esf_json_model_facts(model, ESF_SETTING), arena), "figures",
+                     dump(esf_json_model_facts(model, ESF_FIGURE), arena));
 }
 
 static size_t tensor_bytes(const esf_tensor *tensor) {

@@ -1,0 +1,132 @@
+/* All that a command needs. cli/commands/NAME.c defines `const cli_command cli_NAME_command`, which
+ * registers it. A network's command is little more than its options:
+ *
+ *     static esf_cluster_options options;
+ *
+ *     static void defaults(void) {
+ *         options = esf_cluster_defaults();
+ *     }
+ *
+ *     static esf_status train(cli_job *job, esf_model **model) {
+ *         options.seed = cli_shared.seed;
+ *         return esf_cluster(job->dataset, &options, &job->context, model);
+ *     }
+ *
+ *     const cli_command cli_cluster_command = {
+ *         .name = "cluster", .operands = "DATA", .summary = "Find the classes in a table",
+ *         .options = (const cli_option[]){
+ *             {"trials", "N", "Independent trials", .count = &options.trials, .least = 1}, {0}},
+ *         .shared = CLI_TRAINING, .defaults = defaults, .train = train};
+ *
+ * A command fails with ESF_FAIL. ESF_ERROR_ARGUMENT is wrong usage, and exits with status 2. */
+#ifndef ESF_CLI_COMMAND_H
+#define ESF_CLI_COMMAND_H
+
+#include "cli/frame/messages.h"
+#include "cli/frame/options.h"
+#include "cli/frame/shared_options.h"
+#include "core/base/error.h"
+#include "core/results/whole_file.h"
+#include "plots/run.h"
+
+#include <esfera.h>
+
+typedef struct cli_job cli_job;
+
+typedef struct cli_command {
+    const char *name;
+    const char *operands; /* "MODEL DATA" or "[DATA]", which also fixes their number; or NULL */
+    const char *summary;  /* one line, with no full stop */
+    const char *details;  /* optional: a paragraph for --help and the manual page */
+    const cli_option *options; /* ends with {0}; one named like a shared option replaces that */
+    unsigned shared;           /* which shared options it takes */
+
+    /* Optional. Runs before parsing, and may change cli_shared too. --help shows what it sets. */
+    void (*defaults)(void);
+    /* Optional. Runs before any work: refuses options that do not go together, loads what else the
+     * command needs, and may set job->scaling and job->row_name_column. */
+    esf_status (*prepare)(cli_job *job);
+
+    /* A command has either `run`, which does everything, or `train`, which the pipeline calls
+     * between scaling and labelling. */
+    esf_status (*run)(cli_job *job);
+    esf_status (*train)(cli_job *job, esf_model **model);
+
+    /* Optional, with `train`. Runs after labelling, to add files and figures and to give advice. */
+    esf_status (*write)(cli_job *job);
+    /* Optional, with `train`. Adds to the page after the network's own plot_NAME_report. */
+    esf_status (*report)(cli_job *job, plot_report *report, const plot_run *run);
+} cli_command;
+
+/* A column of the data, or of a file of labels with as many rows. */
+typedef struct cli_column {
+    const esf_table *table; /* NULL if the option was not given */
+    size_t index;
+    const char *name;
+} cli_column;
+
+typedef enum cli_phase {
+    CLI_PHASE_READ,
+    CLI_PHASE_SCALE,
+    CLI_PHASE_TRAIN,
+    CLI_PHASE_LABEL,
+    CLI_PHASE_WRITE,
+    CLI_PHASE_REPORT,
+    CLI_PHASE_COUNT
+} cli_phase;
+
+enum {
+    CLI_MAX_FACTS = 64
+};
+
+struct cli_job {
+    const cli_command *command;
+    cli_arguments arguments;
+    esf_context context; /* resolved; it shows progress and hears Ctrl-C */
+    esf_arena arena;     /* freed when the command ends */
+
+    const esf_scaling *scaling;  /* if set, it is used instead of one fitted to the data */
+    const char *row_name_column; /* if set, it names the rows in the report and is no feature */
+
+    /* Filled in as the work goes, and freed when the command ends. */
+    const char *data_path;
+    esf_table *table;
+    esf_dataset *dataset;
+    cli_column target, truth;
+    esf_model *model;
+
+    /* The framework's own. */
+    esf_table *target_file, *truth_file;
+    struct cli_folder *folder;
+    const char *report_file;
+    size_t rows, incomplete_rows, empty_rows, fact_count;
+    esf_fact facts[CLI_MAX_FACTS];
+    cli_phase phase;
+    double phase_start, seconds[CLI_PHASE_COUNT];
+};
+
+/* Adds to summary.json and the report; a figure is printed too. Both copy their text. */
+void cli_add_number(cli_job *job, esf_fact_group group, const char *name, double number);
+void cli_add_text(cli_job *job, esf_fact_group group, const char *name, const char *text);
+
+/* Adds a file to the output folder. */
+esf_status cli_write_file(cli_job *job, const char *name, esf_writer_fn *writer,
+                          const void *subject);
+
+/* The pipeline's steps, for a command with `run`. */
+
+/* Sets job->table, target, truth and dataset as the shared options ask, and says what it found. */
+esf_status cli_load_data(cli_job *job, const char *path);
+/* Opens the folder of -o, or else a new one named after the file `source`. Call it before the work.
+ * From here on, Ctrl-C arrives through job->context. */
+esf_status cli_open_output(cli_job *job, const char *source);
+/* Draws a report and adds its files to the folder. */
+esf_status cli_write_report(cli_job *job, plot_report *report);
+/* Adds summary.json, puts all the files in their place, and prints the summary. A command that
+ * ends without this leaves no trace in the folder. */
+esf_status cli_finish_output(cli_job *job);
+
+/* Time from now on counts toward this phase. */
+void cli_enter_phase(cli_job *job, cli_phase phase);
+
+#endif

@@ -1,0 +1,59 @@
+#include "cli/command.h"
+#include "cli/pipeline/pipeline.h"
+#include "cli/pipeline/summary.h"
+#include "core/model/file.h"
+
+static esf_status describe_machine(cli_job *job) {
+    cli_texts supported = {0};
+    for (esf_isa isa = ESF_ISA_SCALAR; isa < ESF_ISA_COUNT; isa++)
+        if (esf_isa_supported(isa))
+            cli_append(&job->arena, &supported, esf_isa_name(isa));
+    ESF_TRY(esf_arena_status(&job->arena));
+    if (cli_shared.json)
+        return cli_write_machine_json(job, CLI_BUILD_TEXT, &supported, stdout);
+    cli_print("Version:          %s", esf_version());
+    cli_print("Build:            %s", CLI_BUILD_TEXT);
+    cli_print("Instruction sets: %s", cli_list(&job->arena, supported.items, supported.length));
+    cli_print("Chosen:           %s", esf_isa_name(job->context.isa));
+    cli_print("Threads:          %zu", job->context.threads);
+    return esf_arena_status(&job->arena);
+}
+
+static esf_status describe_model(const esf_model *model, esf_arena *arena) {
+    const esf_scaling *scaling = esf_model_scaling(model);
+    cli_print("Network: %s", esf_model_network(model));
+    cli_print("Columns: %s", cli_list(arena, scaling->names, scaling->columns));
+    cli_print("Scaling: %s", esf_scale_name(scaling->scale));
+    const char *const *class_names;
+    const size_t classes = esf_model_class_names(model, &class_names);
+    if (classes > 0)
+        cli_print("Classes: %s", cli_list(arena, class_names, classes));
+    const esf_fact *facts;
+    const size_t fact_count = esf_model_facts(model, &facts);
+    cli_print("Settings:");
+    cli_print_facts(facts, fact_count, ESF_SETTING);
+    cli_print("Figures from training:");
+    cli_print_facts(facts, fact_count, ESF_FIGURE);
+    const esf_tensor *tensors;
+    const size_t tensor_count = esf_model_tensors(model, &tensors);
+    cli_print("Tensors:");
+    for (const esf_tensor *tensor = tensors; tensor < tensors + tensor_count; tensor++)
+        cli_print("  %-*s %s, %zu x %zu", CLI_NAME_WIDTH, tensor->name,
+                  esf_dtype_name(tensor->dtype), tensor->rows, tensor->columns);
+    return esf_arena_status(arena);
+}
+
+static esf_status run(cli_job *job) {
+    if (job->arguments.operands.length == 0)
+        return describe_machine(job);
+    ESF_TRY(esf_model_load(job->arguments.operands.items[0], &job->model));
+    return cli_shared.json ? cli_write_model_json(job->model, stdout)
+                           : describe_model(job->model, &job->arena);
+}
+
+const cli_command cli_info_command = {.name = "info",
+                                      .operands = "[MODEL]",
+                                      .summary =
+                                          "Describe this machine and build, or a saved model",
+                                      .shared = CLI_JSON | CLI_MACHINE,
+                                      .run = run};

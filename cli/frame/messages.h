@@ -1,0 +1,15 @@
+/* What the command tells its user. Each call prints one line, with control characters replaced,
+ * since the text may come from a file. */
+#ifndef ESF_CLI_MESSAGES_H
+#define ESF_CLI_MESSAGES_H
+
+#define CLI_PRINTF __attribute__((format(printf, 1, 2)))
+
+/* A result, on standard output. */
+void cli_print(const char *format, ...) CLI_PRINTF;
+/* A remark on standard error, unless --quiet. */
+void cli_say(const char *format, ...) CLI_PRINTF;
+/* A warning or an error on standard error, after "esfera: ". */
+void cli_warn(const char *format, ...) CLI_PRINTF;
+
+#endif

@@ -1,0 +1,60 @@
+#include "cli/frame/signals.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <stddef.h>
+#include <unistd.h>
+
+enum {
+    GRACE_SECONDS = 3
+};
+
+static atomic_int stop_signal;
+
+/* Without SA_RESTART, so that a read that waits on a pipe or a keyboard is woken. */
+static void handle(int number, void (*handler)(int)) {
+    const struct sigaction action = {.sa_handler = handler};
+    sigaction(number, &action, NULL);
+}
+
+static void note_stop(int number) {
+    if (atomic_exchange(&stop_signal, number) == 0)
+        alarm(GRACE_SECONDS);
+}
+
+static void stop_now(int number) {
+    (void)number;
+    static const char message[] = "\nesfera: interrupted; nothing was written\n";
+    (void)!write(STDERR_FILENO, message, sizeof message - 1);
+    cli_obey_stop_signal();
+}
+
+void cli_survive_failed_writes(void) {
+    handle(SIGPIPE, SIG_IGN);
+    handle(SIGXFSZ, SIG_IGN);
+}
+
+void cli_catch_stop_signals(void) {
+    handle(SIGALRM, stop_now);
+    handle(SIGINT, note_stop);
+    handle(SIGTERM, note_stop);
+    struct sigaction hangup;
+    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN) /* as under nohup */
+        handle(SIGHUP, note_stop);
+}
+
+int cli_stop_signal(void) {
+    return stop_signal;
+}
+
+void cli_ignore_stop_signals(void) {
+    handle(SIGINT, SIG_IGN);
+    handle(SIGTERM, SIG_IGN);
+    handle(SIGHUP, SIG_IGN);
+    alarm(0);
+}
+
+void cli_obey_stop_signal(void) {
+    handle(stop_signal, SIG_DFL);
+    raise(stop_signal);
+}

@@ -1,0 +1,66 @@
+#include "cli/frame/texts.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    MOST_LISTED = 12
+};
+
+void cli_append(esf_arena *arena, cli_texts *list, const char *text) {
+    /* The room doubles, so a list is full whenever its length is a power of two. */
+    if ((list->length & (list->length - 1)) == 0) {
+        const char **grown = ESF_NEW(arena, const char *, list->length ? 2 * list->length : 1, 1);
+        if (!grown)
+            return;
+        for (size_t i = 0; i < list->length; i++)
+            grown[i] = list->items[i];
+        list->items = grown;
+    }
+    if (!arena->failed)
+        list->items[list->length++] = text;
+}
+
+bool cli_contains(const cli_texts *list, const char *text) {
+    for (size_t i = 0; i < list->length; i++)
+        if (strcmp(list->items[i], text) == 0)
+            return true;
+    return false;
+}
+
+const char *cli_format(esf_arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+    char *text = ESF_NEW(arena, char, size, 1);
+    if (!text)
+        return "";
+    va_start(arguments, format);
+    vsnprintf(text, size, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+const char *cli_join(esf_arena *arena, const char *const *texts, size_t count,
+                     const char *separator) {
+    size_t size = 1;
+    for (size_t i = 0; i < count; i++)
+        size += strlen(separator) + strlen(texts[i]);
+    char *joined = ESF_NEW(arena, char, size, 1), *end = joined;
+    for (size_t i = 0; joined && i < count; i++)
+        end = stpcpy(stpcpy(end, i > 0 ? separator : ""), texts[i]);
+    return joined ? joined : "";
+}
+
+const char *cli_list(esf_arena *arena, const char *const *texts, size_t count) {
+    if (count <= MOST_LISTED)
+        return cli_join(arena, texts, count, ", ");
+    return cli_format(arena, "%s and %zu more", cli_join(arena, texts, MOST_LISTED / 2, ", "),
+                      count - MOST_LISTED / 2);
+}
+
+const char *cli_amount(esf_arena *arena, size_t count, const char *noun) {
+    return cli_format(arena, "%zu %s%s", count, noun, count == 1 ? "" : "s");
+}

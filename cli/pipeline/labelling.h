@@ -1,0 +1,27 @@
+/* Labelling in blocks. Each block is written, scored and shown to the report, then forgotten. */
+#ifndef ESF_CLI_LABELLING_H
+#define ESF_CLI_LABELLING_H
+
+#include "cli/pipeline/scores.h"
+
+/* Starts zeroed, but for the job. */
+typedef struct cli_labelling {
+    cli_job *job;
+    bool streamed; /* whether more rows may follow those of job->dataset */
+    esf_labels block;
+    size_t rows_done;
+    cli_scores scores;
+    esf_categories row_names;
+    plot_collector *collector;
+} cli_labelling;
+
+/* Labels job->dataset, whose rows follow those of earlier calls. */
+esf_status cli_label_dataset(cli_labelling *labelling, FILE *stream);
+
+/* Both come after the last dataset. */
+esf_status cli_score_labels(cli_labelling *labelling);
+esf_status cli_report_labels(cli_labelling *labelling);
+
+void cli_labelling_free(cli_labelling *labelling);
+
+#endif

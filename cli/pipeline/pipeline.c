@@ -1,0 +1,115 @@
+#include "cli/pipeline/pipeline.h"
+
+#include "cli/pipeline/folder.h"
+#include "cli/pipeline/input.h"
+#include "cli/pipeline/labelling.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static esf_status write_model(const void *model, FILE *stream) {
+    return esf_model_write(model, stream);
+}
+
+static esf_status write_codes(const void *model, FILE *stream) {
+    return esf_codes_write(model, stream);
+}
+
+/* Puts the next batch in the last one's place, unless there is none. */
+static esf_status read_batch(cli_job *job, esf_reader *reader, bool *found) {
+    cli_enter_phase(job, CLI_PHASE_READ);
+    esf_table *batch = NULL;
+    ESF_TRY(esf_reader_next(reader, &batch));
+    *found = batch != NULL;
+    if (!batch)
+        return ESF_OK;
+    esf_dataset_free(job->dataset);
+    esf_table_free(job->table);
+    job->dataset = NULL;
+    job->table = batch;
+    return cli_make_dataset(job);
+}
+
+typedef struct {
+    cli_labelling *labelling;
+    esf_reader *reader; /* of the batches after job->table, if any */
+} label_source;
+
+static esf_status write_labels(const void *subject, FILE *stream) {
+    const label_source *source = subject;
+    for (bool found = true; found;) {
+        ESF_TRY(cli_label_dataset(source->labelling, stream));
+        found = false;
+        if (source->reader)
+            ESF_TRY(read_batch(source->labelling->job, source->reader, &found));
+    }
+    return ESF_OK;
+}
+
+static esf_status write_results(cli_labelling *labelling, esf_reader *reader) {
+    cli_job *job = labelling->job;
+    ESF_TRY(cli_write_file(job, CLI_LABELS_FILE, write_labels, &(label_source){labelling, reader}));
+    if (reader) {
+        cli_say("Read %s", cli_amount(&job->arena, job->rows, "row"));
+        cli_describe_incomplete_rows(job);
+    }
+    ESF_TRY(cli_score_labels(labelling));
+    cli_enter_phase(job, CLI_PHASE_WRITE);
+    if (job->command->write)
+        ESF_TRY(job->command->write(job));
+    ESF_TRY(cli_report_labels(labelling));
+    return cli_finish_output(job);
+}
+
+static esf_status label_and_finish(cli_job *job, esf_reader *reader) {
+    cli_labelling labelling = {.job = job, .streamed = reader != NULL};
+    const esf_status status = write_results(&labelling, reader);
+    cli_labelling_free(&labelling);
+    return status;
+}
+
+esf_status cli_run_training(cli_job *job) {
+    const char *path = job->arguments.operands.items[0];
+    ESF_TRY(cli_open_output(job, path));
+    ESF_TRY(cli_folder_reserve(job->folder, CLI_LABELS_FILE));
+    ESF_TRY(cli_folder_reserve(job->folder, CLI_CODES_FILE));
+    ESF_TRY(cli_folder_reserve(job->folder, CLI_MODEL_FILE));
+    ESF_TRY(cli_load_data(job, path));
+    cli_enter_phase(job, CLI_PHASE_TRAIN);
+    ESF_TRY(job->command->train(job, &job->model));
+    cli_enter_phase(job, CLI_PHASE_WRITE);
+    ESF_TRY(cli_write_file(job, CLI_MODEL_FILE, write_model, job->model));
+    if (esf_model_tensor(job->model, "codes"))
+        ESF_TRY(cli_write_file(job, CLI_CODES_FILE, write_codes, job->model));
+    return label_and_finish(job, NULL);
+}
+
+static esf_status stream_prediction(cli_job *job, esf_reader *reader) {
+    bool found;
+    ESF_TRY(read_batch(job, reader, &found));
+    cli_say("Reading %s (%s)", job->data_path, esf_table_description(job->table));
+    cli_describe_table(job);
+    return label_and_finish(job, reader);
+}
+
+/* A file of labels is matched with the rows by their number, so those must all be there. */
+static bool truth_may_be_file(void) {
+    return cli_shared.truth &&
+           (strcmp(cli_shared.truth, "-") == 0 || access(cli_shared.truth, F_OK) == 0);
+}
+
+esf_status cli_run_prediction(cli_job *job, const char *path) {
+    job->scaling = esf_model_scaling(job->model);
+    job->data_path = path;
+    ESF_TRY(cli_open_output(job, path));
+    ESF_TRY(cli_folder_reserve(job->folder, CLI_LABELS_FILE));
+    if (truth_may_be_file()) {
+        ESF_TRY(cli_load_data(job, path));
+        return label_and_finish(job, NULL);
+    }
+    esf_reader *reader = NULL;
+    ESF_TRY(esf_reader_open(path, &cli_shared.read, &job->context, &reader));
+    const esf_status status = stream_prediction(job, reader);
+    esf_reader_close(reader);
+    return status;
+}
