@@ -1,0 +1,11 @@
+/* Greedy k-means++: each code is the best of a few rows, drawn with a probability that rises with
+ * their squared distance from the codes so far. */
+#ifndef ESF_COMPETE_SEEDING_H
+#define ESF_COMPETE_SEEDING_H
+
+#include "core/compete/sample.h"
+
+esf_status esf_seed_codes(const esf_sample *sample, size_t units, uint64_t seed,
+                          const esf_context *context, float *codes);
+
+#endif
