@@ -4,6 +4,9 @@
 
 #include "model.h"
 
+#define ESF_MAX_TRIALS 256
+#define ESF_MAX_CLASSES 1000 /* that can be asked for */
+
 typedef struct esf_cluster_options {
     uint64_t seed;
     size_t trials;
@@ -12,9 +15,21 @@ typedef struct esf_cluster_options {
 
 ESF_API esf_cluster_options esf_cluster_defaults(void);
 
-/* The model's network is "sphere". Its tensors are "codes", "unit.radius" (float32) and
- * "unit.class" (int32, numbered from 0 by falling size), and "trial.agreement" (float32, trials by
- * trials): the adjusted Rand index between each two trials. */
+/* Learns from an even sample of the rows, so its time and memory do not grow past that size;
+ * esf_predict then labels them all. NULL options are the defaults.
+ *
+ * The model's network is "sphere", and its tensors are:
+ *
+ *     codes            float32  the spheres' centres
+ *     unit.radius      float32
+ *     unit.class       int32    numbered from 0 by falling size in the sample
+ *     unit.rows        int32    how many rows of the sample the sphere holds
+ *     unit.confidence  float32  how sure its class is, from 0 to 1
+ *     trial.agreement  float32  trials by trials: the adjusted Rand index between each two
+ *     tree.children    int32    classes - 1 joins by 2: a class, or `classes` plus an earlier join
+ *     tree.height      float32  how far apart the two were, never falling
+ *
+ * A model with one class has no tree. */
 ESF_API esf_status esf_cluster(const esf_dataset *dataset, const esf_cluster_options *options,
                                const esf_context *context, esf_model **model);
 

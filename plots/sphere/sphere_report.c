@@ -3,6 +3,7 @@
 #include "core/base/numbers.h"
 #include "plots/charts.h"
 #include "plots/grid.h"
+#include "plots/sphere/class_tree.h"
 
 #include <math.h>
 
@@ -56,6 +57,7 @@ esf_status plot_sphere_report(plot_report *report, const plot_run *run) {
     plot_add_figure(report, "Rows inside a sphere",
                     plot_format(report, "%.1f%%", 100 * (double)run->inside_rows / labelled));
     ESF_TRY(plot_add_common_charts(report, run));
+    plot_add_class_tree(report, run);
     add_trial_agreement(report, run);
     return ESF_OK;
 }

@@ -1,0 +1,120 @@
+/* Automatic mode from end to end. docs/sphere-network.md explains the method. */
+#include "core/base/call.h"
+#include "core/base/parallel.h"
+#include "core/esfera/sphere.h"
+#include "core/sphere/sample.h"
+#include "core/sphere/split.h"
+#include "core/sphere/tree.h"
+#include "core/sphere/trial.h"
+#include "core/sphere/units.h"
+
+enum {
+    DEFAULT_TRIALS = 8
+};
+
+typedef struct {
+    esf_cluster_options options;
+    const esf_context *context;
+    esf_arena arena;
+    esf_sphere_sample sample;
+    uint32_t *trial_labels;
+    esf_cover cover; /* from which the network's spheres are cut */
+    esf_classes classes;
+    float *support;
+    esf_spheres spheres;
+} clustering;
+
+esf_cluster_options esf_cluster_defaults(void) {
+    return (esf_cluster_options){.seed = 1, .trials = DEFAULT_TRIALS};
+}
+
+/* The last task grows the final cover, and is the only one to use the arena. */
+static esf_status run_task(void *argument, const esf_task *task) {
+    clustering *c = argument;
+    const esf_points *points = &c->sample.points;
+    if (task->index < c->options.trials)
+        return esf_trial_run(points, c->options.seed, task->index, c->options.trials, task->context,
+                             c->trial_labels + task->index * points->n);
+    esf_random random = esf_random_stream(c->options.seed, "sphere cover", 0);
+    return esf_cover_grow(points, esf_cover_size(points->n, 1), &random, task->context, &c->arena,
+                          &c->cover);
+}
+
+static esf_status build_spheres(clustering *c) {
+    return esf_units_build(&c->sample.rows, &c->cover, &c->classes, c->support, c->context,
+                           &c->arena, &c->spheres);
+}
+
+static esf_status join_classes(clustering *c) {
+    esf_class_tree tree;
+    ESF_TRY(build_spheres(c));
+    ESF_TRY(esf_class_tree_build(&c->spheres, c->sample.rows.d, c->classes.count, c->context,
+                                 &c->arena, &tree));
+    c->classes.count = c->options.classes;
+    return esf_class_tree_cut(&tree, c->classes.count, c->classes.of_row, c->sample.rows.n,
+                              &c->arena);
+}
+
+static esf_status meet_class_count(clustering *c, const esf_ballots *ballots) {
+    const size_t wanted = c->options.classes ? c->options.classes : c->classes.count;
+    if (wanted < c->classes.count)
+        ESF_TRY(join_classes(c));
+    ESF_TRY(esf_vote_support(ballots, &c->classes, &c->arena, c->support));
+    if (wanted > c->classes.count)
+        ESF_TRY(
+            esf_split_classes(&c->sample.points, wanted, c->options.seed, &c->arena, &c->classes));
+    if (wanted > c->classes.count)
+        return ESF_FAIL(ESF_ERROR_INPUT,
+                        "%zu classes were asked for, but only %zu of the rows differ", wanted,
+                        c->classes.count);
+    return ESF_OK;
+}
+
+static esf_status train(clustering *c, const esf_dataset *dataset, esf_model **finished) {
+    const size_t trials = c->options.trials;
+    ESF_TRY(esf_sphere_sample_draw(dataset, c->options.seed, c->context, &c->arena, &c->sample));
+    const size_t n = c->sample.rows.n;
+    c->trial_labels = ESF_NEW(&c->arena, uint32_t, trials, n);
+    c->support = ESF_NEW(&c->arena, float, n, 1);
+    float *agreement = ESF_NEW(&c->arena, float, trials, trials);
+    ESF_TRY(esf_arena_status(&c->arena));
+    ESF_TRY(esf_parallel_for(c->context, "train", trials + 1, run_task, c));
+    ESF_TRY(
+        esf_trial_agreement((const int32_t *)c->trial_labels, trials, n, c->context, agreement));
+    const esf_ballots ballots = {c->trial_labels, trials, n, esf_cover_size(n, 1)};
+    ESF_TRY(esf_vote(&ballots, &c->arena, &c->classes));
+    const size_t found = c->classes.count;
+    ESF_TRY(meet_class_count(c, &ballots));
+    ESF_TRY(build_spheres(c));
+    c->spheres.trials = trials;
+    c->spheres.agreement = agreement;
+    esf_model *model = NULL;
+    ESF_TRY(esf_sphere_model_create(esf_dataset_scaling(dataset), &c->spheres, c->context, &model));
+    esf_model_set_text(model, ESF_SETTING, "mode", "automatic");
+    esf_model_set_seed(model, c->options.seed);
+    if (c->options.classes)
+        esf_model_set_number(model, ESF_SETTING, "classes_wanted", (double)c->options.classes);
+    esf_model_set_number(model, ESF_FIGURE, "classes_found", (double)found);
+    esf_model_set_number(model, ESF_FIGURE, "sample_rows", (double)n);
+    return esf_model_finish(model, finished);
+}
+
+esf_status esf_cluster(const esf_dataset *dataset, const esf_cluster_options *options,
+                       const esf_context *context, esf_model **model) {
+    if (!dataset || !model)
+        return ESF_FAIL(ESF_ERROR_ARGUMENT, "the dataset or the place for the model is NULL");
+    *model = NULL;
+    clustering c = {.options = options ? *options : esf_cluster_defaults()};
+    if (c.options.trials < 1 || c.options.trials > ESF_MAX_TRIALS)
+        return ESF_FAIL(ESF_ERROR_ARGUMENT, "the trials must number from 1 to %d, not %zu",
+                        ESF_MAX_TRIALS, c.options.trials);
+    if (c.options.classes > ESF_MAX_CLASSES)
+        return ESF_FAIL(ESF_ERROR_ARGUMENT, "at most %d classes can be asked for, not %zu",
+                        ESF_MAX_CLASSES, c.options.classes);
+    esf_call call;
+    ESF_TRY(esf_call_begin(&call, context));
+    c.context = &call.context;
+    const esf_status status = train(&c, dataset, model);
+    esf_arena_free(&c.arena);
+    return esf_call_end(&call, status);
+}

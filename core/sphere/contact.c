@@ -1,0 +1,119 @@
+#include "core/sphere/contact.h"
+
+#include "core/base/error.h"
+#include "core/base/numbers.h"
+#include "core/base/sort.h"
+
+#include <math.h>
+
+enum {
+    RADIUS_SAMPLE = 47
+};
+
+/* A disc through a piece's mean is made wide enough for this share of the rows in its plane. */
+static const double DISC_SHARE = 0.6;
+static const double DISC_THICKNESS = 0.5;
+static const double SOLID_RATIO = 0.9;
+static const double END_ON_SHARE = 0.8;
+static const double MAXR = 0;
+
+/* The pair's rows near one plane across the axis. */
+typedef struct {
+    const esf_pieces *pieces;
+    uint32_t *rows;
+    size_t count;
+} slice;
+
+static void take_slice(slice *s, double place, double half_width) {
+    const esf_pair *pair = &s->pieces->pair;
+    size_t count = 0;
+    for (size_t i = 0; i < pair->count; i++) {
+        s->rows[count] = pair->rows[i];
+        count += fabsf(pair->along[i] - (float)place) <= (float)half_width;
+    }
+    s->count = count;
+}
+
+/* A row's squared distance from the line through `place` along the axis. */
+static float off_axis(const slice *s, size_t index, const float *place, float axis_length) {
+    const float *row = esf_point(&s->pieces->points, s->rows[index]);
+    float whole = 0;
+    float along = 0;
+    for (size_t j = 0; j < s->pieces->points.d; j++) {
+        whole += (row[j] - place[j]) * (row[j] - place[j]);
+        along += (row[j] - place[j]) * s->pieces->pair.axis[j];
+    }
+    return whole - along * along / axis_length;
+}
+
+static double count_in_disc(const slice *s, const float *place, float axis_length, float radius2) {
+    size_t count = 0;
+    for (size_t i = 0; i < s->count; i++)
+        count += s->pieces->points.d == 1 || off_axis(s, i, place, axis_length) <= radius2;
+    return (double)count;
+}
+
+static esf_status disc_radius(const slice *s, const float *mean, float axis_length,
+                              float *radius2) {
+    float gaps[RADIUS_SAMPLE];
+    uint32_t order[RADIUS_SAMPLE];
+    const size_t count = esf_min(s->count, RADIUS_SAMPLE);
+    for (size_t i = 0; i < count; i++)
+        gaps[i] = off_axis(s, i * s->count / count, mean, axis_length);
+    ESF_TRY(esf_sort_order(gaps, count, order));
+    *radius2 = count ? gaps[order[(size_t)(DISC_SHARE * (double)count)]] : INFINITY;
+    return ESF_OK;
+}
+
+static bool is_end_on(const esf_pieces *pieces, const float *place) {
+    for (size_t side = 0; side < 2; side++) {
+        const uint32_t piece = pieces->pair.piece[side];
+        float direction[ESF_MOST_AXES];
+        for (size_t j = 0; j < pieces->points.d; j++)
+            direction[j] = place[j] - pieces->piece[piece].mean[j];
+        if (esf_piece_share_along(pieces, piece, direction) > END_ON_SHARE)
+            return true;
+    }
+    return false;
+}
+
+/* Within one class, a disc between two others holds at least the geometric mean of their rows: that
+ * is so for every log-concave density, Gaussian and uniform among them, and along an even curve. */
+esf_status esf_contact_examine(const esf_pieces *pieces, const esf_cut *cut, float *places,
+                               size_t place_count, uint32_t *scratch, esf_contact *contact) {
+    const size_t d = pieces->points.d;
+    const esf_pair *pair = &pieces->pair;
+    const float *means[2] = {pieces->piece[pair->piece[0]].mean,
+                             pieces->piece[pair->piece[1]].mean};
+    const float origin[ESF_MOST_AXES] = {0};
+    const float axis_length = esf_squared_gap(pair->axis, origin, d);
+    slice s = {.pieces = pieces};
+    s.rows = scratch;
+    float radii[2];
+    for (size_t side = 0; side < 2; side++) {
+        take_slice(&s, (double)side, cut->spread);
+        ESF_TRY(disc_radius(&s, means[side], axis_length, &radii[side]));
+    }
+    const float radius2 = (float)((1 - MAXR) * fminf(radii[0], radii[1]) +
+                                  (MAXR ? MAXR * fmaxf(radii[0], radii[1]) : 0));
+    const double thick = DISC_THICKNESS * cut->spread;
+    const double half_width = cut->half_width > 0 ? cut->half_width : thick;
+    double expected = half_width / fmax(half_width, thick);
+    for (size_t side = 0; side < 2; side++) {
+        take_slice(&s, (double)side, fmax(half_width, thick));
+        expected *= sqrt(count_in_disc(&s, means[side], axis_length, radius2));
+    }
+    for (size_t j = 0; j < d; j++)
+        places[place_count * d + j] = means[0][j] + (float)cut->place * (means[1][j] - means[0][j]);
+    take_slice(&s, cut->place, half_width);
+    const float *fullest = places;
+    double most = -1;
+    for (const float *place = places; place <= places + place_count * d; place += d) {
+        const double rows = count_in_disc(&s, place, axis_length, radius2);
+        fullest = rows > most ? place : fullest;
+        most = fmax(most, rows);
+    }
+    *contact = (esf_contact){2 * (sqrt(SOLID_RATIO * expected) - sqrt(most + 0.25)),
+                             most / (expected + 1e-9), is_end_on(pieces, fullest)};
+    return ESF_OK;
+}

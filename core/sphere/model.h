@@ -1,0 +1,28 @@
+/* The saved sphere network, which automatic and classic mode both end in. */
+#ifndef ESF_SPHERE_MODEL_H
+#define ESF_SPHERE_MODEL_H
+
+#include "core/model/model.h"
+
+typedef struct esf_spheres {
+    size_t count;
+    const float *codes, *radius;
+    const int32_t *unit_class; /* any numbers below `count` */
+    const uint32_t *rows;      /* how many training rows each sphere wins */
+    const float *confidence;   /* in each sphere's class; NULL for 1 throughout */
+    size_t trials;
+    const float *agreement; /* from esf_trial_agreement */
+} esf_spheres;
+
+/* Numbers the classes by falling size, and sets the tensors that esfera/sphere.h lists, the setting
+ * "trials" and the figures "classes", "spheres" and "trial_agreement". The caller adds its own
+ * facts and calls esf_model_finish. */
+esf_status esf_sphere_model_create(const esf_scaling *scaling, const esf_spheres *spheres,
+                                   const esf_context *context, esf_model **model);
+
+/* The adjusted Rand index between each two of `trials` labellings of n rows, trials by trials. The
+ * context must be resolved. */
+esf_status esf_trial_agreement(const int32_t *labels, size_t trials, size_t n,
+                               const esf_context *context, float *agreement);
+
+#endif
