@@ -8,15 +8,17 @@
 esf_status esf_isa_resolve(esf_isa wanted, esf_isa *isa);
 
 /* The table of a kernel family (see simd/family.h) for a resolved instruction set. */
-#if defined(__x86_64__)
 #define ESF_KERNELS(family, isa)                                                                   \
+    ((isa) == ESF_ISA_SCALAR ? &family##_scalar : ESF_VECTOR_KERNELS(family, isa))
+
+#if defined(__x86_64__)
+#define ESF_VECTOR_KERNELS(family, isa)                                                            \
     ((isa) == ESF_ISA_AVX512 ? &family##_avx512                                                    \
      : (isa) == ESF_ISA_AVX2 ? &family##_avx2                                                      \
      : (isa) == ESF_ISA_AVX  ? &family##_avx                                                       \
-     : (isa) == ESF_ISA_SSE2 ? &family##_sse2                                                      \
-                             : &family##_scalar)
+                             : &family##_sse2)
 #else
-#define ESF_KERNELS(family, isa) ((isa) == ESF_ISA_NEON ? &family##_neon : &family##_scalar)
+#define ESF_VECTOR_KERNELS(family, isa) (&family##_neon)
 #endif
 
 #endif

@@ -45,7 +45,7 @@ static void centre(const float *rows, float *mean, centred_data *data) {
     }
 }
 
-static double dot(const float *a, const float *b, size_t count) {
+double esf_precise_dot(const float *a, const float *b, size_t count) {
     double sums[4] = {0};
     size_t j = 0;
     for (; j + 4 <= count; j += 4)
@@ -59,13 +59,13 @@ static double dot(const float *a, const float *b, size_t count) {
 static void orthonormalise(float *axes, size_t count, size_t d) {
     for (size_t a = 0; a < count; a++) {
         float *axis = axes + a * d;
-        const double before = sqrt(dot(axis, axis, d));
+        const double before = sqrt(esf_precise_dot(axis, axis, d));
         for (const float *earlier = axes; earlier < axis; earlier += d) {
-            const float overlap = (float)dot(axis, earlier, d);
+            const float overlap = (float)esf_precise_dot(axis, earlier, d);
             for (size_t j = 0; j < d; j++)
                 axis[j] -= overlap * earlier[j];
         }
-        const double length = sqrt(dot(axis, axis, d));
+        const double length = sqrt(esf_precise_dot(axis, axis, d));
         const double factor = length > RANK_TOLERANCE * before ? 1 / length : 0;
         for (size_t j = 0; j < d; j++)
             axis[j] = (float)(axis[j] * factor);
@@ -87,8 +87,8 @@ static esf_status iterate(const centred_data *data, const esf_context *context,
     }
     for (size_t a = 0; a < count; a++) {
         const float *along = data->coordinates + a * data->n;
-        principal->variance[a] =
-            (float)(dot(along, along, data->n) / (double)data->n * data->unit * data->unit);
+        principal->variance[a] = (float)(esf_precise_dot(along, along, data->n) / (double)data->n *
+                                         data->unit * data->unit);
     }
     return ESF_OK;
 }

@@ -17,4 +17,7 @@ typedef struct esf_principal {
 esf_status esf_principal_axes(const float *rows, size_t n, size_t d, const esf_context *context,
                               const esf_principal *principal);
 
+/* A dot product summed in double precision, in a fixed order. */
+double esf_precise_dot(const float *a, const float *b, size_t count);
+
 #endif

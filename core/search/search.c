@@ -1,78 +1,108 @@
 /* The public search calls: prepare a codebook, then share the rows among threads. */
-#include "core/base/arena.h"
 #include "core/base/call.h"
-#include "core/base/isa.h"
 #include "core/base/numbers.h"
 #include "core/base/parallel.h"
 #include "core/search/arguments.h"
-#include "simd/search/exact.h"
+#include "core/search/codebook.h"
 
 enum {
-    BLOCK_ROWS = 1024
+    TASK_ROW_STEP = 96, /* whole batches and tiles for every strategy */
+    MOST_TASK_ROWS = 32 * TASK_ROW_STEP,
+    TASKS_PER_THREAD = 16
 };
 
-struct esf_codebook {
-    esf_arena arena;
-    const esf_exact_kernels *exact;
-    esf_pairing codes;
-};
+static const float VERY_MANY_ROWS = 1e7F;
+/* Waking other threads takes tens of microseconds, so a task should cost no less. */
+static const float LEAST_TASK_COST = 2e5F;
 
 typedef struct {
     const esf_codebook *book;
     const float *rows;
-    size_t n;
+    size_t n, task_rows;
     const esf_matches *matches;
 } search_job;
 
-static esf_status search_block(void *argument, const esf_task *task) {
-    const search_job *job = argument;
+static bool wants_runner_up(const esf_matches *matches) {
+    return matches->runner_up || matches->runner_up_score;
+}
+
+/* The kernels write every array of a ranking, so those that the caller left out get stand-ins. */
+static esf_status search_rows(const search_job *job, size_t first, size_t count) {
     const esf_matches *out = job->matches;
-    const size_t first = task->index * BLOCK_ROWS;
-    esf_pairing pairing = job->book->codes;
-    pairing.rows = job->rows + first * pairing.d;
-    pairing.n = esf_min(job->n - first, BLOCK_ROWS);
-    float score[BLOCK_ROWS];
-    float runner_up_score[BLOCK_ROWS];
-    uint32_t runner_up[BLOCK_ROWS];
-    esf_ranking ranking = {out->winner + first, out->score ? out->score + first : score, NULL,
-                           NULL};
-    if (out->runner_up || out->runner_up_score) {
-        ranking.runner_up = out->runner_up ? out->runner_up + first : runner_up;
+    float spare_scores[2][MOST_TASK_ROWS];
+    uint32_t spare_codes[MOST_TASK_ROWS];
+    esf_ranking ranking = {out->winner + first, out->score ? out->score + first : spare_scores[0],
+                           NULL, NULL};
+    if (wants_runner_up(out)) {
+        ranking.runner_up = out->runner_up ? out->runner_up + first : spare_codes;
         ranking.runner_up_score =
-            out->runner_up_score ? out->runner_up_score + first : runner_up_score;
+            out->runner_up_score ? out->runner_up_score + first : spare_scores[1];
     }
-    job->book->exact->rank(&pairing, &ranking);
-    return ESF_OK;
+    return esf_codebook_rank(job->book, job->rows + first * job->book->codes.d, count, &ranking);
+}
+
+static esf_status search_task(void *argument, const esf_task *task) {
+    const search_job *job = argument;
+    const size_t first = task->index * job->task_rows;
+    return search_rows(job, first, esf_min(job->n - first, job->task_rows));
+}
+
+/* The caller has set the floating-point mode. */
+static esf_status search(const esf_codebook *book, const float *rows, size_t n,
+                         const esf_context *context, const esf_matches *matches) {
+    search_job job = {book, rows, n, MOST_TASK_ROWS, matches};
+    if (n <= TASK_ROW_STEP)
+        return n > 0 ? search_rows(&job, 0, n) : ESF_OK;
+    esf_context resolved = context ? *context : (esf_context){0};
+    resolved.isa = book->isa;
+    ESF_TRY(esf_context_resolve(&resolved, &resolved));
+    const size_t fewest_rows = (size_t)(LEAST_TASK_COST / book->direct_cost) + 1;
+    if (n < 2 * fewest_rows)
+        resolved.threads = 1;
+    if (resolved.threads > 1) {
+        const size_t share = esf_max(n / (resolved.threads * TASKS_PER_THREAD), fewest_rows);
+        job.task_rows = esf_min(esf_round_up(share, TASK_ROW_STEP), MOST_TASK_ROWS);
+    }
+    return esf_parallel_for(&resolved, NULL, esf_divide_up(n, job.task_rows), search_task, &job);
+}
+
+static esf_status prepare(const esf_pairing *codes, size_t expected_rows, esf_isa isa,
+                          esf_codebook **codebook) {
+    esf_arena arena = {0};
+    esf_codebook *book = ESF_NEW(&arena, esf_codebook, 1, 1);
+    const float *copy = esf_arena_copy(&arena, codes->codes, codes->k * codes->d, sizeof *copy);
+    if (!book || !copy) {
+        esf_arena_free(&arena);
+        return ESF_ERROR_MEMORY;
+    }
+    *book = (esf_codebook){.arena = arena, .codes = *codes};
+    book->codes.codes = copy;
+    const esf_status status =
+        esf_codebook_plan(book, expected_rows ? (float)expected_rows : VERY_MANY_ROWS, true, isa);
+    if (status == ESF_OK)
+        *codebook = book;
+    else
+        esf_codebook_free(book);
+    return status;
 }
 
 esf_status esf_codebook_prepare(const float *codes, size_t k, size_t d, esf_metric metric,
                                 size_t expected_rows, const esf_context *context,
                                 esf_codebook **codebook) {
-    (void)expected_rows;
     ESF_TRY(esf_check_codes(codes, k, d, metric));
-    esf_context resolved;
-    ESF_TRY(esf_context_resolve(context, &resolved));
-    esf_arena arena = {0};
-    esf_codebook *book = ESF_NEW(&arena, esf_codebook, 1, 1);
-    const float *copy = esf_arena_copy(&arena, codes, k * d, sizeof *codes);
-    if (!book || !copy) {
-        esf_arena_free(&arena);
-        return ESF_ERROR_MEMORY;
-    }
-    *book = (esf_codebook){arena,
-                           ESF_KERNELS(esf_exact_kernels, resolved.isa),
-                           {NULL, copy, 0, k, d, metric == ESF_METRIC_DOT}};
-    *codebook = book;
-    return ESF_OK;
+    const esf_pairing pairing = {NULL, codes, 0, k, d, metric == ESF_METRIC_DOT};
+    esf_call call;
+    ESF_TRY(esf_call_begin(&call, context));
+    return esf_call_end(&call, prepare(&pairing, expected_rows, call.context.isa, codebook));
 }
 
 esf_status esf_codebook_search(const esf_codebook *codebook, const float *rows, size_t n,
                                const esf_context *context, const esf_matches *matches) {
     ESF_TRY(esf_check_rows(rows, n, codebook->codes.d, matches ? matches->winner : NULL));
-    esf_context resolved;
-    ESF_TRY(esf_context_resolve(context, &resolved));
-    search_job job = {codebook, rows, n, matches};
-    return esf_parallel_for(&resolved, NULL, esf_divide_up(n, BLOCK_ROWS), search_block, &job);
+    const esf_float_mode host_mode = esf_float_mode_enter();
+    const esf_status status = search(codebook, rows, n, context, matches);
+    esf_float_mode_leave(host_mode);
+    return status;
 }
 
 void esf_codebook_free(esf_codebook *codebook) {
@@ -82,11 +112,17 @@ void esf_codebook_free(esf_codebook *codebook) {
 
 esf_status esf_search(const float *rows, size_t n, const float *codes, size_t k, size_t d,
                       esf_metric metric, const esf_context *context, const esf_matches *matches) {
-    esf_codebook *book = NULL;
-    ESF_TRY(esf_codebook_prepare(codes, k, d, metric, n, context, &book));
-    const esf_status status = esf_codebook_search(book, rows, n, context, matches);
-    esf_codebook_free(book);
-    return status;
+    ESF_TRY(esf_check_codes(codes, k, d, metric));
+    ESF_TRY(esf_check_rows(rows, n, d, matches ? matches->winner : NULL));
+    esf_call call;
+    ESF_TRY(esf_call_begin(&call, context));
+    esf_codebook book = {.codes = {NULL, codes, 0, k, d, metric == ESF_METRIC_DOT}};
+    esf_status status =
+        esf_codebook_plan(&book, (float)n, n > 0 && wants_runner_up(matches), call.context.isa);
+    if (status == ESF_OK)
+        status = search(&book, rows, n, &call.context, matches);
+    esf_arena_free(&book.arena);
+    return esf_call_end(&call, status);
 }
 
 esf_status esf_nearest(const float *rows, size_t n, const float *codes, size_t k, size_t d,

@@ -106,4 +106,17 @@ VEC_INLINE vf32 vf32_fold_to_quads(const vf32 *v) {
     return _mm256_blend_ps(v[0], v[4], 0xf0) + _mm256_permute2f128_ps(v[0], v[4], 0x21);
 }
 
+#ifdef VEC_AVX2
+
+VEC_INLINE vi32 vi32_add_pair_products(vi32 sums, vi32 a, vi32 b) {
+    return (vi32)_mm256_add_epi32((__m256i)sums, _mm256_madd_epi16((__m256i)a, (__m256i)b));
+}
+
+VEC_INLINE void vf32_store_rounded(int16_t *to, vf32 v) {
+    const __m256i rounded = _mm256_cvtps_epi32(v);
+    _mm_storeu_si128((__m128i *)to, _mm_packs_epi32(VEC_LOW_HALF(rounded), VEC_HIGH_HALF(rounded)));
+}
+
+#endif
+
 #endif

@@ -80,4 +80,16 @@ VEC_INLINE vf32 vf32_fold_to_quads(const vf32 *v) {
     return _mm512_shuffle_f32x4(a, b, 0x88) + _mm512_shuffle_f32x4(a, b, 0xdd);
 }
 
+VEC_INLINE vi32 vi32_add_pair_products(vi32 sums, vi32 a, vi32 b) {
+#ifdef VEC_VNNI
+    return (vi32)_mm512_dpwssd_epi32((__m512i)sums, (__m512i)a, (__m512i)b);
+#else
+    return (vi32)_mm512_add_epi32((__m512i)sums, _mm512_madd_epi16((__m512i)a, (__m512i)b));
+#endif
+}
+
+VEC_INLINE void vf32_store_rounded(int16_t *to, vf32 v) {
+    _mm256_storeu_si256((__m256i *)to, _mm512_cvtsepi32_epi16(_mm512_cvtps_epi32(v)));
+}
+
 #endif

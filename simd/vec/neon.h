@@ -74,4 +74,15 @@ VEC_INLINE vf32 vf32_fold_to_quads(const vf32 *v) {
     return v[0];
 }
 
+VEC_INLINE vi32 vi32_add_pair_products(vi32 sums, vi32 a, vi32 b) {
+    const int16x8_t x = (int16x8_t)a;
+    const int16x8_t y = (int16x8_t)b;
+    return vaddq_s32(sums,
+                     vpaddq_s32(vmull_s16(vget_low_s16(x), vget_low_s16(y)), vmull_high_s16(x, y)));
+}
+
+VEC_INLINE void vf32_store_rounded(int16_t *to, vf32 v) {
+    vst1_s16(to, vqmovn_s32(vcvtnq_s32_f32(v)));
+}
+
 #endif

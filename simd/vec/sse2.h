@@ -73,4 +73,13 @@ VEC_INLINE vf32 vf32_fold_to_quads(const vf32 *v) {
     return v[0];
 }
 
+VEC_INLINE vi32 vi32_add_pair_products(vi32 sums, vi32 a, vi32 b) {
+    return (vi32)_mm_add_epi32((__m128i)sums, _mm_madd_epi16((__m128i)a, (__m128i)b));
+}
+
+VEC_INLINE void vf32_store_rounded(int16_t *to, vf32 v) {
+    const __m128i rounded = _mm_cvtps_epi32(v);
+    _mm_storeu_si64(to, _mm_packs_epi32(rounded, rounded));
+}
+
 #endif

@@ -1,7 +1,7 @@
 /* The vector vocabulary. Kernels use these words and the operators of the compiler's vector types,
  * never an intrinsic. One page for each instruction set defines:
  *
- *   VEC_LANES, VEC_REGISTERS      floats in a vector; vector registers
+ *   VEC_REGISTERS                 how many vectors of VEC_LANES floats the CPU holds
  *   vmask, vmask_bits             a lane-wise condition; its lanes as bits, lane 0 lowest
  *   vf32_less, vf32_at_most, vf32_equal (all false for NaN), vi32_less, vi32_equal
  *   vf32_select(mask, yes, no), vf32_keep(mask, v)    the latter is zero where the mask is false
@@ -10,7 +10,12 @@
  *   vf32_loose_madd(a, b, c)      a * b + c, fused or not: for bounds only, never for a result
  *   vf32_load_partial(p, count)   reads count < VEC_LANES floats and zeroes the other lanes
  *   vf32_fold_to_quads(v)         quad q holds v[4 * q] folded by halves down to four lanes
- *   VEC_EACH_QUAD(f)              f(0), f(4)...: builds shuffles that stay within quads */
+ *   VEC_EACH_QUAD(f)              f(0), f(4)...: builds shuffles that stay within quads
+ *
+ * and, except for AVX, whose 16-bit arithmetic is no wider than SSE2's:
+ *
+ *   vi32_add_pair_products(sums, a, b)    each lane of a and b is two int16; the sums may wrap
+ *   vf32_store_rounded(to, v)             to the nearest int16 */
 #ifndef ESF_SIMD_VEC_H
 #define ESF_SIMD_VEC_H
 

@@ -1,0 +1,159 @@
+/* The projection strategy, for many columns that move together. A vector's image is its coordinates
+ * on the codes' leading axes, and the length of what those leave out. Images are never further
+ * apart than their originals, so a code whose image is beyond a known distance cannot win. */
+#include "core/base/isa.h"
+#include "core/base/numbers.h"
+#include "core/search/axes.h"
+#include "core/search/sieve.h"
+
+enum {
+    HOPED_SURVIVORS = 3
+};
+
+typedef struct {
+    const esf_screen *screen, *images;
+    esf_axes axes;
+    float image_error; /* no code's image is further from the true one */
+} projection_index;
+
+typedef struct {
+    esf_quantised rows, image_rows;
+    esf_sheet coordinates, sheet;
+    float *images;
+    esf_verdict verdict;
+} projection_work;
+
+/* Completes an image whose coordinates are within `error` of the true ones, and returns a bound on
+ * the error of the whole. */
+static float add_residual(const esf_bounds *bounds, float length, float error, size_t axes,
+                          float *image) {
+    float sums[4] = {0};
+    for (size_t a = 0; a < axes; a += 4)
+        for (size_t part = 0; part < 4; part++)
+            sums[part] += image[a + part] * image[a + part];
+    const float squared = length * length - ((sums[0] + sums[1]) + (sums[2] + sums[3]));
+    const float residual = image[axes] = squared > 0 ? sqrtf(squared) : 0;
+    const float squared_error = 2.1F * (error + 2 * bounds->rounding * length) * (length + error);
+    const float root = sqrtf(squared_error);
+    return error + (residual > root ? squared_error / residual : root);
+}
+
+static float search_cost(const esf_screen *screen, size_t axes, float pairs) {
+    const esf_screen_kernels *kernels = screen->kernels;
+    return esf_quantise_cost(kernels, screen->columns) +
+           esf_estimate_cost(kernels, screen->columns, (float)axes) + 2 * (float)axes +
+           esf_flat_cost(kernels, axes + 4, screen->k) + esf_decide_cost(kernels, screen->d, pairs);
+}
+
+static void lay_out(const projection_index *index, size_t n, esf_workspace *workspace,
+                    projection_work *work) {
+    work->rows = esf_take_quantised(workspace, index->screen, n);
+    work->coordinates = esf_take_sheet(workspace, index->screen, index->axes.packed.blocks, n);
+    work->images = ESF_TAKE(workspace, float, n * index->images->d);
+    work->image_rows = esf_take_quantised(workspace, index->images, n);
+    work->sheet = esf_take_sheet(workspace, index->images, index->images->packed.blocks, n);
+    esf_take_verdict(workspace, &work->sheet, n, &work->verdict);
+}
+
+static size_t workspace_bytes(const void *index, size_t rows) {
+    esf_workspace measure = {0};
+    projection_work work;
+    lay_out(index, rows, &measure, &work);
+    return measure.used;
+}
+
+static void project_rows(const projection_index *index, const projection_work *work, float *error) {
+    const esf_bounds *bounds = &index->screen->bounds;
+    const size_t axes = index->axes.count;
+    index->screen->kernels->estimate_all(&work->rows, &index->axes.packed, &work->coordinates);
+    for (size_t i = 0; i < work->rows.n; i++) {
+        float *image = work->images + i * (axes + 1);
+        for (size_t a = 0; a < axes; a++)
+            image[a] = -work->coordinates.estimates[i * work->coordinates.stride + a];
+        const float length = work->rows.length[i];
+        const float row_error = esf_row_error(bounds, length, work->rows.step[i]);
+        const float coordinate_error = row_error + index->axes.packed_error * (length + row_error);
+        error[i] = add_residual(bounds, length, coordinate_error, axes, image);
+    }
+}
+
+/* No code that matches or beats this exact cost is further from the row. */
+static float reach_of_cost(const esf_screen *screen, float cost, float stretch) {
+    const float length = screen->lifted_length;
+    const float squared = screen->dot ? 2 * (length * length + stretch * cost) : cost;
+    return sqrtf(fabsf(squared) + esf_rounding_allowance(&screen->bounds, fabsf(squared)));
+}
+
+static float rank(const void *argument, const esf_pairing *batch, const esf_ranking *ranking,
+                  esf_workspace workspace) {
+    const projection_index *index = argument;
+    const esf_screen *images = index->images;
+    const size_t n = batch->n;
+    projection_work work;
+    lay_out(index, n, &workspace, &work);
+    esf_verdict *verdict = &work.verdict;
+    esf_verdict_open(verdict, n, ranking);
+    float stretch[ESF_BATCH_ROWS] = {0};
+    float error[ESF_BATCH_ROWS];
+    float limit[ESF_BATCH_ROWS];
+    float reach[ESF_BATCH_ROWS];
+
+    esf_sieve_quantise(index->screen, batch->rows, &work.rows, stretch);
+    project_rows(index, &work, error);
+    esf_sieve_quantise(images, work.images, &work.image_rows, NULL);
+    images->kernels->estimate_all(&work.image_rows, &images->packed, &work.sheet);
+
+    /* The codes with the nearest images set the distance to beat, and must not be heard twice. */
+    esf_sieve_contenders(images, &work.image_rows, &work.sheet, verdict->rank, limit, reach);
+    size_t pairs = esf_verdict_hear(verdict, images, &images->packed, &work.sheet, limit, batch);
+    for (const esf_pair *pair = verdict->pairs; pair < verdict->pairs + pairs; pair++)
+        work.sheet.estimates[pair->row * work.sheet.stride + pair->code] = INFINITY;
+
+    for (size_t i = 0; i < n; i++) {
+        const float apart =
+            reach_of_cost(index->screen, esf_verdict_last_cost(verdict, i), stretch[i]);
+        limit[i] =
+            esf_limit_of_reach(&images->bounds, work.image_rows.length[i], work.image_rows.step[i],
+                               apart + error[i] + index->image_error);
+    }
+    pairs += esf_verdict_hear(verdict, images, &images->packed, &work.sheet, limit, batch);
+    esf_verdict_write(verdict, batch, ranking);
+    return (float)n * search_cost(index->screen, index->axes.count, (float)pairs / (float)n);
+}
+
+static const esf_screen *screen_of_images(const esf_plan *plan, projection_index *index) {
+    const esf_screen *screen = index->screen;
+    const size_t columns = index->axes.count + 1;
+    float *images = ESF_NEW(plan->temporary, float, screen->k, columns);
+    if (!images)
+        return NULL;
+    /* The axes end with a row of zeros, which leaves room for the residual. */
+    const esf_pairing onto_axes = {screen->points, index->axes.vectors, screen->k,
+                                   columns,        screen->columns,     true};
+    ESF_KERNELS(esf_exact_kernels, plan->context->isa)->scores(&onto_axes, images);
+    for (size_t i = 0; i < screen->k; i++) {
+        const float length = screen->quantised.length[i];
+        const float coordinate_error = index->axes.error * (length + ESF_SHORTEST_LENGTH / 64);
+        const float error = add_residual(&screen->bounds, length, coordinate_error, columns - 1,
+                                         images + i * columns);
+        index->image_error = error > index->image_error ? error : index->image_error;
+    }
+    return esf_screen_create(plan, &(esf_pairing){NULL, images, 0, screen->k, columns, false});
+}
+
+esf_strategy esf_projection_strategy(const esf_plan *plan, const esf_screen *screen,
+                                     float cost_to_beat) {
+    const esf_strategy none = {0};
+    size_t most = 0;
+    while (most < ESF_MOST_AXES &&
+           search_cost(screen, most + ESF_AXES_STEP, HOPED_SURVIVORS) < cost_to_beat)
+        most += ESF_AXES_STEP;
+    projection_index found = {.screen = screen, .axes = esf_find_axes(plan, screen, most)};
+    if (found.axes.count > 0)
+        found.images = screen_of_images(plan, &found);
+    if (!found.images)
+        return none;
+    return (esf_strategy){
+        esf_arena_copy(plan->kept, &found, 1, sizeof found), esf_sieve_batch_rows(screen->k),
+        search_cost(screen, found.axes.count, HOPED_SURVIVORS), workspace_bytes, rank};
+}

@@ -1,0 +1,58 @@
+/* A strategy rules codes out before the exact kernels decide. Which one runs never shows in a
+ * result, so the choice may depend on the instruction set and on what earlier rows cost.
+ *
+ * Costs are rough CPU cycles, counted from the work done rather than read from a clock, so that
+ * instruction counts repeat. Only their ratios matter. */
+#ifndef ESF_SEARCH_STRATEGY_H
+#define ESF_SEARCH_STRATEGY_H
+
+#include "core/base/arena.h"
+#include "simd/search/exact.h"
+
+/* Hands out pieces of one block of memory. With no block, it only measures. */
+typedef struct esf_workspace {
+    char *memory;
+    size_t used;
+} esf_workspace;
+
+enum {
+    ESF_WORKSPACE_ALIGNMENT = 64
+};
+
+static inline void *esf_workspace_take(esf_workspace *workspace, size_t bytes) {
+    const size_t start = workspace->used;
+    workspace->used += (bytes + ESF_WORKSPACE_ALIGNMENT - 1) & -(size_t)ESF_WORKSPACE_ALIGNMENT;
+    return workspace->memory ? workspace->memory + start : NULL;
+}
+#define ESF_TAKE(workspace, type, count)                                                           \
+    ((type *)esf_workspace_take((workspace), (count) * sizeof(type)))
+
+typedef struct esf_strategy {
+    const void *index; /* NULL if the strategy does not suit these codes */
+    size_t batch_rows;
+    float hoped_cost; /* of a row, if the data is kind */
+    size_t (*workspace_bytes)(const void *index, size_t rows);
+    /* Ranks a batch and returns its cost. Rows that it cannot bound get the winner ESF_NO_UNIT. */
+    float (*rank)(const void *index, const esf_pairing *batch, const esf_ranking *ranking,
+                  esf_workspace workspace);
+} esf_strategy;
+
+/* What a strategy is built from. If memory runs out it gives up, and an arena tells. */
+typedef struct esf_plan {
+    esf_pairing codes;
+    float rows;        /* how many will be searched */
+    float direct_cost; /* of a row, by exhaustive search */
+    bool runner_up;    /* whether it may be asked for */
+    const esf_context *context;
+    esf_arena *kept, *temporary;
+} esf_plan;
+
+struct esf_screen;
+
+esf_strategy esf_cells_strategy(const esf_plan *plan);
+esf_strategy esf_flat_strategy(const struct esf_screen *screen);
+esf_strategy esf_groups_strategy(const esf_plan *plan, const struct esf_screen *screen);
+esf_strategy esf_projection_strategy(const esf_plan *plan, const struct esf_screen *screen,
+                                     float cost_to_beat);
+
+#endif

@@ -1,0 +1,94 @@
+/* The integer screen's kernels. They estimate distances from 16-bit copies of rows and codes, and
+ * so have no reference of their own: they may only rule codes out. core/search/bounds.h says which.
+ *
+ * Codes lie in blocks, one in each lane. An estimate is |code|^2 / 2 - row . code, which is half
+ * the squared distance less a constant of the row. */
+#ifndef ESF_SIMD_SEARCH_SCREEN_H
+#define ESF_SIMD_SEARCH_SCREEN_H
+
+#include "simd/search/exact.h"
+
+enum {
+    /* The length that vectors are scaled to. With rounding, cells still fit 16 bits and products
+     * of two vectors 31. */
+    ESF_QUANTISED_LENGTH = 32000,
+    ESF_MOST_LANES = 16,
+    ESF_BLOCKS_PER_RUN = 4, /* estimates are written and read in runs of so many blocks */
+    ESF_BATCH_ROWS = 48     /* a multiple of every tile height and lane count */
+};
+
+/* Row i is about step[i] * cells[i * stride...]. */
+typedef struct esf_quantised {
+    size_t n, stride; /* the stride is a multiple of the lanes */
+    int16_t *cells;
+    float *step;   /* both have room for n rounded up to the lanes */
+    float *length; /* before rounding; NaN if a cell is missing */
+} esf_quantised;
+
+/* One more block, all padding, follows the last. */
+typedef struct esf_packed {
+    size_t blocks, pairs; /* of columns */
+    float step;
+    int32_t *words; /* [block][pair][lane]: two cells each */
+    float *bias;    /* [block][lane]: |code|^2 / 2, or infinity for padding */
+    uint32_t *code; /* [block][lane]: its index in the codebook */
+} esf_packed;
+
+typedef struct esf_pair {
+    uint32_t row, code;
+} esf_pair;
+
+/* The estimates of a batch of rows. */
+typedef struct esf_sheet {
+    size_t stride;
+    float *estimates;  /* [row][stride] */
+    float *lane_least; /* [row][lane]: the least so far in each lane */
+    uint32_t *done;    /* [row]: how many blocks have estimates; a whole number of runs */
+    /* If NULL, a row's estimates are of all blocks in order. Else of those in [row][list_stride],
+     * of which listed[row] are wanted. */
+    uint32_t *list, *listed;
+    size_t list_stride;
+} esf_sheet;
+
+/* Codes in groups of whole blocks. Tables are [home group][stride], and padded with NaN. */
+typedef struct esf_group_tables {
+    size_t stride;
+    const uint32_t *first_block; /* of each group, and one past the last */
+    const float *extent, *separation;
+} esf_group_tables;
+
+typedef struct esf_screen_kernels {
+    size_t lanes;
+    /* Quantises rows - centre, with steps of at least least_step. The centre is zero-padded to the
+     * stride. */
+    void (*quantise)(const float *rows, size_t d, const float *centre, float least_step,
+                     const esf_quantised *quantised);
+    /* Starts a sheet with the estimates of all blocks. */
+    void (*estimate_all)(const esf_quantised *rows, const esf_packed *codes,
+                         const esf_sheet *sheet);
+    /* Adds the estimates of the blocks that are listed but not done. */
+    void (*estimate_listed)(const esf_quantised *rows, const esf_packed *codes,
+                            const esf_sheet *sheet);
+    /* For each row, a value that at least `rank` (1 or 2) of its estimates do not exceed. */
+    void (*least)(const esf_sheet *sheet, size_t n, size_t rank, float *least);
+    /* Starts `sheet` with the blocks of each row's home: the group whose estimate in `centres` is
+     * least[row]. */
+    void (*list_home)(const esf_sheet *centres, size_t n, const float *least,
+                      const esf_group_tables *groups, uint32_t *home, const esf_sheet *sheet);
+    /* Lists each group whose estimate - extent - reach[row] * separation is at most limit[row]. */
+    void (*list_neighbours)(const esf_sheet *centres, size_t n, const uint32_t *home,
+                            const float *reach, const float *limit, const esf_group_tables *groups,
+                            const esf_sheet *sheet);
+    /* Writes the pairs whose estimates are below limit[row], and returns their number. `runs` is
+     * scratch for one pair a run. */
+    size_t (*select)(const esf_sheet *sheet, size_t n, const float *limit, const uint32_t *code,
+                     esf_pair *runs, esf_pair *pairs);
+    /* The exact cost of each pair: its distance or negated dot product. No cell is missing. Both
+     * arrays have room for `count` rounded up to the lanes. */
+    void (*costs)(const esf_pairing *pairing, esf_pair *pairs, size_t count, float *costs);
+} esf_screen_kernels;
+
+extern const esf_screen_kernels esf_screen_kernels_sse2, esf_screen_kernels_avx2,
+    esf_screen_kernels_avx512, esf_screen_kernels_avx512vnni, esf_screen_kernels_neon;
+
+#endif
