@@ -45,7 +45,10 @@ static void blank_cells(float *cells, size_t count, uint64_t seed) {
             cells[i] = NAN;
 }
 
-static void name_classes(esf_generated *made) {
+void esf_generated_classes(esf_generated *made, size_t rows, size_t classes) {
+    made->truth.rows = rows;
+    made->truth.classes = classes;
+    made->truth.class_of_row = ESF_NEW(&made->arena, int32_t, rows, 1);
     made->truth.names = ESF_NEW(&made->arena, char *, made->truth.classes, 1);
     for (size_t i = 0; made->truth.names && i < made->truth.classes; i++) {
         char name[CLASS_NAME_BYTES];
@@ -58,10 +61,7 @@ static esf_status generate(const esf_workload *workload, esf_dims shape, const e
                            esf_generated *made) {
     float *rows = ESF_NEW(&made->arena, float, shape.n, shape.d);
     double *target = ESF_NEW(&made->arena, double, shape.n, 1);
-    made->truth.rows = shape.n;
-    made->truth.classes = workload->classes ? workload->classes : USUAL_CLASSES;
-    made->truth.class_of_row = ESF_NEW(&made->arena, int32_t, shape.n, 1);
-    name_classes(made);
+    esf_generated_classes(made, shape.n, workload->classes ? workload->classes : USUAL_CLASSES);
     ESF_TRY(esf_arena_status(&made->arena));
     ESF_TRY(workload->draw
                 ? workload->draw(shape, made->problem.seed, rows, made->truth.class_of_row)

@@ -25,6 +25,15 @@ unsigned esf_vector_isas(void) {
     return isas;
 }
 
+static size_t case_count(const esf_kernel_check *check, double effort) {
+    const double usual = (double)(check->cases ? check->cases : USUAL_CASES);
+    return esf_max((size_t)ceil(usual * effort), 1);
+}
+
+static uint64_t digest_with_pass(uint64_t digest, const esf_case_pass *pass) {
+    return XXH64(&pass->digest, sizeof pass->digest, digest);
+}
+
 static bool passes(validation *run, esf_isa isa, size_t threads) {
     if (esf_case_runner_pass(&run->runner, isa, threads))
         return true;
@@ -43,7 +52,7 @@ static void run_on(validation *run, esf_isa isa, bool threaded) {
     if (!passes(run, isa, 1))
         return;
     on->comparisons += pass->comparisons;
-    on->digest = XXH64(&pass->digest, sizeof pass->digest, on->digest);
+    on->digest = digest_with_pass(on->digest, pass);
     if (threaded)
         passes(run, isa, run->plan->threads);
 }
@@ -94,8 +103,7 @@ void esf_kernel_validate(const esf_kernel_check *check, const esf_kernel_plan *p
                          esf_kernel_result *result) {
     validation run;
     begin(&run, plan, result);
-    const double usual = (double)(check->cases ? check->cases : USUAL_CASES);
-    const size_t cases = esf_max((size_t)ceil(usual * plan->effort), 1);
+    const size_t cases = case_count(check, plan->effort);
     for (size_t index = 0; index < cases && !result->on[ESF_ISA_SCALAR].failed; index++) {
         const esf_case_id id = esf_case_id_draw(check, plan->seed, index);
         run_case(&run, &id);
@@ -109,6 +117,25 @@ void esf_kernel_repeat(const esf_case_id *id, const esf_kernel_plan *plan,
     begin(&run, plan, result);
     run_case(&run, id);
     end(&run, false);
+}
+
+esf_status esf_kernel_digest(const esf_kernel_check *check, uint64_t seed, double effort,
+                             const esf_context *context, uint64_t *digest) {
+    esf_case_runner runner;
+    esf_case_runner_open(&runner, NULL);
+    bool passed = true;
+    *digest = 0;
+    for (size_t index = 0; passed && index < case_count(check, effort); index++) {
+        const esf_case_id id = esf_case_id_draw(check, seed, index);
+        esf_case_runner_load(&runner, &id);
+        passed =
+            esf_case_runner_pass(&runner, context->isa, check->threaded ? context->threads : 1);
+        *digest = digest_with_pass(*digest, &runner.pass);
+    }
+    esf_case_runner_close(&runner);
+    char text[ESF_CASE_ID_BYTES];
+    esf_case_id_format(&runner.id, text);
+    return passed ? ESF_OK : ESF_FAIL(ESF_ERROR_INPUT, "%s: %s", text, runner.pass.message);
 }
 
 esf_status esf_kernel_time(const esf_kernel_check *check, esf_dims shape,

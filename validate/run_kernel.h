@@ -55,6 +55,11 @@ void esf_kernel_validate(const esf_kernel_check *check, const esf_kernel_plan *p
 void esf_kernel_repeat(const esf_case_id *id, const esf_kernel_plan *plan,
                        esf_kernel_result *result);
 
+/* The digest that esf_kernel_validate would give for this context's set, without running the
+ * reference. Fails if a case faults or breaks an expectation. The context must be resolved. */
+esf_status esf_kernel_digest(const esf_kernel_check *check, uint64_t seed, double effort,
+                             const esf_context *context, uint64_t *digest);
+
 typedef struct esf_kernel_timer {
     bool (*keep_running)(void *user); /* asked before each call; set-up is over by the first */
     void *user;

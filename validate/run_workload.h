@@ -19,6 +19,9 @@ esf_status esf_workload_generate(const esf_workload *workload, esf_size size, ui
                                  esf_generated *generated);
 void esf_generated_free(esf_generated *generated);
 
+/* Makes room in made->truth for the rows' classes, which are named by number. */
+void esf_generated_classes(esf_generated *made, size_t rows, size_t classes);
+
 /* A figure that does not apply is NaN. All repeat exactly. */
 typedef struct esf_assessment {
     uint64_t digest; /* of the model, its labels for the problem's rows, and these figures */

@@ -4,7 +4,9 @@
 
 #include <stdlib.h>
 
+#ifndef XXH_INLINE_ALL
 #define XXH_INLINE_ALL
+#endif
 #include <xxhash.h>
 
 enum {
