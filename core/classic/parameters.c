@@ -4,40 +4,49 @@
 
 #include <math.h>
 
+enum {
+    DEFAULT_TRIALS = 8,
+    DEFAULT_ITERATIONS = 6000
+};
+
 #define LONGEST 1e9 /* of the spans that are counted in iterations */
 #define AT(member) offsetof(esf_classic_parameters, member)
 
 const esf_parameter esf_parameters[ESF_PARAMETER_COUNT] = {
-    [ESF_STEP_FAST] = {"step_fast", "a1, the step's fast term", AT(step.fast), false, 0, 1},
-    [ESF_STEP_SLOW] = {"step_slow", "a2, the step's slow term", AT(step.slow), false, 0, 1},
-    [ESF_STEP_FAST_TAU] = {"step_fast_tau", "tau of a1, in wins", AT(step.fast_tau), false, 1,
-                           LONGEST},
-    [ESF_STEP_SLOW_TAU] = {"step_slow_tau", "tau of a2, in wins", AT(step.slow_tau), false, 1,
-                           LONGEST},
-    [ESF_REDUCER_FAST] = {"reducer_fast", "r1, the reducer's fast term", AT(reducer.fast), false, 0,
-                          1},
-    [ESF_REDUCER_SLOW] = {"reducer_slow", "r2, the reducer's slow term", AT(reducer.slow), false, 0,
-                          1},
-    [ESF_REDUCER_FAST_TAU] = {"reducer_fast_tau", "tau of r1, in wins", AT(reducer.fast_tau), false,
-                              1, LONGEST},
-    [ESF_REDUCER_SLOW_TAU] = {"reducer_slow_tau", "tau of r2, in wins", AT(reducer.slow_tau), false,
-                              1, LONGEST},
-    [ESF_DISTANCE] = {"distance", "D: spheres join within D times the sum of their radii",
-                      AT(distance), false, 0, 100},
-    [ESF_PRUNING_INTERVAL] = {"pruning_interval", "iterations between prunings",
-                              AT(pruning_interval), true, 1, LONGEST},
-    [ESF_COINCIDENCE] = {"coincidence", "neurons within this many minimum radii are pruned to one",
-                         AT(coincidence), false, 0, 100},
-    [ESF_MAX_NEURONS] = {"max_neurons", "births stop at this many neurons", AT(max_neurons), true,
-                         1, ESF_CLASSIC_MAX_NEURONS},
-    [ESF_MAX_CLASSES] = {"max_classes", "the closest classes join beyond this many",
-                         AT(max_classes), true, 1, ESF_CLASSIC_MAX_NEURONS},
-    [ESF_FIRST_RADIUS] = {"first_radius", "radius of the first neuron", AT(first_radius), false, 0,
-                          100},
-    [ESF_SAMPLE_ROWS] = {"sample_rows", "rows in the sample that fixes the minimum radii",
-                         AT(sample_rows), true, 2, 10000},
-    [ESF_NEIGHBOURHOOD] = {"neighbourhood", "share of that sample within a minimum radius",
-                           AT(neighbourhood), false, 0, 1},
+    [ESF_PARAMETER_STEP_FAST] = {"step_fast", "The step's fast term, a1", AT(step.fast), false, 0,
+                                 1},
+    [ESF_PARAMETER_STEP_SLOW] = {"step_slow", "The step's slow term, a2", AT(step.slow), false, 0,
+                                 1},
+    [ESF_PARAMETER_STEP_FAST_TAU] = {"step_fast_tau", "The tau of a1, in wins", AT(step.fast_tau),
+                                     false, 1, LONGEST},
+    [ESF_PARAMETER_STEP_SLOW_TAU] = {"step_slow_tau", "The tau of a2, in wins", AT(step.slow_tau),
+                                     false, 1, LONGEST},
+    [ESF_PARAMETER_REDUCER_FAST] = {"reducer_fast", "The reducer's fast term, r1", AT(reducer.fast),
+                                    false, 0, 1},
+    [ESF_PARAMETER_REDUCER_SLOW] = {"reducer_slow", "The reducer's slow term, r2", AT(reducer.slow),
+                                    false, 0, 1},
+    [ESF_PARAMETER_REDUCER_FAST_TAU] = {"reducer_fast_tau", "The tau of r1, in wins",
+                                        AT(reducer.fast_tau), false, 1, LONGEST},
+    [ESF_PARAMETER_REDUCER_SLOW_TAU] = {"reducer_slow_tau", "The tau of r2, in wins",
+                                        AT(reducer.slow_tau), false, 1, LONGEST},
+    [ESF_PARAMETER_DISTANCE] = {"distance", "D: spheres join within D times the sum of their radii",
+                                AT(distance), false, 0, 100},
+    [ESF_PARAMETER_PRUNING_INTERVAL] = {"pruning_interval", "Iterations between prunings",
+                                        AT(pruning_interval), true, 1, LONGEST},
+    [ESF_PARAMETER_COINCIDENCE] = {"coincidence",
+                                   "Neurons within this many minimum radii are pruned to one",
+                                   AT(coincidence), false, 0, 100},
+    [ESF_PARAMETER_MAX_NEURONS] = {"max_neurons", "Births stop at this many neurons",
+                                   AT(max_neurons), true, 1, ESF_CLASSIC_MAX_NEURONS},
+    [ESF_PARAMETER_MAX_CLASSES] = {"max_classes", "The closest classes join beyond this many",
+                                   AT(max_classes), true, 1, ESF_CLASSIC_MAX_NEURONS},
+    [ESF_PARAMETER_FIRST_RADIUS] = {"first_radius", "The radius of the first neuron",
+                                    AT(first_radius), false, 0, 100},
+    [ESF_PARAMETER_SAMPLE_ROWS] = {"sample_rows", "Rows in the sample that fixes the minimum radii",
+                                   AT(sample_rows), true, 2, 10000},
+    [ESF_PARAMETER_NEIGHBOURHOOD] = {"neighbourhood",
+                                     "The share of that sample within a minimum radius",
+                                     AT(neighbourhood), false, 0, 1},
 };
 
 esf_classic_parameters esf_classic_preset_parameters(esf_classic_preset preset) {
@@ -53,6 +62,13 @@ esf_classic_parameters esf_classic_preset_parameters(esf_classic_preset preset) 
         .first_radius = 1,
         .sample_rows = 600,
         .neighbourhood = 0.08};
+}
+
+esf_classic_options esf_classic_defaults(void) {
+    return (esf_classic_options){.seed = 1,
+                                 .trials = DEFAULT_TRIALS,
+                                 .iterations = DEFAULT_ITERATIONS,
+                                 .parameters = esf_classic_preset_parameters(ESF_SMALL_CLASSES)};
 }
 
 double esf_parameter_get(const esf_classic_parameters *parameters, esf_parameter_id id) {

@@ -1,4 +1,5 @@
-/* Random scenes, and random rows from a scene. */
+#include "core/scene/draw.h"
+
 #include "core/base/call.h"
 #include "core/base/random.h"
 #include "core/scene/geometry.h"
@@ -11,6 +12,7 @@ static const double LEAST_SIZE = 0.05, MOST_RADIUS = 0.2, MOST_SIDE = 0.3;
 static const double STEPS_PER_UNIT = 1000;
 
 enum {
+    MOST_TRIES = 100000, /* ten random classes take about forty */
     ROWS_PER_STREAM = 256
 };
 
@@ -36,11 +38,26 @@ static esf_scene_class draw_class(esf_random *random) {
     return drawn;
 }
 
-static bool fits(const esf_scene *scene, const esf_scene_class *candidate) {
-    for (size_t other = 0; other < scene->class_count; other++)
+static bool fits(const esf_scene *scene, size_t index, const esf_scene_class *candidate) {
+    for (size_t other = 0; other < index; other++)
         if (esf_class_gap(candidate, &scene->classes[other]) < LEAST_GAP)
             return false;
     return esf_class_reach(candidate) <= 1;
+}
+
+static void scatter(esf_scene *scene, size_t first, esf_random *random) {
+    for (size_t index = first, tries = 0; index < scene->class_count && tries < MOST_TRIES;
+         tries++) {
+        esf_scene_class candidate = draw_class(random);
+        candidate.probability = scene->classes[index].probability;
+        if (fits(scene, index, &candidate))
+            scene->classes[index++] = candidate;
+    }
+}
+
+void esf_scene_scatter(esf_scene *scene, size_t first, uint64_t seed) {
+    esf_random random = esf_random_stream(seed, "scene", 1);
+    scatter(scene, first, &random);
 }
 
 esf_status esf_scene_random(uint64_t seed, size_t classes, esf_scene *scene) {
@@ -50,17 +67,13 @@ esf_status esf_scene_random(uint64_t seed, size_t classes, esf_scene *scene) {
     const esf_float_mode host = esf_float_mode_enter();
     esf_random random = esf_random_stream(seed, "scene", 0);
     const size_t drawn_count = 1 + esf_random_below(&random, ESF_SCENE_MAX_CLASSES);
-    const size_t count = classes ? classes : drawn_count;
-    *scene = (esf_scene){.rows = ESF_SCENE_DEFAULT_ROWS};
-    /* This ends: nine of the largest classes leave a fifth of the disc open to a small one. */
-    while (scene->class_count < count) {
-        esf_scene_class candidate = draw_class(&random);
-        candidate.probability = 1 / (double)count;
-        if (fits(scene, &candidate))
-            scene->classes[scene->class_count++] = candidate;
-    }
+    *scene =
+        (esf_scene){.rows = ESF_SCENE_DEFAULT_ROWS, .class_count = classes ? classes : drawn_count};
+    for (size_t index = 0; index < scene->class_count; index++)
+        scene->classes[index].probability = 1 / (double)scene->class_count;
+    scatter(scene, 0, &random);
     esf_float_mode_leave(host);
-    return ESF_OK;
+    return esf_scene_check(scene);
 }
 
 static size_t choose_class(const esf_scene *scene, esf_random *random) {

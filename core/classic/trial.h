@@ -1,0 +1,24 @@
+/* One trial: both layers, and the rows that they are shown. */
+#ifndef ESF_CLASSIC_TRIAL_H
+#define ESF_CLASSIC_TRIAL_H
+
+#include "core/classic/groups.h"
+
+typedef struct esf_trial {
+    esf_layer layer;
+    esf_groups groups;
+    esf_random random;
+    size_t *order; /* the rows of this epoch */
+    size_t epoch_rows, shown;
+    float *gathered;  /* the next few of them, in the ball's units */
+    const float *row; /* the latest */
+} esf_trial;
+
+/* Everything is allocated in `arena`. */
+esf_status esf_trial_start(const esf_ball *ball, const esf_classic_parameters *parameters,
+                           uint64_t seed, size_t number, esf_arena *arena, esf_trial *trial);
+
+/* Leaves the groups as they were. */
+void esf_trial_advance(esf_trial *trial, size_t rows);
+
+#endif
