@@ -1,0 +1,96 @@
+#include "cli/sim/source.h"
+
+#include "core/base/error.h"
+#include "core/base/numbers.h"
+#include "core/base/random.h"
+#include "core/classic/ball.h"
+#include "plots/classic/scene.h"
+
+void sim_source_free(sim_source *source) {
+    esf_dataset_free(source->sampled);
+    esf_arena_free(&source->arena);
+    *source = (sim_source){0};
+}
+
+static esf_status free_unless_made(sim_source *source, esf_status status) {
+    if (status != ESF_OK)
+        sim_source_free(source);
+    return status;
+}
+
+static esf_status sample_scene(const esf_scene *scene, uint64_t seed, const esf_context *context,
+                               sim_source *source) {
+    const size_t count = esf_min(scene->rows, SIM_MOST_SCENE_ROWS);
+    float *rows = ESF_NEW(&source->arena, float, count, SIM_COLUMNS);
+    int32_t *class_of_row = ESF_NEW(&source->arena, int32_t, count, 1);
+    source->preview_count = esf_min(count, SIM_SHOWN_ROWS);
+    source->preview = ESF_NEW(&source->arena, plot_mark, source->preview_count, 1);
+    ESF_TRY(esf_arena_status(&source->arena));
+    ESF_TRY(esf_scene_sample(scene, seed, 0, count, rows, class_of_row));
+    ESF_TRY(esf_dataset_from_floats(rows, count, SIM_COLUMNS, ESF_SCALE_NONE, context,
+                                    &source->sampled));
+    source->dataset = source->sampled;
+    const esf_scaling *scaling = esf_dataset_scaling(source->dataset);
+    source->unit = scaling->factor[0];
+    for (size_t j = 0; j < SIM_COLUMNS; j++)
+        source->centre[j] = -scaling->offset[j] * source->unit;
+    plot_mark_rows(rows, class_of_row, source->preview_count, source->preview);
+    return ESF_OK;
+}
+
+esf_status sim_source_from_scene(const esf_scene *scene, uint64_t seed, const esf_context *context,
+                                 sim_source *source) {
+    *source = (sim_source){0};
+    return free_unless_made(source, sample_scene(scene, seed, context, source));
+}
+
+static esf_status frame_data(const esf_context *context, sim_source *source) {
+    const size_t columns = esf_dataset_columns(source->dataset);
+    if (columns != SIM_COLUMNS)
+        return ESF_FAIL(ESF_ERROR_INPUT,
+                        "the simulator draws two columns, and the data has %zu: choose two with "
+                        "--columns",
+                        columns);
+    esf_context resolved;
+    esf_ball ball;
+    ESF_TRY(esf_context_resolve(context, &resolved));
+    ESF_TRY(esf_ball_fit(source->dataset, &resolved, &source->arena, &ball));
+    source->unit = ball.radius;
+    for (size_t j = 0; j < SIM_COLUMNS; j++)
+        source->centre[j] = ball.centre[j];
+
+    const size_t rows = esf_dataset_rows(source->dataset);
+    const size_t count = esf_min(rows, SIM_SHOWN_ROWS);
+    size_t indices[SIM_SHOWN_ROWS];
+    esf_random random = esf_random_stream(0, "simulator preview", 0);
+    esf_random_sample(&random, rows, count, indices);
+    esf_random_shuffle(&random, indices, count); /* a small canvas shows only some */
+    source->preview = ESF_NEW(&source->arena, plot_mark, count, 1);
+    ESF_TRY(esf_arena_status(&source->arena));
+    for (size_t i = 0; i < count; i++) {
+        float row[SIM_COLUMNS];
+        esf_dataset_gather(source->dataset, &indices[i], 1, row);
+        source->preview[source->preview_count++] = sim_source_mark(source, row);
+    }
+    return ESF_OK;
+}
+
+esf_status sim_source_from_data(const esf_dataset *dataset, const esf_context *context,
+                                sim_source *source) {
+    *source = (sim_source){.dataset = dataset};
+    return free_unless_made(source, frame_data(context, source));
+}
+
+plot_mark sim_source_mark(const sim_source *source, const float *point) {
+    return (plot_mark){.x = (float)((point[0] - source->centre[0]) / source->unit),
+                       .y = (float)((point[1] - source->centre[1]) / source->unit),
+                       .colour = ESF_NO_CLASS};
+}
+
+void sim_source_axes(const sim_source *source, plot_disc_axis axes[SIM_COLUMNS]) {
+    const esf_scaling *scaling = esf_dataset_scaling(source->dataset);
+    for (size_t j = 0; j < SIM_COLUMNS; j++)
+        axes[j] = (plot_disc_axis){scaling->names[j],
+                                   source->centre[j] / scaling->factor[j] + scaling->offset[j],
+                                   source->unit / scaling->factor[j]};
+}

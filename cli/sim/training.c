@@ -1,0 +1,116 @@
+/* The Training screen: its keys and its pace. */
+#include "cli/sim/actions.h"
+#include "cli/sim/picture.h"
+#include "core/base/numbers.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+static const unsigned SPEEDS[] = {1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000};
+static const double DISTANCE_STEPS_PER_UNIT = 20;
+/* After a longer wait, as for a suspended process, training does not rush to catch up. */
+static const double LONGEST_FRAME_SECONDS = 0.25;
+
+unsigned sim_speed(const sim_state *sim) {
+    return SPEEDS[sim->pace];
+}
+
+bool sim_is_running(const sim_state *sim) {
+    return sim->screen == SIM_TRAINING && sim->running;
+}
+
+void sim_pass_time(sim_state *sim, double seconds) {
+    if (!sim_is_running(sim))
+        return;
+    sim->rows_owed += fmin(seconds, LONGEST_FRAME_SECONDS) * sim_speed(sim);
+    const double rows = floor(sim->rows_owed);
+    sim->rows_owed -= rows;
+    sim_run_advance(sim->run, (uint64_t)rows);
+}
+
+esf_status sim_start_run(sim_state *sim) {
+    sim_run *run;
+    ESF_TRY(sim_ensure_source(sim));
+    ESF_TRY(sim_run_start(&sim->source, &sim->parameters, sim->options.seed, &sim->options.context,
+                          &run));
+    sim_run_free(sim->run);
+    sim->run = run;
+    return ESF_OK;
+}
+
+static void resume(sim_state *sim) {
+    sim->screen = SIM_TRAINING;
+    sim->running = true;
+    sim->rows_owed = 0;
+}
+
+static void restart(sim_state *sim) {
+    if (sim_succeeded(sim, sim_start_run(sim)))
+        resume(sim);
+}
+
+void sim_train(sim_state *sim) {
+    static const sim_menu offer = {"Training",
+                                   .choices = {{"&Resume", "where it stopped", resume},
+                                               {"Re&start", "from one neuron", restart}},
+                                   .enter = resume};
+    if (!sim->run) {
+        restart(sim);
+        return;
+    }
+    sim_show_menu(sim, &offer);
+    snprintf(sim->subject, sizeof sim->subject, "Left at iteration %" PRIu64,
+             sim->run->state->iteration);
+}
+
+static void change_distance(sim_state *sim, double steps) {
+    const double stepped = round(sim->parameters.distance * DISTANCE_STEPS_PER_UNIT) + steps;
+    sim_succeeded(sim, sim_set_parameter(sim, ESF_PARAMETER_DISTANCE,
+                                         fmax(stepped, 0) / DISTANCE_STEPS_PER_UNIT));
+}
+
+static void write_picture(sim_state *sim) {
+    char path[PATH_MAX];
+    if (sim_succeeded(sim, sim_save_picture(sim, path)))
+        sim_tell(sim, "Wrote %s", path);
+}
+
+void sim_press_in_training(sim_state *sim, int key) {
+    switch (key) {
+    case SIM_KEY_ESCAPE:
+        sim_show_main_menu(sim);
+        break;
+    case 's':
+        sim->running = false;
+        break;
+    case 'p':
+        sim->running = false;
+        sim_run_advance(sim->run, 1);
+        break;
+    case '+':
+    case '=':
+    case SIM_KEY_UP:
+        sim->pace += sim->pace + 1 < ESF_COUNT_OF(SPEEDS);
+        break;
+    case '-':
+    case SIM_KEY_DOWN:
+        sim->pace -= sim->pace > 0;
+        break;
+    case '<':
+    case ',':
+    case SIM_KEY_LEFT:
+        change_distance(sim, -1);
+        break;
+    case '>':
+    case '.':
+    case SIM_KEY_RIGHT:
+        change_distance(sim, 1);
+        break;
+    case 'w':
+        write_picture(sim);
+        break;
+    default:
+        sim->running = true;
+    }
+}

@@ -1,0 +1,45 @@
+# The unit disc, with a scene's outlines, rows and spheres. Each moment is five indices of $moments:
+# rows, spheres, the winner and the newest row (x, y, radius, colour), then its three counts.
+RIM = 1.04
+X(x) = x_origin + x_stretch * x
+Y(y) = y_origin + y_stretch * y
+DISC = "(X($1)):(Y($2))"
+SPHERE = "(X($1)):(Y($2)):(2 * $3 * x_stretch):(2 * $3 * y_stretch):(0)"
+plural(count, one, many) = sprintf("%.0f %s", count, count == 1 ? one : many)
+counts(iteration, neurons, classes) = neurons == 0 ? "" : sprintf("Iteration %.0f    %s    %s", \
+    iteration, plural(neurons, "neuron", "neurons"), plural(classes, "class", "classes"))
+
+set size square
+set xrange [X(-RIM):X(RIM)]
+set yrange [Y(-RIM):Y(RIM)]
+set xlabel x_name
+set ylabel y_name
+unset grid
+unset title
+set tmargin 2.5
+set style textbox opaque noborder
+set object 1 ellipse at X(0), Y(0) size 2 * x_stretch, 2 * y_stretch units xy back \
+    fillstyle empty border rgb tint(MUTED, 0.5)
+
+do for [moment = 0:moments - 1] {
+    first = 5 * moment
+    stats $moments index first + 4 using (heading = counts($1, $2, $3), training = $2 > 0, X(0)) nooutput
+    set label 1 (training ? heading : chart_title) at graph 0.5, 1 offset 0, 1.2 center \
+        font ',15' textcolor rgb INK
+    plot $moments index first using @DISC:(tint(colour($4), training ? 0.45 : 0)) \
+            with points pointtype 7 pointsize 0.3 linecolor rgb variable, \
+        $circles using @SPHERE with ellipses units xy fillstyle empty linecolor rgb MUTED linewidth 1, \
+        $rectangles using @DISC:($3 * x_stretch):($4 * y_stretch) \
+            with boxxyerror fillstyle empty linecolor rgb MUTED linewidth 1, \
+        for [outlines in "$circles $rectangles"] outlines \
+            using (training ? NaN : X($1)):(Y($2)):(sprintf("%.0f", $5)) \
+            with labels boxed textcolor rgb INK, \
+        $moments index first + 1 using @SPHERE:(colour($4)) \
+            with ellipses units xy fillstyle empty linecolor rgb variable linewidth 1.5, \
+        $moments index first + 1 using @DISC:(colour($4)) \
+            with points pointtype 7 pointsize 0.8 linecolor rgb variable, \
+        $moments index first + 2 using @SPHERE \
+            with ellipses units xy fillstyle empty linecolor rgb INK linewidth 2, \
+        $moments index first + 3 using @DISC \
+            with points pointtype 2 pointsize 1.2 linewidth 2 linecolor rgb INK
+}
