@@ -109,4 +109,7 @@ esf_status plot_report_render(plot_report *report, plot_output *output);
 /* Renders into a folder, which is made if need be. Each file appears whole or not at all. */
 esf_status plot_report_write(plot_report *report, const char *folder, const char **warning);
 
+/* Replaces a file whole or not at all. */
+esf_status plot_write_file(const char *path, const char *bytes, size_t size);
+
 #endif

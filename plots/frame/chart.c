@@ -7,7 +7,7 @@
 
 enum {
     LONGEST_TEXT = 90, /* characters in a title or an axis label */
-    LONGEST_NAME = 32, /* and in a tic or a key */
+    LONGEST_NAME = 40, /* and in a tic or a key */
     FRAME_CENTISECONDS = 10
 };
 

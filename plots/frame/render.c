@@ -1,7 +1,9 @@
 /* Drawing a report's charts side by side, and writing its files. */
-#include "plots/frame/gnuplot.h"
+#include "plots/frame/parts.h"
+#include "plots/process.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -35,10 +37,26 @@ static size_t list_drawings(const plot_report *report, drawing *drawings) {
     return count;
 }
 
-static bool succeeded(rendering *state, esf_status status) {
-    if (status != ESF_OK && !state->warning)
-        state->warning = plot_format(state->report, "%s", esf_last_error());
-    return status == ESF_OK;
+static void warn(rendering *state, const char *warning) {
+    if (!state->warning)
+        state->warning = warning;
+}
+
+/* gnuplot is never told a file name, some of which it would run: it draws on standard output. */
+static void start(rendering *state, drawing *job) {
+    static const char *const command[] = {"gnuplot", "--default-settings", NULL};
+    plot_buffer *program = plot_buffer_create(state->report);
+    if (!program)
+        return;
+    plot_write_program(state->report, job->chart, job->image, program->stream);
+    if (!plot_buffer_flush(state->report, program))
+        return;
+    const esf_status status = plot_process_start(command, program->bytes, &job->process);
+    if (status == ESF_ERROR_UNSUPPORTED)
+        warn(state, "the report has no charts, because gnuplot was not found; on Debian or Ubuntu, "
+                    "install it with: sudo apt-get install gnuplot-nox");
+    else if (status != ESF_OK)
+        warn(state, plot_format(state->report, "%s", esf_last_error()));
 }
 
 static void finish(rendering *state, drawing *job) {
@@ -46,10 +64,18 @@ static void finish(rendering *state, drawing *job) {
         [PLOT_SVG] = "svg", [PLOT_PNG] = "png", [PLOT_GIF] = "gif"};
     if (!job->process.id)
         return;
+    plot_report *report = state->report;
     plot_file *file = &state->files[state->file_count];
-    file->name = plot_format(state->report, "%s.%s", job->chart->spec.file, extensions[job->image]);
-    if (!succeeded(state, plot_gnuplot_finish(state->report, &job->process, file)))
+    char *bytes = NULL;
+    const esf_status status =
+        plot_process_finish(&job->process, &report->arena, &bytes, &file->size);
+    file->bytes = bytes;
+    file->name = plot_format(report, "%s.%s", job->chart->spec.file, extensions[job->image]);
+    if (status != ESF_OK || file->size == 0) {
+        warn(state, plot_format(report, "gnuplot could not draw %s: %s", file->name,
+                                status == ESF_OK ? "it wrote nothing" : esf_last_error()));
         return;
+    }
     state->file_count++;
     if (job->image == job->chart->spec.image)
         job->chart->drawn = file;
@@ -60,8 +86,7 @@ static void draw_all(rendering *state, drawing *drawings, size_t count) {
         if (i >= MOST_PROCESSES)
             finish(state, &drawings[i - MOST_PROCESSES]);
         if (i < count)
-            succeeded(state, plot_gnuplot_start(state->report, drawings[i].chart, drawings[i].image,
-                                                &drawings[i].process));
+            start(state, &drawings[i]);
     }
 }
 
@@ -85,11 +110,11 @@ esf_status plot_report_render(plot_report *report, plot_output *output) {
     return ESF_FAIL(report->status, "%s", report->message);
 }
 
-static esf_status write_file(plot_report *report, const char *folder, const plot_file *file) {
-    const char *path = plot_format(report, "%s/%s", folder, file->name);
-    const char *partial = plot_format(report, "%s.%d.partial", path, (int)getpid());
+esf_status plot_write_file(const char *path, const char *bytes, size_t size) {
+    char partial[PATH_MAX + NAME_MAX];
+    snprintf(partial, sizeof partial, "%s.%d.partial", path, (int)getpid());
     FILE *stream = fopen(partial, "wx");
-    bool written = stream && fwrite(file->bytes, 1, file->size, stream) == file->size;
+    bool written = stream && fwrite(bytes, 1, size, stream) == size;
     written = stream && fclose(stream) == 0 && written && rename(partial, path) == 0;
     if (written)
         return ESF_OK;
@@ -105,7 +130,8 @@ esf_status plot_report_write(plot_report *report, const char *folder, const char
     *warning = output.warning;
     if (mkdir(folder, ACCESSPERMS) != 0 && errno != EEXIST)
         return ESF_FAIL(ESF_ERROR_IO, "cannot make the folder %s: %s", folder, strerror(errno));
-    for (size_t i = 0; i < output.file_count; i++)
-        ESF_TRY(write_file(report, folder, &output.files[i]));
+    for (const plot_file *file = output.files; file < output.files + output.file_count; file++)
+        ESF_TRY(plot_write_file(plot_format(report, "%s/%s", folder, file->name), file->bytes,
+                                file->size));
     return ESF_OK;
 }

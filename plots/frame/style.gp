@@ -13,6 +13,10 @@ CLEAR = 0xff000000
 colour(class) = class >= 0 ? COLOURS[int(class) % 10 + 1] : MUTED
 marker(class) = class >= 0 ? MARKERS[int(class) / 10 % 10 + 1] : 1
 
+# Instruction sets, numbered as esf_isa. The scalar reference is a black square.
+isa_colour(isa) = isa == 1 ? INK : colour(isa == 2 ? 1 : isa == 3 ? 2 : isa == 5 ? 3 : 0)
+isa_marker(isa) = isa == 1 ? 5 : isa == 2 ? 9 : isa == 3 ? 13 : isa == 5 ? 11 : 7
+
 # A colour mixed with a share of white, and one that lets a share of the background through.
 tint_channel(level, white) = int(level + (255 - level) * white)
 tint(rgb, white) = (tint_channel(rgb >> 16, white) << 16) + \

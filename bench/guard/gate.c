@@ -1,0 +1,158 @@
+#include "bench/guard/gate.h"
+
+#include "bench/guard/changes.h"
+#include "bench/guard/figures.h"
+#include "core/base/error.h"
+#include "core/base/numbers.h"
+
+#include <math.h>
+
+#define OBJECT(objections, ...) json_array_append_new((objections), json_sprintf(__VA_ARGS__))
+
+static const char *text_of(const json_t *object, const char *key) {
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "unknown";
+}
+
+static void check_names(json_t *from, const json_t *to, const char *group, const char *complaint,
+                        json_t *objections) {
+    const char *name;
+    json_t *value;
+    json_object_foreach(json_object_get(from, group), name, value) {
+        if (!json_object_get(json_object_get(to, group), name))
+            OBJECT(objections, "%s: %s (%s)", complaint, name, group);
+    }
+}
+
+static void check_instructions(const json_t *before, json_t *after, plot_report *report,
+                               json_t *objections) {
+    bench_change *changes = PLOT_NEW(report, bench_change, json_object_size(after), 1);
+    size_t count = 0, faster = 0;
+    const char *name;
+    json_t *value;
+    json_object_foreach(after, name, value) {
+        const double old = json_number_value(json_object_get(before, name));
+        if (old <= 0)
+            continue;
+        const double ratio = json_number_value(value) / old;
+        const bench_verdict verdict = ratio > 1 + BENCH_COUNT_MARGIN   ? BENCH_SLOWER
+                                      : ratio < 1 - BENCH_COUNT_MARGIN ? BENCH_FASTER
+                                                                       : BENCH_SAME;
+        if (verdict == BENCH_SLOWER)
+            OBJECT(objections, "slower: %s takes %s instructions", name,
+                   bench_percent_change(report, ratio));
+        faster += verdict == BENCH_FASTER;
+        if (changes)
+            changes[count++] = (bench_change){name, 1, ratio, NAN, NAN, verdict};
+    }
+    if (faster)
+        printf("%zu counts have fallen; accept them, so that the gain is guarded too\n", faster);
+    bench_add_change_chart(report, changes, count, "instructions",
+                           "Instructions under callgrind, against the baseline.");
+}
+
+static void check_quality(const json_t *before, json_t *after, plot_report *report,
+                          json_t *objections) {
+    plot_add_table(report, "Quality", NULL, 4);
+    PLOT_CELLS(report, "Network", "Measure", "Baseline", "Now");
+    const char *name;
+    json_t *figure;
+    json_object_foreach(after, name, figure) {
+        const json_t *old_value = json_object_get(json_object_get(before, name), "value");
+        const double old = old_value ? json_number_value(old_value) : NAN;
+        const double now = json_number_value(json_object_get(figure, "value"));
+        if (json_is_true(json_object_get(figure, "higher_is_better")) ? now < old : now > old)
+            OBJECT(objections, "worse quality: %s has %s %.6g, not %.6g", name,
+                   text_of(figure, "measure"), now, old);
+        PLOT_CELLS(report, name, text_of(figure, "measure"), plot_quantity(report, old),
+                   plot_quantity(report, now));
+    }
+}
+
+static void check_digests(const json_t *before, json_t *after, json_t *objections) {
+    const char *name;
+    json_t *digest;
+    json_object_foreach(after, name, digest) {
+        const json_t *old = json_object_get(before, name);
+        if (old && !json_equal(old, digest))
+            OBJECT(objections, "changed results: %s", name);
+    }
+}
+
+json_t *bench_gate_objections(json_t *baseline, json_t *figures, plot_report *report) {
+    static const char *const groups[] = {"instructions", "quality", "digests"};
+    json_t *objections = json_array();
+    for (size_t i = 0; i < ESF_COUNT_OF(groups); i++) {
+        check_names(baseline, figures, groups[i], "no longer measured", objections);
+        check_names(figures, baseline, groups[i], "not in the baseline", objections);
+        if (json_object_size(json_object_get(figures, groups[i])) == 0)
+            OBJECT(objections, "nothing was measured (%s)", groups[i]);
+    }
+    if (json_equal(json_object_get(baseline, "toolchain"), json_object_get(figures, "toolchain")))
+        check_instructions(json_object_get(baseline, "instructions"),
+                           json_object_get(figures, "instructions"), report, objections);
+    else
+        OBJECT(objections,
+               "instructions not compared: the baseline is for %s, and this build is %s",
+               text_of(baseline, "toolchain"), text_of(figures, "toolchain"));
+    check_quality(json_object_get(baseline, "quality"), json_object_get(figures, "quality"), report,
+                  objections);
+    check_digests(json_object_get(baseline, "digests"), json_object_get(figures, "digests"),
+                  objections);
+    return objections;
+}
+
+static void show_objections(const json_t *objections, plot_report *report) {
+    if (json_array_size(objections) > 0) {
+        plot_add_table(report, "Differences from the baseline", NULL, 1);
+        PLOT_CELLS(report, "Difference");
+    }
+    for (size_t i = 0; i < json_array_size(objections); i++) {
+        const char *sentence = json_string_value(json_array_get(objections, i));
+        puts(sentence);
+        PLOT_CELLS(report, sentence);
+    }
+}
+
+static esf_status judge(json_t *baseline, json_t *figures, bool accept, const char *folder,
+                        bool *passed) {
+    plot_report *report = plot_report_create("The gate");
+    json_t *objections = bench_gate_objections(baseline, figures, report);
+    *passed = accept || (objections && json_array_size(objections) == 0);
+    const char *verdict = accept ? "accepted" : *passed ? "pass" : "fail";
+    show_objections(objections, report);
+    const size_t counts = json_object_size(json_object_get(figures, "instructions"));
+    const size_t qualities = json_object_size(json_object_get(figures, "quality"));
+    const size_t digests = json_object_size(json_object_get(figures, "digests"));
+    printf("verdict: %s (%zu instruction counts, %zu quality figures, %zu digests)\n", verdict,
+           counts, qualities, digests);
+    if (!*passed)
+        puts("If the change is meant, run bench/gate.sh --accept and commit the baseline.");
+    plot_add_subtitle(report, BENCH_TOOLCHAIN);
+    plot_add_figure(report, "Verdict", verdict);
+    plot_add_figure(report, "Instruction counts", plot_count(report, counts));
+    plot_add_figure(report, "Quality figures", plot_count(report, qualities));
+    plot_add_figure(report, "Digests", plot_count(report, digests));
+    json_t *results =
+        json_pack("{ss so sO}", "verdict", verdict, "objections", objections, "figures", figures);
+    const esf_status status = bench_publish_results(report, results, folder);
+    plot_report_free(report);
+    return status;
+}
+
+esf_status bench_gate(const char *self, const char *baseline_path, bool accept, const char *folder,
+                      bool *passed) {
+    json_error_t error;
+    json_t *baseline = json_load_file(baseline_path, 0, &error), *figures = NULL;
+    if (!baseline && !accept)
+        return ESF_FAIL(ESF_ERROR_INPUT, "cannot read the baseline %s: %s; --accept makes one",
+                        baseline_path, error.text);
+    esf_status status = bench_measure_figures(self, &figures);
+    if (status == ESF_OK)
+        status = judge(baseline ? baseline : figures, figures, accept, folder, passed);
+    if (status == ESF_OK && accept)
+        status = bench_write_json(figures, baseline_path);
+    json_decref(baseline);
+    json_decref(figures);
+    return status;
+}
