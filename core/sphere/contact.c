@@ -11,10 +11,9 @@ enum {
 };
 
 /* A disc through a piece's mean is made wide enough for this share of the rows in its plane. */
-static const double DISC_SHARE = 0.6;
-static const double DISC_THICKNESS = 0.5;
+static const double DISC_SHARE = 0.7;
+static const double DISC_THICKNESS = 0.7;
 static const double SOLID_RATIO = 0.9;
-static const double END_ON_SHARE = 0.8;
 static const double MAXR = 0;
 
 /* The pair's rows near one plane across the axis. */
@@ -65,16 +64,16 @@ static esf_status disc_radius(const slice *s, const float *mean, float axis_leng
     return ESF_OK;
 }
 
-static bool is_end_on(const esf_pieces *pieces, const float *place) {
+static double is_end_on(const esf_pieces *pieces, const float *place) {
+    double least = 1;
     for (size_t side = 0; side < 2; side++) {
         const uint32_t piece = pieces->pair.piece[side];
         float direction[ESF_MOST_AXES];
         for (size_t j = 0; j < pieces->points.d; j++)
             direction[j] = place[j] - pieces->piece[piece].mean[j];
-        if (esf_piece_share_along(pieces, piece, direction) > END_ON_SHARE)
-            return true;
+        least = fmin(least, esf_piece_share_along(pieces, piece, direction));
     }
-    return false;
+    return least;
 }
 
 /* Within one class, a disc between two others holds at least the geometric mean of their rows: that
@@ -113,7 +112,9 @@ esf_status esf_contact_examine(const esf_pieces *pieces, const esf_cut *cut, flo
         fullest = rows > most ? place : fullest;
         most = fmax(most, rows);
     }
-    *contact = (esf_contact){2 * (sqrt(SOLID_RATIO * expected) - sqrt(most + 0.25)),
-                             most / (expected + 1e-9), is_end_on(pieces, fullest)};
+    *contact = (esf_contact){
+        2 * (sqrt(SOLID_RATIO * expected) - sqrt(most + 0.25)),
+        (count_in_disc(&s, places + place_count * d, axis_length, radius2) + 1) / (most + 1),
+        is_end_on(pieces, fullest)};
     return ESF_OK;
 }

@@ -10,9 +10,9 @@ typedef struct esf_cut {
 } esf_cut;
 
 typedef struct esf_contact {
-    double thinness; /* of the fullest place on the cut, in standard errors */
-    double ratio;
-    bool end_on; /* whether a long thin piece points at that place, as on a curve */
+    double thinness;     /* of the fullest place on the cut, in standard errors */
+    double straightness; /* that place's rows divided into those on the line between the means */
+    double end_on;       /* whether a long thin piece points at that place, as on a curve */
 } esf_contact;
 
 /* Examines the pair in hand at `places`, which has room for one more. `scratch` has room for two

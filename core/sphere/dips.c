@@ -23,10 +23,16 @@ static const double GAP_SCORE = 1.5;
 static const double FEWEST_ROWS = 10;
 static const double BISECTIONS = 2;
 static const double BISECT_ROUNDS = 4;
-static const double THIN_CONTACT = 1.5;
-static const double THIN_END_ON = 4;
-static const double THIN_SHAPE = 0;
-static const double PRIOR = 1;
+static const double THIN_CONTACT = 3;
+static const double THIN_END_ON = 5;
+static const double THIN_BLOBS = 0.3;
+static const double STRAIGHT = 0.7;
+static const double TAIL_GAIN = 1;
+static const double TAIL_SHARE = 0.1;
+static const double END_ON = 0.75;
+static const double END_BLOB = 1.1;
+static const double SMALL_SHARE = 0.0025;
+
 static const double STAGE2 = 1;
 
 typedef struct {
@@ -128,7 +134,8 @@ static bool choose_partners(const parting *p) {
 static bool settle(parting *p, const border *b, bool strict) {
     const size_t rows[2] = {p->pieces.piece[b->a].rows, p->pieces.piece[b->b].rows};
     if (rows[0] + rows[1] < 2 * (size_t)FEWEST_ROWS ||
-        (!strict && esf_min(rows[0], rows[1]) < (size_t)FEWEST_ROWS))
+        (!strict && (esf_min(rows[0], rows[1]) < (size_t)FEWEST_ROWS ||
+                     (double)(rows[0] + rows[1]) < SMALL_SHARE * (double)p->graph->points.n)))
         return false;
     const esf_profile profile = esf_pieces_compare(&p->pieces, b->a, b->b);
     if (!is_apart(p, &profile) && (strict || profile.over_gaussian < LUMPY_GAIN + column_charge(p)))
@@ -213,33 +220,34 @@ static size_t list_places(const parting *p, const border *b, float *places) {
     return count;
 }
 
+/* Two blobs, with tails and face to face, need little more than their two humps. Any other pair may
+ * be parts of one bent shape, and must be plainly thin where they meet. */
+static bool is_touching(const parting *p, const esf_profile *profile, const esf_contact *contact) {
+    const bool blobs = has_two_humps(p, profile) && contact->straightness > STRAIGHT &&
+                       profile->over_plateau > TAIL_GAIN + TAIL_SHARE * profile->over_gaussian &&
+                       contact->end_on < END_BLOB;
+    return contact->thinness < (blobs                      ? THIN_BLOBS
+                                : contact->end_on > END_ON ? THIN_END_ON
+                                                           : THIN_CONTACT);
+}
+
 static esf_status join_touching(parting *p, esf_arena *arena) {
     uint32_t *parent = esf_forest_create(p->pieces.count, arena);
     uint32_t *scratch = ESF_NEW(arena, uint32_t, p->graph->points.n + 1, 1);
-    esf_contact *contacts = ESF_NEW(arena, esf_contact, p->border_count, 1);
-    double *tally = ESF_NEW(arena, double, p->pieces.count, 2);
-    uint32_t *group = ESF_NEW(arena, uint32_t, p->pieces.count, 1);
     ESF_TRY(esf_arena_status(arena));
-    for (size_t sphere = 0; sphere < p->graph->centres.n; sphere++)
-        group[p->labels[p->graph->buckets.first[sphere]]] = p->group[sphere];
     for (size_t link = 0; link < p->graph->link_count; link++)
         p->sorted[link] = border_of_link(p, &p->graph->links[link]);
-    for (size_t i = 0; i < p->border_count; i++) {
-        const border *b = &p->borders[i];
+    for (const border *b = p->borders; b < p->borders + p->border_count; b++) {
+        if (esf_forest_root(parent, b->a) == esf_forest_root(parent, b->b))
+            continue;
         const esf_profile profile = esf_pieces_compare(&p->pieces, b->a, b->b);
         const esf_cut cut = best_cut(p, &profile);
         float places[(MOST_PLACES + 1) * ESF_MOST_AXES];
+        esf_contact contact = {0};
         if (cut.spread > 0)
             ESF_TRY(esf_contact_examine(&p->pieces, &cut, places, list_places(p, b, places),
-                                        scratch, &contacts[i]));
-        tally[2 * group[b->a]] += contacts[i].thinness < 0;
-        tally[2 * group[b->a] + 1]++;
-    }
-    for (size_t i = 0; i < p->border_count; i++) {
-        const border *b = &p->borders[i];
-        const double *t = tally + 2 * group[b->a];
-        if (contacts[i].thinness <
-            (contacts[i].end_on ? THIN_END_ON : THIN_CONTACT) + THIN_SHAPE * t[0] / (t[1] + PRIOR))
+                                        scratch, &contact));
+        if (is_touching(p, &profile, &contact))
             parent[esf_forest_root(parent, b->a)] = esf_forest_root(parent, b->b);
     }
     for (size_t row = 0; row < p->graph->points.n; row++)

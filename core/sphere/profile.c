@@ -13,7 +13,7 @@ enum {
 
 static const size_t FLANK_BINS[FLANKS] = {3, 6, 12, 24};
 static const size_t GAP_BINS[] = {1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64};
-static const double FIT_ROUNDS = 8;
+static const double FIT_ROUNDS = 6;
 static const double SPAN = 4;           /* standard deviations of each side in the histogram */
 static const double POOLING_ROWS = 6;   /* how far each hump's spread leans on the other's */
 static const double BIN_VARIANCE = 0.1; /* keeps a hump from shrinking to a point */
@@ -158,7 +158,8 @@ static void weigh_humps(const double *counts, hump humps[2], esf_profile *profil
     const size_t right = nearest_bin(humps[1].mean, FIT_BINS);
     for (size_t bin = left; bin < right; bin++)
         profile->depth = larger(profile->depth, 1 - sum[bin] / smaller(sum[left], sum[right]));
-    profile->over_plateau = fit - fit_plateau(counts, &all);
+    if (profile->depth > 0)
+        profile->over_plateau = fit - fit_plateau(counts, &all);
     profile->boundary = find_boundary(humps);
     profile->narrower_spread = sqrt(smaller(humps[0].variance, humps[1].variance));
 }
