@@ -1,0 +1,152 @@
+/* Matrix products on vectors. Lanes hold columns, so the shape of a tile never changes the order
+ * of a sum. */
+#include "simd/layers/products.h"
+#include "simd/vec/fused.h"
+
+enum {
+    PANEL_VECTORS = ESF_PANEL / VEC_LANES,
+    /* Two pipes with a latency of four cycles need this many sums under way. */
+    BUSY_SUMS = 8,
+    /* A full tile leaves a quarter of the registers for its operands. */
+    TILE_SUMS = VEC_REGISTERS * 3 / 4,
+    MOST_SUMS = TILE_SUMS > ESF_TILE_ROWS *PANEL_VECTORS ? TILE_SUMS : ESF_TILE_ROWS *PANEL_VECTORS,
+    TILE_PANELS = MOST_SUMS / (ESF_TILE_ROWS * PANEL_VECTORS),
+    DOT_UNITS = BUSY_SUMS / PANEL_VECTORS
+};
+
+typedef struct {
+    size_t rows, panels;
+    bool transposed;
+} tile_shape;
+
+VEC_INLINE size_t vector_offset(size_t vector, size_t panel_step) {
+    return vector / PANEL_VECTORS * panel_step + vector % PANEL_VECTORS * VEC_LANES;
+}
+
+VEC_INLINE void multiply_tile(const esf_product *product, size_t row, size_t panel,
+                              tile_shape shape) {
+    const size_t width = shape.panels * PANEL_VECTORS;
+    const esf_panels right = product->right, out = product->out;
+    float *corner = out.values + row * out.row_step + panel * out.panel_step;
+    const size_t row_step = shape.transposed ? 1 : product->left_step;
+    const size_t term_step = shape.transposed ? product->left_step : 1;
+    vf32 sums[MOST_SUMS];
+    VEC_UNROLL
+    for (size_t i = 0; i < shape.rows * width; i++) {
+        const float *cell = corner + i / width * out.row_step;
+        sums[i] = product->accumulate ? vf32_load(cell + vector_offset(i % width, out.panel_step))
+                                      : vf32_splat(0);
+    }
+    for (size_t step = 0; step < product->terms; step++) {
+        const size_t term = shape.transposed ? product->chosen_terms[step] : step;
+        const float *left = product->left + row * row_step + term * term_step;
+        const float *factors = right.values + panel * right.panel_step + term * right.row_step;
+        VEC_UNROLL
+        for (size_t i = 0; i < shape.rows * width; i++)
+            sums[i] = vf32_fused(vf32_splat(left[i / width * row_step]),
+                                 vf32_load(factors + vector_offset(i % width, right.panel_step)),
+                                 sums[i]);
+    }
+    VEC_UNROLL
+    for (size_t i = 0; i < shape.rows * width; i++)
+        vf32_store(corner + i / width * out.row_step + vector_offset(i % width, out.panel_step),
+                   sums[i]);
+}
+
+/* Covers as many rows from `first` on as whole tiles can, and returns the first that is left. */
+VEC_INLINE size_t multiply_rows(const esf_product *product, size_t first, tile_shape shape) {
+    const size_t end = first + (product->rows - first) / shape.rows * shape.rows;
+    size_t panel = 0;
+    for (; panel + shape.panels <= product->panels; panel += shape.panels)
+        for (size_t row = first; row < end; row += shape.rows)
+            multiply_tile(product, row, panel, shape);
+    for (; shape.panels > 1 && panel < product->panels; panel++)
+        for (size_t row = first; row < end; row += shape.rows)
+            multiply_tile(product, row, panel, (tile_shape){shape.rows, 1, shape.transposed});
+    return end;
+}
+
+/* The product comes by value, so that stores cannot seem to change it. */
+VEC_INLINE void multiply_by(esf_product product, bool transposed) {
+    size_t row = multiply_rows(&product, 0, (tile_shape){ESF_TILE_ROWS, TILE_PANELS, transposed});
+    row = multiply_rows(&product, row, (tile_shape){2, BUSY_SUMS / 2 / PANEL_VECTORS, transposed});
+    multiply_rows(&product, row, (tile_shape){1, BUSY_SUMS / PANEL_VECTORS, transposed});
+}
+
+static void multiply(const esf_product *product) {
+    multiply_by(*product, false);
+}
+
+static void multiply_transposed(const esf_product *product) {
+    multiply_by(*product, true);
+}
+
+/* Leaves each unit's partial sums folded down to one vector. */
+VEC_INLINE void dot_tile(const esf_dots *job, const float *left, size_t unit, size_t count,
+                         vf32 *folded) {
+    const float *weights = job->units.values + unit * job->units.row_step;
+    vf32 sums[BUSY_SUMS] = {0};
+    for (size_t panel = 0; panel < job->panels; panel++) {
+        VEC_UNROLL
+        for (size_t i = 0; i < count * PANEL_VECTORS; i++) {
+            const size_t lane = i % PANEL_VECTORS * VEC_LANES;
+            sums[i] = vf32_fused(vf32_load(left + panel * ESF_PANEL + lane),
+                                 vf32_load(weights + i / PANEL_VECTORS * job->units.row_step +
+                                           panel * job->units.panel_step + lane),
+                                 sums[i]);
+        }
+    }
+    VEC_UNROLL
+    for (size_t i = 0; i < count; i++) {
+        const vf32 *own = sums + i * PANEL_VECTORS;
+#if VEC_LANES == 4
+        folded[i] = (own[0] + own[2]) + (own[1] + own[3]);
+#elif VEC_LANES == 8
+        folded[i] = own[0] + own[1];
+#else
+        folded[i] = own[0];
+#endif
+    }
+}
+
+VEC_INLINE void dots_of_full_group(const esf_dots *job, size_t row, size_t unit) {
+    vf32 folded[VEC_LANES];
+    VEC_UNROLL
+    for (size_t i = 0; i < VEC_LANES; i += DOT_UNITS)
+        dot_tile(job, job->left + row * job->left_step, unit + i, DOT_UNITS, folded + i);
+    vf32_store(job->out + row * job->out_step + unit, vf32_fold_each(folded));
+}
+
+/* As multiply_rows does, for tiles of `count` units. */
+VEC_INLINE size_t dots_of_few(const esf_dots *job, size_t unit, size_t count) {
+    for (; unit + count <= job->unit_count; unit += count) {
+        for (const uint32_t *row = job->chosen_rows; row < job->chosen_rows + job->rows; row++) {
+            vf32 folded[DOT_UNITS];
+            dot_tile(job, job->left + *row * job->left_step, unit, count, folded);
+            VEC_UNROLL
+            for (size_t i = 0; i < count; i++)
+                job->out[*row * job->out_step + unit + i] = vf32_fold(folded[i]);
+        }
+    }
+    return unit;
+}
+
+static void dots(const esf_dots *shared) {
+    const esf_dots job = *shared;
+    size_t unit = 0;
+    for (; unit + VEC_LANES <= job.unit_count; unit += VEC_LANES)
+        for (size_t i = 0; i < job.rows; i++)
+            dots_of_full_group(&job, job.chosen_rows[i], unit);
+    if (DOT_UNITS > 2)
+        unit = dots_of_few(&job, unit, DOT_UNITS);
+    dots_of_few(&job, dots_of_few(&job, unit, 2), 1);
+}
+
+static void add_row(float *weights, float factor, const float *row, size_t panels) {
+    for (size_t j = 0; j < panels * ESF_PANEL; j += VEC_LANES)
+        vf32_store(weights + j,
+                   vf32_fused(vf32_splat(factor), vf32_load(row + j), vf32_load(weights + j)));
+}
+
+const esf_product_kernels VEC_NAME(esf_product_kernels) = {multiply, multiply_transposed, dots,
+                                                           add_row};
