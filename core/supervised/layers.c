@@ -1,0 +1,149 @@
+#include "core/supervised/layers.h"
+
+#include "core/base/isa.h"
+#include "core/data/dataset.h"
+
+enum {
+    CACHE_LINE = 64,
+    PREFETCHED_BYTES = 4096, /* of a row; the CPU has seen the pattern by then */
+    SECOND_LEVEL = 2,
+    ROWS_AHEAD = 3
+};
+
+static bool by_unit(const esf_layers *layers) {
+    return layers->rule != ESF_RULE_BACKPROPAGATION;
+}
+
+void esf_layers_arrange(esf_layers *layers, esf_isa isa) {
+    layers->products = ESF_KERNELS(esf_product_kernels, isa);
+    layers->neurons = ESF_KERNELS(esf_neuron_kernels, isa);
+    layers->start[0] = 0;
+    for (size_t layer = 0; layer < layers->count; layer++) {
+        const size_t inputs = layers->width[layer] + 1, units = layers->width[layer + 1];
+        const size_t panel_rows =
+            by_unit(layers) ? units * esf_panels_for(inputs) : inputs * esf_panels_for(units);
+        layers->start[layer + 1] = layers->start[layer] + panel_rows * ESF_PANEL;
+    }
+}
+
+esf_panels esf_layer_matrix(const esf_layers *layers, float *weights, size_t layer) {
+    const size_t inputs = layers->width[layer] + 1;
+    weights += layers->start[layer];
+    return by_unit(layers) ? (esf_panels){weights, esf_panels_for(inputs) * ESF_PANEL, ESF_PANEL}
+                           : (esf_panels){weights, ESF_PANEL, inputs * ESF_PANEL};
+}
+
+float *esf_layer_weight(const esf_layers *layers, float *weights, size_t layer, size_t unit,
+                        size_t input) {
+    const esf_panels matrix = esf_layer_matrix(layers, weights, layer);
+    return by_unit(layers) ? esf_panel_cell(matrix, unit, input)
+                           : esf_panel_cell(matrix, input, unit);
+}
+
+esf_signals esf_signals_create(const esf_layers *layers, size_t rows, size_t first_level,
+                               esf_arena *arena) {
+    esf_signals signals = {0};
+    for (size_t level = first_level; level <= layers->count; level++) {
+        /* An odd number of cache lines a row spreads a column over all the cache's sets. */
+        signals.step[level] = (esf_panels_for(layers->width[level] + 1) | 1) * ESF_PANEL;
+        signals.level[level] = ESF_NEW(arena, float, rows, signals.step[level]);
+    }
+    return signals;
+}
+
+void esf_set_inputs(const esf_layers *layers, const float *row, const esf_signals *signals,
+                    size_t place) {
+    float *inputs = esf_signal(signals, 0, place);
+    layers->neurons->recode(row, layers->gain, layers->shift, layers->width[0], inputs);
+    inputs[layers->width[0]] = 1;
+}
+
+void esf_prefetch_row(const esf_dataset *dataset, size_t row, size_t part, size_t parts) {
+    const esf_matrix *cells = &dataset->selection.cells;
+    const size_t step = dataset->held ? cells->columns * sizeof(float) : cells->row_bytes;
+    const char *start = (dataset->held ? (const char *)dataset->held : cells->base) + row * step;
+    const size_t lines = (step < PREFETCHED_BYTES ? step : PREFETCHED_BYTES) / CACHE_LINE + 1;
+    for (size_t line = lines * part / parts; line < lines * (part + 1) / parts; line++)
+        __builtin_prefetch(start + line * CACHE_LINE, 0, SECOND_LEVEL);
+    /* GCC drops calls to a function that does nothing but prefetch. */
+    __asm__ volatile("");
+}
+
+void esf_fetch_inputs(const esf_layers *layers, const esf_dataset *dataset, const size_t *rows,
+                      size_t count, size_t listed, const esf_signals *signals, size_t place) {
+    for (size_t i = 0; i < count; i++) {
+        if (i + ROWS_AHEAD < listed)
+            esf_prefetch_row(dataset, rows[i + ROWS_AHEAD], 0, 2);
+        float *scratch = esf_signal(signals, 0, place + i);
+        const float *row = esf_dataset_block(dataset, rows[i], 1, scratch);
+        if (i + ROWS_AHEAD < listed)
+            esf_prefetch_row(dataset, rows[i + ROWS_AHEAD], 1, 2);
+        esf_set_inputs(layers, row, signals, place + i);
+    }
+}
+
+void esf_unit_outputs(const esf_layers *layers, float *weights, const esf_signals *signals,
+                      size_t row, size_t first_unit, size_t units) {
+    const uint32_t only_row = 0;
+    esf_panels matrix = esf_layer_matrix(layers, weights, 0);
+    matrix.values = esf_panel_cell(matrix, first_unit, 0);
+    layers->products->dots(&(esf_dots){.left = esf_signal(signals, 0, row),
+                                       .chosen_rows = &only_row,
+                                       .rows = 1,
+                                       .units = matrix,
+                                       .unit_count = units,
+                                       .panels = esf_panels_for(layers->width[0] + 1),
+                                       .out = esf_signal(signals, 1, row) + first_unit});
+}
+
+static void forward_layer(const esf_layers *layers, float *weights, const esf_signals *signals,
+                          size_t layer, size_t first, size_t count) {
+    const size_t units = layers->width[layer + 1], panels = esf_panels_for(units);
+    layers->products->multiply(&(esf_product){
+        .left = esf_signal(signals, layer, first),
+        .left_step = signals->step[layer],
+        .right = esf_layer_matrix(layers, weights, layer),
+        .out = {esf_signal(signals, layer + 1, first), signals->step[layer + 1], ESF_PANEL},
+        .rows = count,
+        .panels = panels,
+        .terms = layers->width[layer] + 1});
+    for (size_t row = first; layer + 1 < layers->count && row < first + count; row++) {
+        float *outputs = esf_signal(signals, layer + 1, row);
+        layers->neurons->squash(outputs, panels * ESF_PANEL);
+        outputs[units] = 1;
+    }
+}
+
+void esf_forward(const esf_layers *layers, float *weights, const esf_signals *signals, size_t first,
+                 size_t count) {
+    if (by_unit(layers))
+        for (size_t row = first; row < first + count; row++)
+            esf_unit_outputs(layers, weights, signals, row, 0, layers->width[1]);
+    else
+        for (size_t layer = 0; layer < layers->count; layer++)
+            forward_layer(layers, weights, signals, layer, first, count);
+}
+
+size_t esf_largest_output(const float *outputs, size_t count) {
+    size_t winner = 0;
+    float largest = outputs[0];
+    for (size_t unit = 1; unit < count; unit++) {
+        winner = outputs[unit] > largest ? unit : winner;
+        largest = outputs[unit] > largest ? outputs[unit] : largest;
+    }
+    return winner;
+}
+
+esf_softmax esf_softmax_terms(const esf_layers *layers, float *outputs) {
+    const size_t units = layers->width[layers->count], padded = esf_panels_for(units) * ESF_PANEL;
+    const size_t winner = esf_largest_output(outputs, units);
+    esf_softmax softmax = {winner, outputs[winner], 0};
+    for (size_t unit = 0; unit < units; unit++)
+        outputs[unit] -= softmax.largest;
+    layers->neurons->exponentiate(outputs, padded);
+    for (size_t unit = 0; unit < units; unit++)
+        softmax.sum += outputs[unit];
+    for (size_t unit = units; unit < padded; unit++)
+        outputs[unit] = 0;
+    return softmax;
+}

@@ -1,0 +1,221 @@
+/* The Perceptron and Adaline: one layer that learns after every row. */
+#include "core/base/call.h"
+#include "core/base/numbers.h"
+#include "core/model/model.h"
+#include "core/supervised/errors.h"
+#include "core/supervised/lessons.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    USUAL_UPDATES = 200000,
+    STRETCH_ROWS = 256, /* between two looks at the weights for their mean */
+    FETCHED_ROWS = 4,
+    GROUP_UNITS = 4,
+    GROUP_WEIGHTS = 2048, /* fewer are taken in one go */
+    /* The n-th look has a share of RECENCY / (n + RECENCY - 1) in the mean, which soon forgets the
+     * first weights. */
+    RECENCY = 3
+};
+
+static const double LOWEST_RATE = 0.01, PERCEPTRON_RATE = 1, ADALINE_RATE = 0.2;
+
+typedef struct {
+    float *weights; /* the Perceptron's own, or Adaline's trial's */
+    esf_signals signals;
+    bool fixed_threshold;
+    size_t looks;
+    float usual_length2; /* the mean squared length of the first epoch's rows so far */
+} linear_learner;
+
+esf_linear_options esf_linear_defaults(void) {
+    return (esf_linear_options){.training = esf_training_defaults()};
+}
+
+static void begin(esf_trial *trial) {
+    const esf_layers *layers = &trial->course->layers;
+    const esf_linear_options *options = trial->course->options;
+    linear_learner *learner = trial->learner = ESF_NEW(&trial->arena, linear_learner, 1, 1);
+    if (!learner)
+        return;
+    learner->weights = layers->rule == ESF_RULE_PERCEPTRON
+                           ? ESF_NEW(&trial->arena, float, esf_weight_count(layers), 1)
+                           : trial->weights;
+    learner->signals = esf_signals_create(layers, FETCHED_ROWS, 0, &trial->arena);
+    learner->fixed_threshold = options->fixed_threshold;
+    for (size_t unit = 0; learner->weights && options->fixed_threshold && unit < layers->width[1];
+         unit++)
+        *esf_layer_weight(layers, learner->weights, 0, unit, layers->width[0]) =
+            (float)-options->threshold;
+}
+
+/* Adaline's step is the rate over the usual squared length of a row. One factor for all rows leads
+ * to the least-squares solution; the cap keeps a long row from overshooting its target. */
+static float adaline_step(const esf_trial *trial, float *inputs, size_t done, double rate) {
+    const esf_layers *layers = &trial->course->layers;
+    linear_learner *learner = trial->learner;
+    const uint32_t only_row = 0;
+    float length2;
+    layers->products->dots(&(esf_dots){.left = inputs,
+                                       .chosen_rows = &only_row,
+                                       .rows = 1,
+                                       .units = {inputs, 0, ESF_PANEL},
+                                       .unit_count = 1,
+                                       .panels = esf_panels_for(layers->width[0] + 1),
+                                       .out = &length2});
+    if (trial->epoch == 0)
+        learner->usual_length2 += (length2 - learner->usual_length2) / (float)(done + 1);
+    const float step = (float)rate / learner->usual_length2;
+    return step * length2 > 1 ? 1 / length2 : step;
+}
+
+/* Takes the units up for one row and down for the next, so that weights which nearly fit the first
+ * cache mostly stay there. */
+static void find_outputs(const esf_trial *trial, size_t done, size_t place) {
+    const esf_layers *layers = &trial->course->layers;
+    const esf_examples *examples = &trial->course->examples;
+    const linear_learner *learner = trial->learner;
+    const size_t units = layers->width[1], coming = done + (size_t)2 * FETCHED_ROWS;
+    const size_t group_units = esf_weight_count(layers) < GROUP_WEIGHTS ? units : GROUP_UNITS;
+    const size_t groups = esf_divide_up(units, group_units);
+    for (size_t i = 0; i < groups; i++) {
+        const size_t first = group_units * (done % 2 ? groups - 1 - i : i);
+        if (coming < examples->training.count)
+            esf_prefetch_row(examples->dataset, trial->order[coming], i, groups);
+        esf_unit_outputs(layers, learner->weights, &learner->signals, place, first,
+                         esf_min(group_units, units - first));
+    }
+}
+
+static void learn_row(const esf_trial *trial, size_t done, size_t place) {
+    const esf_layers *layers = &trial->course->layers;
+    const linear_learner *learner = trial->learner;
+    float *inputs = esf_signal(&learner->signals, 0, place);
+    float *errors = esf_signal(&learner->signals, 1, place);
+    find_outputs(trial, done, place);
+    trial->outcomes[done] =
+        esf_output_errors(layers, &trial->course->examples, trial->order[done], errors);
+    if (trial->outcomes[done].loss == 0)
+        return;
+    const double rate = esf_trial_rate(trial, done);
+    const float step =
+        layers->rule == ESF_RULE_ADALINE ? adaline_step(trial, inputs, done, rate) : (float)rate;
+    if (learner->fixed_threshold)
+        inputs[layers->width[0]] = 0;
+    const esf_panels units = esf_layer_matrix(layers, learner->weights, 0);
+    for (size_t unit = 0; unit < layers->width[1]; unit++)
+        if (errors[unit] != 0)
+            layers->products->add_row(esf_panel_cell(units, unit, 0), -step * errors[unit], inputs,
+                                      units.row_step / ESF_PANEL);
+}
+
+/* Where no plane parts the classes, the Perceptron's weights wander for ever, and their mean
+ * classifies far better than the latest. */
+static void update_mean(const esf_trial *trial) {
+    linear_learner *learner = trial->learner;
+    const float share = RECENCY / (float)(learner->looks++ + RECENCY);
+    const size_t count = esf_weight_count(&trial->course->layers);
+    float *mean = trial->weights;
+    for (size_t i = 0; i < count; i++)
+        mean[i] += share * (learner->weights[i] - mean[i]);
+}
+
+static void learn_stretch(const esf_trial *trial, size_t start, size_t end) {
+    const esf_course *course = trial->course;
+    const linear_learner *learner = trial->learner;
+    for (size_t first = start; first < end; first += FETCHED_ROWS) {
+        const size_t count = esf_min(FETCHED_ROWS, end - first);
+        esf_fetch_inputs(&course->layers, course->examples.dataset, trial->order + first, count, 0,
+                         &learner->signals, 0);
+        for (size_t place = 0; place < count; place++)
+            learn_row(trial, first + place, place);
+    }
+}
+
+static esf_status run_epoch(esf_trial *trial) {
+    const esf_layers *layers = &trial->course->layers;
+    const linear_learner *learner = trial->learner;
+    const size_t rows = trial->course->examples.training.count;
+    const bool perceptron = layers->rule == ESF_RULE_PERCEPTRON;
+    for (size_t start = 0; start < rows; start += STRETCH_ROWS) {
+        const size_t end = esf_min(start + STRETCH_ROWS, rows);
+        learn_stretch(trial, start, end);
+        if (perceptron)
+            update_mean(trial);
+        ESF_TRY(esf_trial_progress(trial, end));
+    }
+    trial->converged = perceptron && esf_score_of(trial->outcomes, rows).loss == 0;
+    if (trial->converged)
+        memcpy(trial->weights, learner->weights, esf_weight_count(layers) * sizeof(float));
+    return ESF_OK;
+}
+
+static void describe(const esf_trial *trial, esf_model *model) {
+    const esf_linear_options *options = trial->course->options;
+    if (options->fixed_threshold)
+        esf_model_set_number(model, ESF_SETTING, "threshold", options->threshold);
+    if (trial->course->layers.rule == ESF_RULE_PERCEPTRON)
+        esf_model_set_number(model, ESF_FIGURE, "converged", trial->converged);
+}
+
+static esf_status check_options(const esf_course *course, const esf_linear_options *options) {
+    const double rate = course->training.rate;
+    if (rate < LOWEST_RATE || rate > 1)
+        return ESF_FAIL(ESF_ERROR_ARGUMENT, "the rate must lie in %g to 1, not %g", LOWEST_RATE,
+                        rate);
+    if (options->fixed_threshold && !(fabs(options->threshold) <= ESF_LARGEST_INPUT))
+        return ESF_FAIL(ESF_ERROR_ARGUMENT, "the threshold %g is out of range", options->threshold);
+    if (!course->examples.classes && course->layers.rule == ESF_RULE_PERCEPTRON)
+        return ESF_FAIL(ESF_ERROR_INPUT,
+                        "the Perceptron learns only classes, and the target is taken as numbers; "
+                        "use Adaline or the multilayer perceptron, or set the task to classify");
+    if (!course->examples.classes && options->fixed_threshold)
+        return ESF_FAIL(ESF_ERROR_ARGUMENT, "a regression has no threshold to fix");
+    return ESF_OK;
+}
+
+static esf_status train(esf_rule rule, const esf_dataset *dataset, const esf_target *target,
+                        const esf_linear_options *options, const esf_context *context,
+                        esf_arena *arena, esf_model **model) {
+    const bool perceptron = rule == ESF_RULE_PERCEPTRON;
+    esf_course course = {.network = perceptron ? "perceptron" : "adaline",
+                         .training = options->training,
+                         .layers = {.rule = rule, .count = 1},
+                         .options = options,
+                         .begin = begin,
+                         .run_epoch = run_epoch,
+                         .describe = describe};
+    ESF_TRY(esf_examples_prepare(dataset, target, &course.training, arena, &course.examples));
+    if (course.training.epochs == 0)
+        course.training.epochs = esf_usual_epochs(USUAL_UPDATES, course.examples.training.count);
+    if (course.training.rate == 0)
+        course.training.rate = perceptron ? PERCEPTRON_RATE : ADALINE_RATE;
+    ESF_TRY(check_options(&course, options));
+    return esf_teach(&course, context, arena, model);
+}
+
+static esf_status train_in_call(esf_rule rule, const esf_dataset *dataset, const esf_target *target,
+                                const esf_linear_options *options, const esf_context *context,
+                                esf_model **model) {
+    const esf_linear_options chosen = options ? *options : esf_linear_defaults();
+    *model = NULL;
+    esf_call call;
+    ESF_TRY(esf_call_begin(&call, context));
+    esf_arena arena = {0};
+    const esf_status status = train(rule, dataset, target, &chosen, &call.context, &arena, model);
+    esf_arena_free(&arena);
+    return esf_call_end(&call, status);
+}
+
+esf_status esf_perceptron(const esf_dataset *dataset, const esf_target *target,
+                          const esf_linear_options *options, const esf_context *context,
+                          esf_model **model) {
+    return train_in_call(ESF_RULE_PERCEPTRON, dataset, target, options, context, model);
+}
+
+esf_status esf_adaline(const esf_dataset *dataset, const esf_target *target,
+                       const esf_linear_options *options, const esf_context *context,
+                       esf_model **model) {
+    return train_in_call(ESF_RULE_ADALINE, dataset, target, options, context, model);
+}

@@ -1,0 +1,27 @@
+/* Scoring a network's answers against the target. */
+#ifndef ESF_SUPERVISED_SCORE_H
+#define ESF_SUPERVISED_SCORE_H
+
+#include "core/supervised/examples.h"
+
+/* How a network did on one row. */
+typedef struct esf_outcome {
+    float loss;
+    float miss; /* 1 for a wrong class, or the squared error of the standardised value */
+} esf_outcome;
+
+/* The means of the outcomes. */
+typedef struct esf_score {
+    double loss, miss;
+} esf_score;
+
+esf_score esf_score_of(const esf_outcome *outcomes, size_t count);
+
+/* The accuracy, or the root mean squared error in the target's units. */
+double esf_score_for_users(const esf_examples *examples, esf_score score);
+
+/* Sets SET_accuracy, or SET_rmse and SET_r2, unless there are no rows. */
+void esf_set_score_figures(esf_model *model, const char *set, const esf_examples *examples,
+                           esf_row_list rows, esf_score score);
+
+#endif
