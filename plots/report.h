@@ -78,7 +78,7 @@ void plot_number(plot_chart *chart, const char *name, double number);
 void plot_text(plot_chart *chart, const char *name, const char *text);
 void plot_texts(plot_chart *chart, const char *name, const char *const *texts, size_t count);
 
-/* Starts the data block $NAME, which holds numbers only. An empty one gets a row of NaN. */
+/* Starts the data block $NAME, which holds numbers only. An empty one gets rows of NaN. */
 void plot_data(plot_chart *chart, const char *name);
 void plot_row(plot_chart *chart, const double *numbers, size_t count);
 #define PLOT_ROW(chart, ...)                                                                       \

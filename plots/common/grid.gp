@@ -38,6 +38,6 @@ if (rows * columns > 900 && rows > 1 && columns > 1) {
     plot @TICS, $shades matrix with image
 } else {
     plot @TICS, $shades matrix using 1:2:(0.49):(0.49):3 with boxxyerror fillcolor palette, \
-        $numbers using 1:(numbers_fit ? $2 : NaN):(sprintf(number_format, $4)): \
+        for [once = 1:numbers_fit] $numbers using 1:2:(sprintf(number_format, $4)): \
             (is_dark($3) ? 0xffffff : INK) with labels font ',11' textcolor rgb variable
 }

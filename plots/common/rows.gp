@@ -36,7 +36,8 @@ plot for [c = 0:9] $spheres index c with filledcurves closed \
         pointtype variable pointsize mark_size linewidth 1 linecolor rgb variable, \
     $centres with points pointtype 1 pointsize (prototypes > 100 ? 0.45 : 0.9) \
         linewidth (prototypes > 100 ? 0.7 : 1.2) linecolor rgb INK, \
-    $class_places using 1:(classes > 10 && longest <= 3 ? $2 : NaN):(class_names[int($3) + 1]) \
+    for [once = 1:(classes > 10 && longest <= 3 && $class_places[1][1:3] ne 'NaN')] \
+        $class_places using 1:2:(class_names[int($3) + 1]) \
         with labels offset 0, 0.9 font 'sans-serif:Bold,13' textcolor rgb INK, \
     for [c = 0:(keyed ? classes - 1 : -1)] keyentry with points \
         pointtype marker(c) pointsize 1.1 linecolor rgb colour(c) title class_names[c + 1]

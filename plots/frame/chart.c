@@ -40,7 +40,8 @@ plot_chart *plot_add_chart(plot_report *report, const plot_chart_spec *spec) {
 /* The chart's stream, outside any data block. */
 static FILE *end_data(plot_chart *chart) {
     FILE *stream = chart->definitions->stream;
-    if (chart->in_data && chart->data_is_empty) /* gnuplot refuses a block without rows */
+    /* gnuplot refuses a block without rows, and 5.4 crashes on labels from a lone undefined one. */
+    for (int row = 0; chart->in_data && chart->data_is_empty && row < 2; row++)
         fputs("NaN NaN NaN NaN NaN NaN NaN NaN\n", stream);
     if (chart->in_data)
         fputs("END\n", stream);

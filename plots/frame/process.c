@@ -84,6 +84,8 @@ esf_status plot_process_finish(plot_process *process, esf_arena *arena, char **o
         continue;
     *output = read_back(arena, process->streams[STDOUT_FILENO], size);
     esf_status status = esf_arena_status(arena);
+    if (status == ESF_OK && WIFSIGNALED(exit_status))
+        status = ESF_FAIL(ESF_ERROR_IO, "%s", strsignal(WTERMSIG(exit_status)));
     if (status == ESF_OK && (exit_status != 0 || !*output))
         status = ESF_FAIL(ESF_ERROR_IO, "%s", last_words(arena, process->streams[STDERR_FILENO]));
     close_streams(process);
