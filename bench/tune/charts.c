@@ -15,7 +15,7 @@ enum {
 };
 
 static const char *subject(const bench_case *timed) {
-    return timed->check ? timed->check->name : timed->workload->name;
+    return timed->check ? timed->check->name : timed->workload ? timed->workload->name : "peak";
 }
 
 static const char *label(plot_report *report, const bench_case *timed) {

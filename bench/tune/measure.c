@@ -46,6 +46,8 @@ const bench_peak_kernels bench_peak_kernels_scalar = {0};
 
 static esf_status run_peak(bench_case *timed, stopwatch *watch) {
     const bench_peak_kernels *kernels = ESF_KERNELS(bench_peak_kernels, timed->context.isa);
+    if (kernels == &bench_peak_kernels_scalar)
+        return ESF_FAIL(ESF_ERROR_ARGUMENT, "peaks are measured on vector instructions");
     if (timed->kind == BENCH_ARITHMETIC_PEAK) {
         while (tick(watch))
             timed->flops = kernels->compute(PEAK_ROUNDS);

@@ -99,8 +99,10 @@ void plot_add_confusion(plot_report *report, const plot_run *run) {
 
 void plot_add_distances(plot_report *report, const plot_run *run) {
     const plot_sample *sample = &run->sample;
+    if (!sample->labels.distance)
+        return;
     double largest = 0;
-    for (size_t i = 0; sample->labels.distance && i < sample->even_count; i++)
+    for (size_t i = 0; i < sample->even_count; i++)
         largest = fmax(largest, sample->labels.distance[i]);
     if (largest == 0 || isinf(largest))
         return;
