@@ -19,7 +19,7 @@ if (classes <= 20) {
             with labels left offset 0.6, 0 font ',11' textcolor rgb INK
 } else {
     set xrange [-0.7:classes - 0.3]
-    set yrange [0:*]
+    set yrange [0:tallest * 1.05]
     if (tallest > 100 * larger(STATS_median, 1)) { set logscale y; set yrange [0.5:*] }
     set xlabel 'class'
     set ylabel 'rows'

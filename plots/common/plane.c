@@ -28,7 +28,7 @@ static esf_status fit_components(plot_report *report, const plot_run *run, plot_
     if (!principal.mean || !principal.axes)
         return ESF_ERROR_MEMORY;
     const size_t count = run->sample.count;
-    const esf_context one_thread = {.isa = ESF_ISA_SCALAR, .threads = 1};
+    const esf_context one_thread = {.threads = 1};
     if (count > 0)
         ESF_TRY(esf_principal_axes(run->sample.rows, count, run->columns, &one_thread, &principal));
     const double total = total_variance(run, count, principal.mean);

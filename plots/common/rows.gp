@@ -5,7 +5,7 @@ longest = 0
 do for [i = 1:|class_names|] { longest = larger(longest, strlen(class_names[i])) }
 
 # Fixed margins give the frame a known shape, so that the ranges can keep circles round.
-left = 100.0
+left = larger(abs(y_low), abs(y_high)) > 50 * (y_high - y_low) || y_high - y_low > 1e4 ? 140.0 : 100.0
 right = keyed ? 90.0 + CHARACTER * longest : 30.0
 set lmargin at screen left / chart_width
 set rmargin at screen 1 - right / chart_width
@@ -17,7 +17,7 @@ reach(low, high) = high > low ? 0.55 * (high - low) : larger(abs(low) / 10.0, 1)
 x_reach = reach(x_low, x_high)
 y_reach = reach(y_low, y_high)
 if (same_units && x_high - x_low + y_high - y_low > 0) {
-    x_reach = 0.55 * larger(x_high - x_low, (y_high - y_low) * shape)
+    x_reach = 0.57 * larger(x_high - x_low, (y_high - y_low) * shape)
     y_reach = x_reach / shape
 }
 set xrange [(x_low + x_high) / 2.0 - x_reach:(x_low + x_high) / 2.0 + x_reach]
@@ -31,10 +31,11 @@ if (keyed) { set key title 'class' left }
 
 mark_size = |$rows| > 1500 ? 0.35 : |$rows| > 400 ? 0.5 : 0.7
 plot for [c = 0:9] $spheres index c with filledcurves closed \
-        fillcolor rgb colour(c) fillstyle transparent solid 0.1 noborder, \
+        fillcolor rgb tint(colour(c), 0.86) linewidth 0.6 \
+        fillstyle transparent solid 0.45 border linecolor rgb tint(colour(c), 0.62), \
     $rows using 1:2:(marker($3)):(colour($3)) with points \
         pointtype variable pointsize mark_size linewidth 1 linecolor rgb variable, \
-    $centres with points pointtype 1 pointsize (prototypes > 100 ? 0.45 : 0.9) \
+    $centres with points pointtype 1 pointsize (prototypes > 300 ? 0.5 : 0.9) \
         linewidth (prototypes > 100 ? 0.7 : 1.2) linecolor rgb INK, \
     for [once = 1:(classes > 10 && longest <= 3 && $class_places[1][1:3] ne 'NaN')] \
         $class_places using 1:2:(class_names[int($3) + 1]) \

@@ -42,9 +42,10 @@ static void warn(rendering *state, const char *warning) {
         state->warning = warning;
 }
 
-/* gnuplot is never told a file name, some of which it would run: it draws on standard output. */
+/* gnuplot never hears a user's file name, which it might run: it draws on standard output. It reads
+ * its standard input byte by byte unless that is named as a file. */
 static void start(rendering *state, drawing *job) {
-    static const char *const command[] = {"gnuplot", "--default-settings", NULL};
+    static const char *const command[] = {"gnuplot", "--default-settings", "/dev/stdin", NULL};
     plot_buffer *program = plot_buffer_create(state->report);
     if (!program)
         return;
@@ -57,6 +58,17 @@ static void start(rendering *state, drawing *job) {
                     "install it with: sudo apt-get install gnuplot-nox");
     else if (status != ESF_OK)
         warn(state, plot_format(state->report, "%s", esf_last_error()));
+}
+
+/* Viewers would blur the cells of a heat map that is drawn as an image. */
+static void keep_cells_sharp(plot_report *report, plot_file *svg) {
+    const char *root = strstr(svg->bytes, "<svg");
+    if (!root || !strstr(root, "<image "))
+        return;
+    const int before = (int)(root + strlen("<svg") - svg->bytes);
+    svg->bytes = plot_format(report, "%.*s style=\"image-rendering:pixelated\"%s", before,
+                             svg->bytes, svg->bytes + before);
+    svg->size = strlen(svg->bytes);
 }
 
 static void finish(rendering *state, drawing *job) {
@@ -76,6 +88,8 @@ static void finish(rendering *state, drawing *job) {
                                 status == ESF_OK ? "it wrote nothing" : esf_last_error()));
         return;
     }
+    if (job->image == PLOT_SVG)
+        keep_cells_sharp(report, file);
     state->file_count++;
     if (job->image == job->chart->spec.image)
         job->chart->drawn = file;
