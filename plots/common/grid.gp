@@ -28,9 +28,10 @@ set colorbox noborder
 unset grid
 unset border
 
+column_tic(i) = shortened(column_names[i * column_step + 1], slanted ? 20 : 90)
 array ACROSS[(columns - 1) / column_step + 1]
 array DOWN[(rows - 1) / row_step + 1]
-TICS = "ACROSS using ($0 * column_step):(0):xtic(column_names[$0 * column_step + 1]) with dots lc rgb CLEAR, " . \
+TICS = "ACROSS using ($0 * column_step):(0):xtic(column_tic($0)) with dots lc rgb CLEAR, " . \
        "DOWN using (0):($0 * row_step):ytic(row_names[$0 * row_step + 1]) with dots lc rgb CLEAR"
 
 # Many cells are drawn as one image, which keeps the file small but needs two rows and two columns.

@@ -13,16 +13,19 @@ set format x '%.10g'
 set multiplot layout down, across title chart_title font ',15' textcolor rgb INK
 do for [panel = 0:panels - 1] {
     stats [*:*] [*:*] $profiles index panel using 3:4 nooutput
+    middle = (STATS_min_x + STATS_max_y) / 2.0
     width = STATS_max_y - STATS_min_x
-    if (!(width > 0)) { width = larger(abs(STATS_min_x) / 10.0, 1) }
-    set xrange [STATS_min_x - width / 10.0:STATS_min_x + width * 1.1]
-    set xtics round_step(width / (abs(STATS_min_x) > 1e3 * width ? 1.0 : 2.5))
-    set xlabel column_names[panel + 1]
+    if (!(width > 0)) { width = larger(abs(middle) / 10.0, 1) }
+    set xrange [middle - 0.6 * width:middle + 0.6 * width]
+    long_numbers = abs(middle) > 1e3 * width || abs(log10(width)) > 4
+    set xtics round_step(width / (long_numbers ? 1.5 : 3.0))
+    set xlabel shortened(column_names[panel + 1], across > 3 ? 32 : 40)
     set ylabel (panel % across ? '' : 'class')
     plot $profiles index panel using 3:1:($4 - $3):(0):(tint(colour($1), 0.45)) \
             with vectors nohead linewidth (classes > 30 ? 1.5 : 4) linecolor rgb variable, \
         '' index panel using 2:1:(marker($1)):(colour($1)): \
-            ytic(int($1) % name_step ? '' : class_names[int($1) + 1]) with points \
+            ytic(int($1) % name_step ? '' : shortened(class_names[int($1) + 1], 14)) \
+            with points \
             pointtype variable pointsize (classes > 30 ? 0.45 : 1) linecolor rgb variable
 }
 unset multiplot

@@ -26,6 +26,8 @@ translucent(rgb, share) = (int(255 * share) << 24) + rgb
 # About the pixels that text takes.
 CHARACTER = 7
 LINE = 14
+shortened(text, most) = strlen(text) <= most ? text : \
+    text[1:most - most / 3 - 1].'…'.text[strlen(text) - most / 3 + 1:*]
 
 larger(a, b) = a > b ? a : b
 smaller(a, b) = a < b ? a : b
