@@ -14,13 +14,18 @@ enum {
     PLAIN_NAME_BYTES = sizeof "x1048576"
 };
 
-esf_status esf_table_create(const char *source, size_t columns, esf_cell_type type,
-                            esf_table **table) {
+esf_status esf_check_column_count(const char *source, double columns) {
     if (columns == 0)
         return ESF_FAIL(ESF_ERROR_INPUT, "%s has no columns", source);
-    if (columns > ESF_MAX_COLUMNS)
-        return ESF_FAIL(ESF_ERROR_LIMIT, "%s has %zu columns; the limit is %zu", source, columns,
+    if (columns > (double)ESF_MAX_COLUMNS)
+        return ESF_FAIL(ESF_ERROR_LIMIT, "%s has %.15g columns; the limit is %zu", source, columns,
                         ESF_MAX_COLUMNS);
+    return ESF_OK;
+}
+
+esf_status esf_table_create(const char *source, size_t columns, esf_cell_type type,
+                            esf_table **table) {
+    ESF_TRY(esf_check_column_count(source, (double)columns));
     esf_table made = {.description = ""};
     esf_table *home = ESF_NEW(&made.arena, esf_table, 1, 1);
     made.source = esf_arena_copy_text(&made.arena, source);
@@ -105,8 +110,18 @@ esf_status esf_table_fail_at(const esf_table *table, size_t row, size_t column, 
     va_end(arguments);
     const bool has_lines = table->line_marks.bytes > 0;
     return ESF_FAIL(ESF_ERROR_INPUT, "%s, %s %zu, column %zu (%s): %s", table->source,
-                    has_lines ? "line" : "row", has_lines ? line_of_row(table, row) : row + 1,
-                    column + 1, table->names[column], problem);
+                    has_lines ? "line" : "row",
+                    has_lines ? line_of_row(table, row + table->rows_dropped) : row + 1, column + 1,
+                    table->names[column], problem);
+}
+
+static const char *remedy(const esf_table *table, size_t row, const char *word) {
+    if (row == 0 && table->may_have_header)
+        return "if this line is the header, say so with --header yes";
+    if (word[strspn(word, "+-0123456789.,")] == 0 && strpbrk(word, "0123456789") &&
+        strpbrk(word, ".,"))
+        return "if it has another decimal mark, name that with --decimal";
+    return "correct it, declare it with --missing, or leave the column out with --ignore";
 }
 
 esf_status esf_table_require_numbers(const esf_table *table, size_t column, size_t first,
@@ -115,10 +130,8 @@ esf_status esf_table_require_numbers(const esf_table *table, size_t column, size
         const double cell = esf_matrix_cell(&table->cells, row, column);
         const char *word = esf_table_word(table, cell);
         if (word)
-            return esf_table_fail_at(table, row, column,
-                                     "'%.80s' is not a number; correct it, declare it with "
-                                     "--missing, or leave the column out with --ignore",
-                                     word);
+            return esf_table_fail_at(table, row, column, "'%.80s' is not a number; %s", word,
+                                     remedy(table, row, word));
         if (isinf(cell))
             return esf_table_fail_at(table, row, column,
                                      "the value is infinite; correct it, or leave the cell empty");

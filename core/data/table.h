@@ -25,6 +25,13 @@ typedef struct esf_line_mark {
     size_t row, line;
 } esf_line_mark;
 
+/* The map that a SOM_PAK or ESOM file's first line states, unchecked. All zero if it states none.
+ */
+typedef struct esf_map_header {
+    size_t width, height;
+    bool hexagonal, bubble;
+} esf_map_header;
+
 struct esf_table {
     esf_arena arena;
     const char *source; /* the file's name, for messages */
@@ -37,10 +44,15 @@ struct esf_table {
     esf_cell_counts *counts; /* NULL unless the file was text */
     esf_buffer pools;        /* of char *: see words.h */
     esf_buffer line_marks;   /* of esf_line_mark */
+    size_t rows_dropped;     /* from the top, since the marks were made */
+    bool may_have_header;    /* the first row was taken for data by guesswork */
+    esf_map_header map;
     esf_buffer owned_cells;
     void *mapping;
     size_t mapped_bytes;
 };
+
+esf_status esf_check_column_count(const char *source, double columns);
 
 /* A table of packed cells called x1, x2..., whose rows the caller then sets. */
 esf_status esf_table_create(const char *source, size_t columns, esf_cell_type type,

@@ -20,12 +20,18 @@ static inline double esf_word_cell(size_t pool, size_t offset) {
     return cell;
 }
 
-/* NULL for a number or a missing cell. */
-static inline const char *esf_word_of_cell(char *const *pools, double cell) {
+static inline bool esf_cell_is_word(double cell) {
     uint64_t bits;
     memcpy(&bits, &cell, sizeof bits);
-    if (bits < ESF_WORD_MARK)
+    return bits >= ESF_WORD_MARK;
+}
+
+/* NULL for a number or a missing cell. */
+static inline const char *esf_word_of_cell(char *const *pools, double cell) {
+    if (!esf_cell_is_word(cell))
         return NULL;
+    uint64_t bits;
+    memcpy(&bits, &cell, sizeof bits);
     bits -= ESF_WORD_MARK;
     return pools[bits >> ESF_WORD_OFFSET_BITS] + (bits & ((1U << ESF_WORD_OFFSET_BITS) - 1));
 }

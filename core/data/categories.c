@@ -1,0 +1,163 @@
+/* A column read as labels: its distinct values are found with a hash table, and then sorted. */
+#include "core/base/error.h"
+#include "core/base/float_mode.h"
+#include "core/data/number.h"
+#include "core/data/table.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+enum {
+    FIRST_SLOTS = 64,
+    NUMBER_NAME_BYTES = 32
+};
+
+typedef struct {
+    const char *word; /* NULL for a number */
+    double number;
+    size_t arrival;
+} label;
+
+typedef struct {
+    esf_buffer labels;
+    size_t count;
+    uint32_t *slots; /* a label's index plus 1, or 0 */
+    size_t slot_count;
+} label_set;
+
+static int compare_labels(const void *a, const void *b) {
+    const label *left = a, *right = b;
+    if (left->word && right->word)
+        return strcmp(left->word, right->word);
+    if (left->word || right->word)
+        return left->word ? 1 : -1;
+    return (left->number > right->number) - (left->number < right->number);
+}
+
+static uint32_t *find_slot(const label_set *set, const label *wanted) {
+    const label *labels = set->labels.data;
+    size_t at = wanted->word ? XXH3_64bits(wanted->word, strlen(wanted->word))
+                             : XXH3_64bits(&wanted->number, sizeof wanted->number);
+    for (;; at++) {
+        uint32_t *slot = &set->slots[at & (set->slot_count - 1)];
+        if (*slot == 0 || compare_labels(&labels[*slot - 1], wanted) == 0)
+            return slot;
+    }
+}
+
+static esf_status out_of_memory(size_t count) {
+    return ESF_FAIL(ESF_ERROR_MEMORY, "out of memory for %zu labels", count);
+}
+
+/* Keeps at least half the slots free. */
+static esf_status make_room(label_set *set) {
+    if (2 * set->count < set->slot_count)
+        return ESF_OK;
+    if (set->count > INT32_MAX / 2)
+        return ESF_FAIL(ESF_ERROR_LIMIT, "a column has more than %d labels", INT32_MAX / 2);
+    free(set->slots);
+    set->slot_count = set->slot_count ? 2 * set->slot_count : FIRST_SLOTS;
+    set->slots = calloc(set->slot_count, sizeof *set->slots);
+    if (!set->slots)
+        return out_of_memory(set->count);
+    for (size_t i = 0; i < set->count; i++)
+        *find_slot(set, (label *)set->labels.data + i) = (uint32_t)i + 1;
+    return ESF_OK;
+}
+
+static esf_status collect(const esf_table *table, size_t column, label_set *set,
+                          int32_t *class_of_row) {
+    for (size_t row = 0; row < table->cells.rows; row++) {
+        const double cell = esf_matrix_cell(&table->cells, row, column);
+        /* Adding 0 turns -0 into 0. */
+        const label found = {esf_table_word(table, cell), cell + 0.0, set->count};
+        class_of_row[row] = ESF_NO_CLASS;
+        if (isinf(cell))
+            return esf_table_require_numbers(table, column, row, 1);
+        if (isnan(cell) && !found.word)
+            continue;
+        ESF_TRY(make_room(set));
+        uint32_t *slot = find_slot(set, &found);
+        if (*slot == 0) {
+            ESF_TRY(esf_buffer_append(&set->labels, &found, sizeof found));
+            *slot = (uint32_t)++set->count;
+        }
+        class_of_row[row] = (int32_t)*slot - 1;
+    }
+    return ESF_OK;
+}
+
+/* The fewest digits, from 15 up, that give the number back. */
+static char *name_number(double number) {
+    char name[NUMBER_NAME_BYTES];
+    for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+        snprintf(name, sizeof name, "%.*g", digits, number);
+        char *comma = strchr(name, ','); /* the host's locale may write one */
+        if (comma)
+            *comma = '.';
+        double back = 0;
+        if (esf_parse_number(name, &back) && back == number)
+            break;
+    }
+    return strdup(name);
+}
+
+static esf_status sort_and_name(label_set *set, esf_categories *categories) {
+    if (set->count == 0)
+        return ESF_OK;
+    label *labels = set->labels.data;
+    qsort(labels, set->count, sizeof *labels, compare_labels);
+    categories->names = calloc(set->count, sizeof *categories->names);
+    if (!categories->names)
+        return out_of_memory(set->count);
+    categories->classes = set->count;
+    uint32_t *rank = set->slots;
+    for (size_t i = 0; i < set->count; i++) {
+        rank[labels[i].arrival] = (uint32_t)i;
+        categories->names[i] =
+            labels[i].word ? strdup(labels[i].word) : name_number(labels[i].number);
+        if (!categories->names[i])
+            return out_of_memory(set->count);
+    }
+    for (size_t row = 0; row < categories->rows; row++)
+        if (categories->class_of_row[row] != ESF_NO_CLASS)
+            categories->class_of_row[row] = (int32_t)rank[categories->class_of_row[row]];
+    return ESF_OK;
+}
+
+esf_status esf_table_categories(const esf_table *table, size_t column, esf_categories *categories) {
+    *categories = (esf_categories){0};
+    if (column >= table->cells.columns)
+        return ESF_FAIL(ESF_ERROR_ARGUMENT, "%s has only %zu columns", table->source,
+                        table->cells.columns);
+    categories->class_of_row = calloc(table->cells.rows, sizeof *categories->class_of_row);
+    if (!categories->class_of_row)
+        return out_of_memory(table->cells.rows);
+    categories->rows = table->cells.rows;
+    const esf_float_mode host_mode = esf_float_mode_enter();
+    label_set set = {0};
+    esf_status status = collect(table, column, &set, categories->class_of_row);
+    if (status == ESF_OK)
+        status = sort_and_name(&set, categories);
+    esf_float_mode_leave(host_mode);
+    esf_buffer_free(&set.labels);
+    free(set.slots);
+    if (status != ESF_OK)
+        esf_categories_free(categories);
+    return status;
+}
+
+void esf_categories_free(esf_categories *categories) {
+    if (!categories)
+        return;
+    for (size_t i = 0; i < categories->classes; i++)
+        free(categories->names[i]);
+    free(categories->names);
+    free(categories->class_of_row);
+    *categories = (esf_categories){0};
+}

@@ -1,0 +1,128 @@
+/* Choosing a file's separator and decimal mark. */
+#include "core/base/error.h"
+#include "core/data/text/sample.h"
+
+static bool occurs(const esf_head *head, char c) {
+    return memchr(head->text, c, (size_t)(head->end - head->text));
+}
+
+static bool worth_trying(const esf_head *head, char separator) {
+    if (separator == ESF_BLANKS)
+        return (occurs(head, ' ') || occurs(head, '\t')) && (!head->labels || *head->text == '"');
+    return separator == ESF_NO_SEPARATOR || occurs(head, separator);
+}
+
+static bool splits(const esf_sample *sample) {
+    return sample->usual_fields > 1 &&
+           (sample->digits > 0 ||
+            (sample->separator != ESF_BLANKS && 2 * sample->usual_rows > sample->count));
+}
+
+/* The right separator leaves the most digits inside numbers; a tie goes to the one tried first. */
+static bool beats(const esf_sample *sample, const esf_sample *best, const esf_head *head) {
+    if (sample->separator == ESF_NO_SEPARATOR) {
+        if (best->separator == ',' && head->options.decimal == ',')
+            return sample->digits >= best->digits && sample->digits > 0;
+        /* "1,2" above "3" is more likely a row cut short than a decimal comma. */
+        return !best->separator ||
+               (sample->digits > best->digits && sample->usual_rows > 2 * best->usual_rows);
+    }
+    if (!splits(sample) || !best->separator)
+        return splits(sample);
+    /* Blanks also find numbers within prose, but then the rows seldom agree on their fields. */
+    const bool orderly = sample->separator != ESF_BLANKS || sample->words < best->words ||
+                         sample->usual_rows >= best->usual_rows;
+    return orderly && sample->digits > best->digits;
+}
+
+/* "weight" above "3,5": one column with decimal commas, or a title above two columns? */
+static bool may_be_one_column(const esf_sample *sample) {
+    if (sample->separator != ',' || sample->usual_fields != 2 || sample->count < 2 ||
+        sample->rows[0].record.count != 1 || sample->rows[0].words != 1)
+        return false;
+    for (const esf_sample_row *row = sample->rows + 1; row < sample->rows + sample->count; row++)
+        if (row->words > 0 || row->record.count > 2 || *row->start == '"' ||
+            (row->record.count == 2 && (row->cells[0].has_point || !row->cells[1].whole)))
+            return false;
+    return true;
+}
+
+esf_status esf_take_best_sample(const esf_head *head, esf_sample *best) {
+    static const char separators[] = {'\t', ';', ',', '|', ESF_BLANKS, ESF_NO_SEPARATOR};
+    if (head->options.separator)
+        return esf_take_sample(head, head->options.separator, best);
+    *best = (esf_sample){0};
+    for (size_t i = 0; i < sizeof separators; i++) {
+        if (!worth_trying(head, separators[i]))
+            continue;
+        esf_sample sample;
+        const esf_status status = esf_take_sample(head, separators[i], &sample);
+        if (status == ESF_OK && beats(&sample, best, head)) {
+            esf_arena_free(&best->arena);
+            *best = sample;
+        } else {
+            esf_arena_free(&sample.arena);
+        }
+        ESF_TRY(status);
+    }
+    if (!head->options.decimal && may_be_one_column(best))
+        return ESF_FAIL(ESF_ERROR_INPUT,
+                        "%s, line %zu: the comma may be a decimal mark or a separator; settle it "
+                        "with --decimal , or --separator ,",
+                        head->source, best->rows[1].line);
+    return ESF_OK;
+}
+
+/* Cells that only one mark makes a number, and the first line on which 1.234 or 1,234 is a number
+ * under both. */
+typedef struct {
+    size_t for_point, for_comma;
+    size_t doubtful_point_line, doubtful_comma_line;
+} evidence;
+
+static evidence weigh_marks(const esf_sample *sample, size_t first) {
+    evidence found = {0};
+    for (size_t i = sample->count; i-- > first;) {
+        const esf_sample_row *row = &sample->rows[i];
+        for (const esf_sample_cell *cell = row->cells; cell < row->cells + row->record.count;
+             cell++) {
+            if (!cell->has_point && !cell->has_comma)
+                continue;
+            found.for_point += cell->as_point && !cell->as_comma;
+            found.for_comma += cell->as_comma && !cell->as_point;
+            if (cell->as_point && cell->as_comma)
+                *(cell->has_point ? &found.doubtful_point_line : &found.doubtful_comma_line) =
+                    row->line;
+        }
+    }
+    return found;
+}
+
+static esf_status doubt(const esf_head *head, size_t line, char mark) {
+    return ESF_FAIL(ESF_ERROR_INPUT,
+                    "%s, line %zu: a number like 1%c234 may have decimals or thousands; name the "
+                    "decimal mark with --decimal . or --decimal ,",
+                    head->source, line, mark);
+}
+
+esf_status esf_choose_spelling(const esf_head *head, const esf_sample *sample, size_t first,
+                               esf_spelling *spelling) {
+    const evidence found = weigh_marks(sample, first);
+    const bool semicolons = sample->separator == ';';
+    char decimal = head->options.decimal;
+    if (!decimal && found.for_point + found.for_comma > 0)
+        decimal = found.for_comma > found.for_point ? ',' : '.';
+    if (!decimal && found.doubtful_point_line && semicolons)
+        return doubt(head, found.doubtful_point_line, '.');
+    if (!decimal && found.doubtful_comma_line && !semicolons)
+        return doubt(head, found.doubtful_comma_line, ',');
+    if (!decimal && found.doubtful_comma_line)
+        decimal = ',';
+    *spelling = esf_spelling_with((char)(decimal ? decimal : '.'), head->options.missing);
+    if (!decimal) {
+        /* Whole numbers so far. Semicolons are what a decimal comma calls for. */
+        spelling->grouped = false;
+        spelling->other_decimal = semicolons ? ',' : 0;
+    }
+    return ESF_OK;
+}

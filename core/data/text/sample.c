@@ -1,0 +1,140 @@
+#include "core/data/text/sample.h"
+
+#include "core/base/error.h"
+#include "core/base/numbers.h"
+
+enum {
+    MOST_ROWS = 256,
+    /* Of a wide table, fewer rows tell as much. */
+    LEAST_ROWS = 8,
+    ENOUGH_CELLS = 1 << 14
+};
+
+typedef struct {
+    const esf_head *head;
+    esf_splitter splitter;
+    esf_spelling point, comma;
+} sampler;
+
+static size_t count_digits(esf_field field) {
+    size_t digits = 0;
+    for (size_t i = 0; i < field.length; i++)
+        digits += field.text[i] >= '0' && field.text[i] <= '9';
+    return digits;
+}
+
+static esf_sample_cell examine(const sampler *s, esf_field field) {
+    esf_sample_cell cell = {.has_point = memchr(field.text, '.', field.length),
+                            .has_comma = memchr(field.text, ',', field.length),
+                            .whole = field.length > 0 && count_digits(field) == field.length};
+    cell.kind = esf_read_cell(&s->point, field, &cell.number);
+    cell.as_point = cell.kind == ESF_NUMBER;
+    /* A comma at either end is a separator. */
+    if ((cell.has_point || cell.has_comma) && field.text[0] != ',' &&
+        field.text[field.length - 1] != ',') {
+        double number;
+        cell.as_comma = esf_read_cell(&s->comma, field, &number) == ESF_NUMBER;
+        if (cell.as_comma && !cell.as_point) {
+            cell.kind = ESF_NUMBER;
+            cell.number = number;
+        }
+    }
+    return cell;
+}
+
+static esf_status examine_row(const sampler *s, esf_arena *arena, esf_sample_row *row) {
+    esf_sample_cell *cells = ESF_NEW(arena, esf_sample_cell, row->record.count, 1);
+    if (!cells)
+        return ESF_ERROR_MEMORY;
+    for (size_t j = 0; j < row->record.count; j++) {
+        cells[j] = examine(s, row->record.fields[j]);
+        row->words += cells[j].kind == ESF_WORD;
+        row->numbers += cells[j].kind == ESF_NUMBER;
+        row->digits += cells[j].kind == ESF_NUMBER ? count_digits(row->record.fields[j]) : 0;
+    }
+    row->cells = cells;
+    row->record.fields = NULL;
+    return ESF_OK;
+}
+
+/* "#ff8000,3,4" is a row, unlike "# note", "#x,y" and the disabled row "#1.5,3,4". */
+static esf_status is_comment(sampler *s, const char *at, bool *comment) {
+    *comment = esf_starts_like_comment(at);
+    if (!*comment || at[0] != '#' || at[1] == '#' || esf_is_blank(at[1]) ||
+        s->splitter.separator == ESF_BLANKS)
+        return ESF_OK;
+    esf_record record;
+    ESF_TRY(esf_split_record(&s->splitter, at + 1, esf_next_line(at, s->head->end), &record));
+    if (record.count == 0 || examine(s, record.fields[0]).kind != ESF_WORD)
+        return ESF_OK;
+    for (size_t j = 1; j < record.count && *comment; j++)
+        *comment = examine(s, record.fields[j]).kind != ESF_NUMBER;
+    return ESF_OK;
+}
+
+static esf_status collect_rows(sampler *s, esf_sample *sample) {
+    const char *end = s->head->end;
+    esf_sample_row row = {.start = s->head->text, .line = s->head->line};
+    for (size_t cells = 0; row.start < end && sample->count < MOST_ROWS &&
+                           (sample->count < LEAST_ROWS || cells < ENOUGH_CELLS);) {
+        bool comment = false;
+        ESF_TRY(is_comment(s, row.start, &comment));
+        if (!comment)
+            ESF_TRY(esf_split_record(&s->splitter, row.start, end, &row.record));
+        if (comment || row.record.fault) {
+            row.record.next = esf_next_line(row.start, end);
+            row.record.lines = 1;
+        }
+        const bool blank = !comment && row.record.filled == 0 && !row.record.fault;
+        if (!comment && !blank) {
+            ESF_TRY(esf_check_column_count(s->head->source, (double)row.record.count));
+            ESF_TRY(examine_row(s, &sample->arena, &row));
+            sample->rows[sample->count++] = row;
+            cells += row.record.count;
+        }
+        row = (esf_sample_row){.start = row.record.next,
+                               .line = row.line + row.record.lines,
+                               .after_gap = blank,
+                               .comment = comment ? row.start : NULL};
+    }
+    return ESF_OK;
+}
+
+/* Rows with numbers outvote titles, and titles only break ties. */
+static void find_usual_fields(esf_sample *sample) {
+    size_t most_votes = 0;
+    for (size_t i = 0; i < sample->count; i++) {
+        const size_t fields = sample->rows[i].record.count;
+        size_t votes = 0, rows = 0, digits = 0, words = 0;
+        for (const esf_sample_row *row = sample->rows; row < sample->rows + sample->count; row++) {
+            if (row->record.count != fields)
+                continue;
+            votes += 1 + esf_min(row->numbers, 2) * MOST_ROWS;
+            rows++;
+            digits += row->digits;
+            words += row->words;
+        }
+        if (votes > most_votes) {
+            most_votes = votes;
+            sample->usual_fields = fields;
+            sample->usual_rows = rows;
+            sample->digits = digits;
+            sample->words = words;
+        }
+    }
+}
+
+esf_status esf_take_sample(const esf_head *head, char separator, esf_sample *sample) {
+    *sample = (esf_sample){.separator = separator};
+    sample->rows = ESF_NEW(&sample->arena, esf_sample_row, MOST_ROWS, 1);
+    if (!sample->rows)
+        return ESF_ERROR_MEMORY;
+    sampler s = {.head = head,
+                 .point = esf_spelling_with('.', head->options.missing),
+                 .comma = esf_spelling_with(',', head->options.missing)};
+    esf_splitter_start(&s.splitter, separator);
+    const esf_status status = collect_rows(&s, sample);
+    esf_splitter_free(&s.splitter);
+    find_usual_fields(sample);
+    return status;
+}
