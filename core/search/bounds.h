@@ -48,8 +48,9 @@ static inline float esf_rounding_allowance(const esf_bounds *bounds, float squar
 
 /* What is known of every code that ranks no worse than one whose estimate is `least`. */
 typedef struct esf_contenders {
-    float limit; /* its estimate is lower */
-    float reach; /* its quantised copy is no further from the row's */
+    float limit;    /* its estimate is lower */
+    float furthest; /* it is no further from the row */
+    float reach;    /* its quantised copy is no further from the row's */
 } esf_contenders;
 
 static inline esf_contenders esf_contenders_of(const esf_bounds *bounds, float length, float step,
@@ -61,7 +62,7 @@ static inline esf_contenders esf_contenders_of(const esf_bounds *bounds, float l
     const float leader = sqrtf(fabsf(squared)) + error;
     const float allowance = esf_rounding_allowance(bounds, leader * leader);
     const float furthest = sqrtf(leader * leader + allowance);
-    return (esf_contenders){least + (2 * error * furthest + allowance / 2 + slop),
+    return (esf_contenders){least + (2 * error * furthest + allowance / 2 + slop), furthest,
                             furthest + error};
 }
 

@@ -18,7 +18,8 @@ enum {
 };
 
 static const float LEAVES_PER_CODE[ESF_CELL_COLUMNS] = {0.5F, 2, 8};
-static const float MARGIN = 0.5F; /* of the codes' extent: rows further out are searched directly */
+static const float MARGIN =
+    0.25F; /* of the codes' extent: rows further out are searched directly */
 static const float LEAF_COST = 1200;          /* of building one */
 static const float PREPARATION_SHARE = 0.08F; /* of the direct time, at most */
 static const float ROWS_PER_LEAF = 150;       /* fewer do not repay a finer tree */
@@ -265,6 +266,7 @@ esf_strategy esf_cells_strategy(const esf_plan *plan) {
     if (!allocate(&build, leaves) || !list_all_codes(&build) || !cut_cell(&build, 0, 0, &tree->box))
         return none;
     const size_t usual_blocks = pack_leaves(&build, leaves);
-    return (esf_strategy){build.index, ESF_CELL_BATCH_ROWS,
-                          search_cost(tree->levels, d, (float)usual_blocks), workspace_bytes, rank};
+    return (esf_strategy){build.index,         1,
+                          ESF_CELL_BATCH_ROWS, search_cost(tree->levels, d, (float)usual_blocks),
+                          workspace_bytes,     rank};
 }

@@ -10,6 +10,7 @@ enum {
     ESF_FLAT,
     ESF_GROUPS,
     ESF_PROJECTION,
+    ESF_PODIUM,
     ESF_STRATEGIES
 };
 

@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     esf_quantised rows;
     esf_sheet centres, members;
-    esf_verdict verdict;
+    esf_pair *pairs;
 } group_work;
 
 static float search_cost(const esf_screen *screen, size_t groups, float codes, float pairs) {
@@ -48,7 +48,7 @@ static void lay_out(const group_index *index, size_t n, esf_workspace *workspace
     work->members.list_stride = blocks + ESF_MOST_LANES;
     work->members.list = ESF_TAKE(workspace, uint32_t, n * work->members.list_stride);
     work->members.listed = ESF_TAKE(workspace, uint32_t, n);
-    esf_take_verdict(workspace, &work->members, n, &work->verdict);
+    work->pairs = esf_take_pairs(workspace, &work->members, n);
 }
 
 static size_t workspace_bytes(const void *index, size_t rows) {
@@ -66,29 +66,26 @@ static float rank(const void *argument, const esf_pairing *batch, const esf_rank
     const size_t n = batch->n;
     group_work work;
     lay_out(index, n, &workspace, &work);
-    esf_verdict_open(&work.verdict, n, ranking);
-    float stretch[ESF_BATCH_ROWS];
     float at_home[ESF_BATCH_ROWS];
     float limit[ESF_BATCH_ROWS];
     float reach[ESF_BATCH_ROWS];
     uint32_t home[ESF_BATCH_ROWS];
 
-    esf_sieve_quantise(screen, batch->rows, &work.rows, stretch);
-    kernels->estimate_all(&work.rows, &index->centres, &work.centres);
+    esf_sieve_quantise(screen, batch->rows, &work.rows);
+    kernels->estimate_all(&work.rows, &index->centres, &work.centres, esf_rows_after(batch));
     kernels->least(&work.centres, n, 1, at_home);
     kernels->list_home(&work.centres, n, at_home, &index->tables, home, &work.members);
     kernels->estimate_listed(&work.rows, &index->members, &work.members);
 
-    esf_sieve_contenders(screen, &work.rows, &work.members, work.verdict.rank, limit, reach);
+    esf_sieve_contenders(screen, &work.rows, &work.members, esf_places(ranking), limit, reach);
     for (size_t i = 0; i < n; i++)
         at_home[i] += 3 * esf_estimate_slop(&screen->bounds, work.rows.length[i]);
     kernels->list_neighbours(&work.centres, n, home, reach, at_home, &index->tables, &work.members);
     kernels->estimate_listed(&work.rows, &index->members, &work.members);
 
-    esf_sieve_contenders(screen, &work.rows, &work.members, work.verdict.rank, limit, reach);
-    const size_t pairs =
-        esf_verdict_hear(&work.verdict, screen, &index->members, &work.members, limit, batch);
-    esf_verdict_write(&work.verdict, batch, ranking);
+    esf_sieve_contenders(screen, &work.rows, &work.members, esf_places(ranking), limit, reach);
+    const size_t pairs = kernels->select(&work.members, n, limit, index->members.code, work.pairs);
+    esf_sieve_decide(screen, batch, work.pairs, pairs, ranking);
 
     size_t blocks = 0;
     for (size_t i = 0; i < n; i++)
@@ -122,19 +119,16 @@ static void pack_members(const esf_plan *plan, const esf_grouping *groups, group
 static void measure_extents(const esf_plan *plan, const esf_grouping *groups,
                             const group_index *index, float *restrict toward) {
     const esf_screen *screen = index->screen;
-    esf_workspace workspace = {0};
-    esf_take_sheet(&workspace, screen, index->centres.blocks, ESF_BATCH_ROWS);
-    workspace = (esf_workspace){ESF_NEW(plan->temporary, char, workspace.used, 1), 0};
     const esf_sheet sheet =
-        esf_take_sheet(&workspace, screen, index->centres.blocks, ESF_BATCH_ROWS);
+        esf_new_sheet(plan->temporary, screen, index->centres.blocks, ESF_BATCH_ROWS);
     for (size_t cell = 0; cell < groups->count * groups->count; cell++)
         toward[cell] = -INFINITY;
-    for (size_t first = 0; workspace.memory && first < screen->k; first += ESF_BATCH_ROWS) {
+    for (size_t first = 0; sheet.estimates && first < screen->k; first += ESF_BATCH_ROWS) {
         esf_quantised codes = screen->quantised;
         codes.n = esf_min(screen->k - first, ESF_BATCH_ROWS);
         codes.cells += first * codes.stride;
         codes.step += first;
-        screen->kernels->estimate_all(&codes, &index->centres, &sheet);
+        screen->kernels->estimate_all(&codes, &index->centres, &sheet, (esf_upcoming){0});
         for (size_t i = 0; i < codes.n; i++) {
             const float *estimates = sheet.estimates + i * sheet.stride;
             const size_t group = groups->group_of_code[first + i];
@@ -150,7 +144,7 @@ static void measure_extents(const esf_plan *plan, const esf_grouping *groups,
 static void fill_tables(const esf_plan *plan, const esf_grouping *groups, group_index *index) {
     const esf_bounds *bounds = &index->screen->bounds;
     const size_t count = groups->count;
-    const size_t stride = esf_round_up(count, index->screen->kernels->lanes);
+    const size_t stride = esf_round_up(count, ESF_BLOCKS_PER_RUN * index->screen->kernels->lanes);
     float *extent = ESF_NEW(plan->kept, float, count, stride);
     float *separation = ESF_NEW(plan->kept, float, count, stride);
     float *toward = ESF_NEW(plan->temporary, float, count, count);
@@ -179,8 +173,8 @@ esf_strategy esf_groups_strategy(const esf_plan *plan, const esf_screen *screen)
     const esf_strategy none = {0};
     const size_t k = screen->k;
     const float flat_cost = esf_flat_cost(screen->kernels, screen->columns, k);
-    /* Each centre meets every code once as a seed, which is the slow way, and in each round. */
-    const float cost_per_group = 3 * plan->direct_cost + 12 * (float)k;
+    /* Each centre meets every code as a seed, in a round of k-means, and for the tables. */
+    const float cost_per_group = 3 * (flat_cost + (float)k);
     const float affordable = PREPARATION_SHARE * plan->rows * flat_cost / cost_per_group;
     const size_t wanted = esf_min(esf_min(k / FEWEST_CODES_PER_GROUP, MOST_GROUPS),
                                   (size_t)(GROUPS_PER_ROOT * sqrtf((float)k)));
@@ -201,6 +195,10 @@ esf_strategy esf_groups_strategy(const esf_plan *plan, const esf_screen *screen)
                       .centres = esf_screen_pack(screen, &centres, NULL, groups.count, plan->kept)};
     pack_members(plan, &groups, index);
     fill_tables(plan, &groups, index);
-    return (esf_strategy){index, esf_sieve_batch_rows(k / 4),
-                          search_cost(screen, groups.count, run, 1), workspace_bytes, rank};
+    return (esf_strategy){index,
+                          1,
+                          esf_sieve_batch_rows(groups.count + k / 8),
+                          search_cost(screen, groups.count, run, 1),
+                          workspace_bytes,
+                          rank};
 }

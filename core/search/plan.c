@@ -26,12 +26,17 @@ static void plan_screens(const esf_plan *plan, esf_strategy *strategies) {
         esf_flat_cost(esf_screen_kernels_for(plan->context->isa), codes->d, codes->k);
     const float preparation = SETUP_COST + (float)codes->k * (40 + 3 * (float)codes->d);
     const bool groups_could_win = codes->k >= 256 && plan->rows >= 4000 && plan->direct_cost > 250;
-    if (flat_cost + preparation / plan->rows > WORTHWHILE * plan->direct_cost && !groups_could_win)
+    if (fminf(flat_cost, esf_podium_cost(esf_screen_kernels_for(plan->context->isa),
+                                         codes->d + codes->dot, codes->k)) +
+                preparation / plan->rows >
+            WORTHWHILE * plan->direct_cost &&
+        !groups_could_win)
         return;
     const esf_screen *screen = esf_screen_create(plan, codes);
     if (!screen)
         return;
     strategies[ESF_FLAT] = esf_flat_strategy(screen);
+    strategies[ESF_PODIUM] = esf_podium_strategy(screen);
     strategies[ESF_GROUPS] = esf_groups_strategy(plan, screen);
     strategies[ESF_PROJECTION] = esf_projection_strategy(plan, screen, WORTHWHILE * flat_cost);
 }

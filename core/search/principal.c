@@ -56,12 +56,27 @@ double esf_precise_dot(const float *a, const float *b, size_t count) {
     return (sums[0] + sums[2]) + (sums[1] + sums[3]);
 }
 
+/* Sixteen float sums, so that it vectorises. */
+static float quick_dot(const float *a, const float *b, size_t count) {
+    float sums[16] = {0};
+    size_t j = 0;
+    for (; j + 16 <= count; j += 16)
+        for (size_t part = 0; part < 16; part++)
+            sums[part] += a[j + part] * b[j + part];
+    float total = 0;
+    for (; j < count; j++)
+        total += a[j] * b[j];
+    for (size_t part = 0; part < 16; part++)
+        total += sums[part];
+    return total;
+}
+
 static void orthonormalise(float *axes, size_t count, size_t d) {
     for (size_t a = 0; a < count; a++) {
         float *axis = axes + a * d;
         const double before = sqrt(esf_precise_dot(axis, axis, d));
         for (const float *earlier = axes; earlier < axis; earlier += d) {
-            const float overlap = (float)esf_precise_dot(axis, earlier, d);
+            const float overlap = quick_dot(axis, earlier, d);
             for (size_t j = 0; j < d; j++)
                 axis[j] -= overlap * earlier[j];
         }

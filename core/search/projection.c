@@ -12,6 +12,7 @@ enum {
 
 typedef struct {
     const esf_screen *screen, *images;
+    esf_quantised codes; /* the screen's, kept: a survivor is first estimated in all the columns */
     esf_axes axes;
     float image_error; /* no code's image is further from the true one */
 } projection_index;
@@ -20,7 +21,9 @@ typedef struct {
     esf_quantised rows, image_rows;
     esf_sheet coordinates, sheet;
     float *images;
-    esf_verdict verdict;
+    esf_pair *pairs;
+    float *estimates;               /* of each pair, in all the columns */
+    float least[2][ESF_BATCH_ROWS]; /* the lowest two of those */
 } projection_work;
 
 /* Completes an image whose coordinates are within `error` of the true ones, and returns a bound on
@@ -42,7 +45,8 @@ static float search_cost(const esf_screen *screen, size_t axes, float pairs) {
     const esf_screen_kernels *kernels = screen->kernels;
     return esf_quantise_cost(kernels, screen->columns) +
            esf_estimate_cost(kernels, screen->columns, (float)axes) + 2 * (float)axes +
-           esf_flat_cost(kernels, axes + 4, screen->k) + esf_decide_cost(kernels, screen->d, pairs);
+           esf_flat_cost(kernels, axes + 4, screen->k) +
+           esf_decide_cost(kernels, screen->d / 2, pairs) + esf_decide_cost(kernels, screen->d, 1);
 }
 
 static void lay_out(const projection_index *index, size_t n, esf_workspace *workspace,
@@ -52,7 +56,8 @@ static void lay_out(const projection_index *index, size_t n, esf_workspace *work
     work->images = ESF_TAKE(workspace, float, n * index->images->d);
     work->image_rows = esf_take_quantised(workspace, index->images, n);
     work->sheet = esf_take_sheet(workspace, index->images, index->images->packed.blocks, n);
-    esf_take_verdict(workspace, &work->sheet, n, &work->verdict);
+    work->pairs = esf_take_pairs(workspace, &work->sheet, n);
+    work->estimates = ESF_TAKE(workspace, float, n * work->sheet.stride + ESF_MOST_LANES);
 }
 
 static size_t workspace_bytes(const void *index, size_t rows) {
@@ -62,10 +67,12 @@ static size_t workspace_bytes(const void *index, size_t rows) {
     return measure.used;
 }
 
-static void project_rows(const projection_index *index, const projection_work *work, float *error) {
+static void project_rows(const projection_index *index, const projection_work *work,
+                         esf_upcoming upcoming, float *error) {
     const esf_bounds *bounds = &index->screen->bounds;
     const size_t axes = index->axes.count;
-    index->screen->kernels->estimate_all(&work->rows, &index->axes.packed, &work->coordinates);
+    index->screen->kernels->estimate_all(&work->rows, &index->axes.packed, &work->coordinates,
+                                         upcoming);
     for (size_t i = 0; i < work->rows.n; i++) {
         float *image = work->images + i * (axes + 1);
         for (size_t a = 0; a < axes; a++)
@@ -77,11 +84,33 @@ static void project_rows(const projection_index *index, const projection_work *w
     }
 }
 
-/* No code that matches or beats this exact cost is further from the row. */
-static float reach_of_cost(const esf_screen *screen, float cost, float stretch) {
-    const float length = screen->lifted_length;
-    const float squared = screen->dot ? 2 * (length * length + stretch * cost) : cost;
-    return sqrtf(fabsf(squared) + esf_rounding_allowance(&screen->bounds, fabsf(squared)));
+/* Adds the pairs whose images' estimates are below the limits to the `known` ones, and estimates
+ * them in all the columns. Returns how many there are now. */
+static size_t examine(const projection_index *index, const float *limit, size_t known,
+                      projection_work *work) {
+    const esf_screen *screen = index->screen;
+    esf_pair *pairs = work->pairs + known;
+    float *estimates = work->estimates + known;
+    const size_t count = screen->kernels->select(&work->sheet, work->rows.n, limit, NULL, pairs);
+    screen->kernels->products(&work->rows, &index->codes, pairs, count, estimates);
+    for (size_t i = 0; i < count; i++) {
+        const size_t row = pairs[i].row;
+        const size_t code = pairs[i].code;
+        const float estimate = estimates[i] =
+            screen->packed.bias[code] - estimates[i] * (work->rows.step[row] * screen->packed.step);
+        const float displaced = estimate > work->least[0][row] ? estimate : work->least[0][row];
+        work->least[0][row] = estimate < work->least[0][row] ? estimate : work->least[0][row];
+        work->least[1][row] = displaced < work->least[1][row] ? displaced : work->least[1][row];
+        work->sheet.estimates[row * work->sheet.stride + code] =
+            INFINITY; /* not to be added twice */
+    }
+    return known + count;
+}
+
+static esf_contenders contenders_of(const projection_index *index, const projection_work *work,
+                                    size_t places, size_t row) {
+    return esf_contenders_of(&index->screen->bounds, work->rows.length[row], work->rows.step[row],
+                             work->least[places - 1][row]);
 }
 
 static float rank(const void *argument, const esf_pairing *batch, const esf_ranking *ranking,
@@ -89,36 +118,42 @@ static float rank(const void *argument, const esf_pairing *batch, const esf_rank
     const projection_index *index = argument;
     const esf_screen *images = index->images;
     const size_t n = batch->n;
+    const size_t places = esf_places(ranking);
     projection_work work;
     lay_out(index, n, &workspace, &work);
-    esf_verdict *verdict = &work.verdict;
-    esf_verdict_open(verdict, n, ranking);
-    float stretch[ESF_BATCH_ROWS] = {0};
     float error[ESF_BATCH_ROWS];
     float limit[ESF_BATCH_ROWS];
     float reach[ESF_BATCH_ROWS];
 
-    esf_sieve_quantise(index->screen, batch->rows, &work.rows, stretch);
-    project_rows(index, &work, error);
-    esf_sieve_quantise(images, work.images, &work.image_rows, NULL);
-    images->kernels->estimate_all(&work.image_rows, &images->packed, &work.sheet);
+    esf_sieve_quantise(index->screen, batch->rows, &work.rows);
+    project_rows(index, &work, esf_rows_after(batch), error);
+    esf_sieve_quantise(images, work.images, &work.image_rows);
+    images->kernels->estimate_all(&work.image_rows, &images->packed, &work.sheet,
+                                  (esf_upcoming){0});
 
-    /* The codes with the nearest images set the distance to beat, and must not be heard twice. */
-    esf_sieve_contenders(images, &work.image_rows, &work.sheet, verdict->rank, limit, reach);
-    size_t pairs = esf_verdict_hear(verdict, images, &images->packed, &work.sheet, limit, batch);
-    for (const esf_pair *pair = verdict->pairs; pair < verdict->pairs + pairs; pair++)
-        work.sheet.estimates[pair->row * work.sheet.stride + pair->code] = INFINITY;
-
+    /* The codes with the nearest images set the distance to beat. */
+    for (size_t i = 0; i < n; i++)
+        work.least[0][i] = work.least[1][i] = INFINITY;
+    esf_sieve_contenders(images, &work.image_rows, &work.sheet, places, limit, reach);
+    size_t examined = examine(index, limit, 0, &work);
     for (size_t i = 0; i < n; i++) {
         const float apart =
-            reach_of_cost(index->screen, esf_verdict_last_cost(verdict, i), stretch[i]);
-        limit[i] =
-            esf_limit_of_reach(&images->bounds, work.image_rows.length[i], work.image_rows.step[i],
-                               apart + error[i] + index->image_error);
+            contenders_of(index, &work, places, i).furthest + error[i] + index->image_error;
+        limit[i] = esf_limit_of_reach(&images->bounds, work.image_rows.length[i],
+                                      work.image_rows.step[i], apart);
     }
-    pairs += esf_verdict_hear(verdict, images, &images->packed, &work.sheet, limit, batch);
-    esf_verdict_write(verdict, batch, ranking);
-    return (float)n * search_cost(index->screen, index->axes.count, (float)pairs / (float)n);
+    examined = examine(index, limit, examined, &work);
+
+    for (size_t i = 0; i < n; i++)
+        limit[i] = contenders_of(index, &work, places, i).limit;
+    size_t survivors = 0;
+    for (size_t i = 0; i < examined; i++) {
+        work.pairs[survivors] = work.pairs[i];
+        survivors += work.estimates[i] < limit[work.pairs[i].row];
+    }
+    esf_sieve_decide(index->screen, batch, work.pairs, survivors, ranking);
+    return (float)n * search_cost(index->screen, index->axes.count, (float)examined / (float)n) +
+           esf_decide_cost(images->kernels, batch->d, (float)survivors - (float)n);
 }
 
 static const esf_screen *screen_of_images(const esf_plan *plan, projection_index *index) {
@@ -153,7 +188,14 @@ esf_strategy esf_projection_strategy(const esf_plan *plan, const esf_screen *scr
         found.images = screen_of_images(plan, &found);
     if (!found.images)
         return none;
-    return (esf_strategy){
-        esf_arena_copy(plan->kept, &found, 1, sizeof found), esf_sieve_batch_rows(screen->k),
-        search_cost(screen, found.axes.count, HOPED_SURVIVORS), workspace_bytes, rank};
+    found.codes = (esf_quantised){screen->k, screen->quantised.stride,
+                                  .cells = esf_arena_copy(plan->kept, screen->quantised.cells,
+                                                          screen->k * screen->quantised.stride,
+                                                          sizeof(int16_t))};
+    return (esf_strategy){esf_arena_copy(plan->kept, &found, 1, sizeof found),
+                          1,
+                          esf_sieve_batch_rows(screen->k),
+                          search_cost(screen, found.axes.count, HOPED_SURVIVORS),
+                          workspace_bytes,
+                          rank};
 }

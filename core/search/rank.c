@@ -10,7 +10,8 @@
 #include <string.h>
 
 enum {
-    LEFTOVERS_AT_ONCE = 32,
+    LEFTOVERS_AT_ONCE = 24,
+    DIRECT = ESF_STRATEGIES,
     FEW_ROWS = 16,
     DIRECT_BATCH_ROWS = 1024,
     STACK_WORKSPACE_BYTES = 32 << 10
@@ -21,27 +22,21 @@ enum {
 static const float LEARNING_PER_ROW = 1.0F / 64;
 static const float FORGIVING_PER_ROW = 1.0F / 30000;
 
-static esf_ranking ranking_from(const esf_ranking *ranking, size_t first) {
-    return (esf_ranking){ranking->winner + first, ranking->score + first,
-                         ranking->runner_up ? ranking->runner_up + first : NULL,
-                         ranking->runner_up ? ranking->runner_up_score + first : NULL};
+static size_t gather_bytes(const esf_codebook *book, size_t n) {
+    return esf_round_up(esf_min(n, LEFTOVERS_AT_ONCE) * book->codes.d * sizeof(float),
+                        ESF_WORKSPACE_ALIGNMENT);
 }
 
-static void rank_directly(const esf_codebook *book, const float *rows, size_t n,
-                          const esf_ranking *ranking) {
-    esf_pairing pairing = book->codes;
-    pairing.rows = rows;
-    pairing.n = n;
-    ESF_KERNELS(esf_exact_kernels, book->isa)->rank(&pairing, ranking);
-}
+static float rank_by(const esf_codebook *book, size_t chosen, const float *rows, size_t n,
+                     const esf_ranking *ranking, char *memory);
 
-static void rank_gathered(const esf_codebook *book, const float *gathered, const size_t *rows,
-                          size_t count, const esf_ranking *ranking) {
+static float rank_gathered(const esf_codebook *book, size_t chosen, const float *gathered,
+                           const size_t *rows, size_t count, const esf_ranking *ranking,
+                           char *memory) {
     uint32_t codes[2][LEFTOVERS_AT_ONCE];
     float scores[2][LEFTOVERS_AT_ONCE];
-    rank_directly(
-        book, gathered, count,
-        &(esf_ranking){codes[0], scores[0], ranking->runner_up ? codes[1] : NULL, scores[1]});
+    const esf_ranking own = {codes[0], scores[0], ranking->runner_up ? codes[1] : NULL, scores[1]};
+    const float cost = rank_by(book, chosen, gathered, count, &own, memory);
     for (size_t i = 0; i < count; i++) {
         ranking->winner[rows[i]] = codes[0][i];
         ranking->score[rows[i]] = scores[0][i];
@@ -50,36 +45,55 @@ static void rank_gathered(const esf_codebook *book, const float *gathered, const
             ranking->runner_up_score[rows[i]] = scores[1][i];
         }
     }
+    return cost;
 }
 
-/* Searches directly the rows that a strategy could not bound, and returns their number. */
-static size_t rank_leftovers(const esf_codebook *book, const esf_pairing *batch,
-                             const esf_ranking *ranking, float *gathered) {
-    uint32_t total = 0;
+/* Hands to another strategy the rows that one has left without a winner. */
+static float rank_leftovers(const esf_codebook *book, size_t chosen, const esf_pairing *batch,
+                            const esf_ranking *ranking, char *memory) {
+    uint32_t left = 0;
     for (size_t i = 0; i < batch->n; i++)
-        total += ranking->winner[i] == ESF_NO_UNIT;
-    size_t rows[LEFTOVERS_AT_ONCE];
-    for (size_t left = total, i = 0; left > 0;) {
-        size_t count = 0;
-        for (; count < LEFTOVERS_AT_ONCE && count < left; i++) {
-            if (ranking->winner[i] != ESF_NO_UNIT)
-                continue;
-            memcpy(gathered + count * batch->d, batch->rows + i * batch->d,
+        left += ranking->winner[i] == ESF_NO_UNIT;
+    float *gathered = (float *)memory;
+    float cost = 0;
+    for (size_t next = 0; left > 0;) {
+        const uint32_t count = left < LEFTOVERS_AT_ONCE ? left : LEFTOVERS_AT_ONCE;
+        size_t rows[LEFTOVERS_AT_ONCE];
+        for (size_t i = 0; i < count; i++) {
+            while (ranking->winner[next] != ESF_NO_UNIT)
+                next++;
+            memcpy(gathered + i * batch->d, batch->rows + next * batch->d,
                    batch->d * sizeof(float));
-            rows[count++] = i;
+            rows[i] = next++;
         }
-        rank_gathered(book, gathered, rows, count, ranking);
+        cost += rank_gathered(book, chosen, gathered, rows, count, ranking,
+                              memory + gather_bytes(book, count));
         left -= count;
     }
-    return total;
+    return cost;
 }
 
-/* ESF_STRATEGIES if none beats the direct search. */
-static size_t cheapest(const esf_codebook *book, const float *costs) {
-    size_t best = ESF_STRATEGIES;
+/* Ranks one batch, and returns its cost. */
+static float rank_by(const esf_codebook *book, size_t chosen, const float *rows, size_t n,
+                     const esf_ranking *ranking, char *memory) {
+    const esf_pairing batch = {rows,          book->codes.codes, n,
+                               book->codes.k, book->codes.d,     book->codes.dot};
+    if (chosen == DIRECT) {
+        ESF_KERNELS(esf_exact_kernels, book->isa)->rank(&batch, ranking);
+        return (float)n * book->direct_cost;
+    }
+    const esf_strategy *strategy = &book->strategies[chosen];
+    const float cost = strategy->rank(strategy->index, &batch, ranking, (esf_workspace){memory, 0});
+    const bool near_ties =
+        chosen == ESF_PODIUM && book->strategies[ESF_FLAT].hoped_cost < book->direct_cost;
+    return cost + rank_leftovers(book, near_ties ? ESF_FLAT : DIRECT, &batch, ranking, memory);
+}
+
+static size_t cheapest(const esf_codebook *book, const float *costs, size_t rows) {
+    size_t best = DIRECT;
     float least = book->direct_cost;
     for (size_t s = 0; s < ESF_STRATEGIES; s++) {
-        if (costs[s] < least) {
+        if (costs[s] < least && rows >= book->strategies[s].fewest_rows) {
             least = costs[s];
             best = s;
         }
@@ -98,39 +112,31 @@ static void learn(const esf_codebook *book, size_t chosen, float cost, float row
 }
 
 size_t esf_codebook_workspace_bytes(const esf_codebook *book, size_t n) {
-    size_t bytes = esf_min(n, LEFTOVERS_AT_ONCE) * book->codes.d * sizeof(float);
+    size_t bytes = gather_bytes(book, n);
     for (const esf_strategy *s = book->strategies; s < book->strategies + ESF_STRATEGIES; s++)
-        if (s->index)
+        if (s->index && n >= s->fewest_rows)
             bytes = esf_max(bytes, s->workspace_bytes(s->index, esf_min(n, s->batch_rows)));
-    return esf_round_up(bytes, ESF_WORKSPACE_ALIGNMENT);
+    return bytes + gather_bytes(book, n);
 }
 
 /* `weight` is how many rows each of these stands for when the costs are learned. */
 static void rank_batches(const esf_codebook *book, const float *rows, size_t n,
                          const esf_ranking *ranking, float weight, float *costs, void *memory) {
-    esf_pairing batch = book->codes;
-    for (size_t first = 0; first < n; first += batch.n) {
-        const size_t chosen = cheapest(book, costs);
-        const esf_ranking part = ranking_from(ranking, first);
-        float cost = 0;
-        batch.rows = rows + first * batch.d;
-        if (chosen == ESF_STRATEGIES) {
-            batch.n = esf_min(n - first, DIRECT_BATCH_ROWS);
-            rank_directly(book, batch.rows, batch.n, &part);
-        } else {
-            const esf_strategy *strategy = &book->strategies[chosen];
-            batch.n = esf_min(n - first, strategy->batch_rows);
-            cost = strategy->rank(strategy->index, &batch, &part, (esf_workspace){memory, 0});
-            cost += (float)rank_leftovers(book, &batch, &part, memory) * book->direct_cost;
-        }
-        learn(book, chosen, cost / (float)batch.n, weight * (float)batch.n, costs);
+    for (size_t first = 0, count; first < n; first += count) {
+        const size_t chosen = cheapest(book, costs, n - first);
+        count = esf_min(n - first,
+                        chosen == DIRECT ? DIRECT_BATCH_ROWS : book->strategies[chosen].batch_rows);
+        const esf_ranking part = esf_ranking_from(ranking, first);
+        const float cost =
+            rank_by(book, chosen, rows + first * book->codes.d, count, &part, memory);
+        learn(book, chosen, cost / (float)count, weight * (float)count, costs);
     }
 }
 
 esf_status esf_codebook_rank(const esf_codebook *book, const float *rows, size_t n,
                              const esf_ranking *ranking) {
     if (!book->recent_cost) {
-        rank_directly(book, rows, n, ranking);
+        rank_by(book, DIRECT, rows, n, ranking, NULL);
         return ESF_OK;
     }
     _Alignas(ESF_WORKSPACE_ALIGNMENT) char on_stack[STACK_WORKSPACE_BYTES];

@@ -39,5 +39,7 @@ float esf_estimate_cost(const esf_screen_kernels *kernels, size_t columns, float
 float esf_decide_cost(const esf_screen_kernels *kernels, size_t d, float pairs);
 /* Of all three, with one survivor. */
 float esf_flat_cost(const esf_screen_kernels *kernels, size_t columns, size_t k);
+/* Likewise by the podium strategy; infinite if that cannot take such codes. */
+float esf_podium_cost(const esf_screen_kernels *kernels, size_t columns, size_t k);
 
 #endif

@@ -5,8 +5,8 @@
 #include <string.h>
 
 enum {
-    BATCH_ESTIMATES = 1 << 19,
-    FEWEST_BATCH_ROWS = 12,
+    FEW_SLOTS = 512,      /* the smaller batch's estimates stay near the L1 cache */
+    MANY_SLOTS = 1 << 15, /* the larger batch's would take many megabytes */
     PAIRS_AT_ONCE = 256
 };
 
@@ -29,15 +29,14 @@ static float cost_of(uint64_t key) {
 }
 
 size_t esf_sieve_batch_rows(size_t slots) {
-    const size_t rows = esf_round_up(BATCH_ESTIMATES / slots + 1, FEWEST_BATCH_ROWS);
-    return esf_min(rows, ESF_BATCH_ROWS);
+    return slots < FEW_SLOTS || slots > MANY_SLOTS ? 24 : 48;
 }
 
 esf_quantised esf_take_quantised(esf_workspace *workspace, const esf_screen *screen, size_t n) {
     esf_quantised rows = {.n = n, .stride = screen->quantised.stride};
-    rows.cells = ESF_TAKE(workspace, int16_t, n * rows.stride);
-    rows.step = ESF_TAKE(workspace, float, ESF_BATCH_ROWS);
-    rows.length = ESF_TAKE(workspace, float, ESF_BATCH_ROWS);
+    rows.cells = ESF_TAKE(workspace, int16_t, (n + 2 * ESF_MOST_LANES) * rows.stride);
+    rows.step = ESF_TAKE(workspace, float, n + 2 * ESF_MOST_LANES);
+    rows.length = ESF_TAKE(workspace, float, n + 2 * ESF_MOST_LANES);
     return rows;
 }
 
@@ -50,18 +49,24 @@ esf_sheet esf_take_sheet(esf_workspace *workspace, const esf_screen *screen, siz
         .stride = esf_round_up(esf_round_up(blocks, ESF_BLOCKS_PER_RUN) * lanes, line) | line};
     sheet.estimates = ESF_TAKE(workspace, float, n *sheet.stride);
     sheet.lane_least = ESF_TAKE(workspace, float, n *lanes);
+    sheet.marks = ESF_TAKE(workspace, uint64_t, n * (sheet.stride / 64 + 1));
     sheet.done = ESF_TAKE(workspace, uint32_t, n);
     return sheet;
 }
 
-void esf_take_verdict(esf_workspace *workspace, const esf_sheet *sheet, size_t n,
-                      esf_verdict *verdict) {
-    verdict->runs = ESF_TAKE(workspace, esf_pair, n * sheet->stride / ESF_BLOCKS_PER_RUN + 1);
-    verdict->pairs = ESF_TAKE(workspace, esf_pair, n * sheet->stride + ESF_MOST_LANES);
+esf_sheet esf_new_sheet(esf_arena *arena, const esf_screen *screen, size_t blocks, size_t n) {
+    esf_workspace workspace = {0};
+    esf_take_sheet(&workspace, screen, blocks, n);
+    workspace = (esf_workspace){ESF_NEW(arena, char, workspace.used, 1), 0};
+    return esf_take_sheet(&workspace, screen, blocks, n);
 }
 
-void esf_sieve_quantise(const esf_screen *screen, const float *rows, const esf_quantised *quantised,
-                        float stretch[ESF_BATCH_ROWS]) {
+esf_pair *esf_take_pairs(esf_workspace *workspace, const esf_sheet *sheet, size_t n) {
+    return ESF_TAKE(workspace, esf_pair, n * sheet->stride + ESF_MOST_LANES);
+}
+
+void esf_sieve_quantise(const esf_screen *screen, const float *rows,
+                        const esf_quantised *quantised) {
     const size_t n = quantised->n;
     float *restrict length = quantised->length;
     float *restrict step = quantised->step;
@@ -71,10 +76,14 @@ void esf_sieve_quantise(const esf_screen *screen, const float *rows, const esf_q
     for (size_t i = 0; i < n; i++)
         step[i] += length[i] <= ESF_LONGEST_LENGTH ? 0 : NAN;
     for (size_t i = 0; screen->dot && i < n; i++) {
-        stretch[i] = length[i] >= ESF_SHORTEST_LENGTH ? screen->lifted_length / length[i] : NAN;
-        step[i] *= stretch[i];
+        step[i] *= length[i] >= ESF_SHORTEST_LENGTH ? screen->lifted_length / length[i] : NAN;
         length[i] = screen->lifted_length;
     }
+}
+
+esf_upcoming esf_rows_after(const esf_pairing *batch) {
+    const size_t cells = batch->n * batch->d;
+    return (esf_upcoming){batch->rows + cells, cells * sizeof(float)};
 }
 
 void esf_sieve_contenders(const esf_screen *screen, const esf_quantised *rows,
@@ -91,41 +100,6 @@ void esf_sieve_contenders(const esf_screen *screen, const esf_quantised *rows,
     }
 }
 
-void esf_verdict_open(esf_verdict *verdict, size_t n, const esf_ranking *ranking) {
-    verdict->rank = ranking->runner_up ? 2 : 1;
-    for (size_t i = 0; i < n; i++)
-        verdict->best[i] = verdict->second[i] = NO_KEY;
-}
-
-static void enter(esf_verdict *restrict verdict, const esf_pair *pairs, const float *costs,
-                  size_t count) {
-    const bool want_runner_up = verdict->rank == 2;
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t row = pairs[i].row;
-        const uint64_t key = key_of(costs[i], pairs[i].code);
-        if (want_runner_up)
-            verdict->second[row] = esf_min(verdict->second[row], esf_max(key, verdict->best[row]));
-        verdict->best[row] = esf_min(key, verdict->best[row]);
-    }
-}
-
-size_t esf_verdict_hear(esf_verdict *verdict, const esf_screen *screen, const esf_packed *codes,
-                        const esf_sheet *sheet, const float *limit, const esf_pairing *batch) {
-    const size_t count =
-        screen->kernels->select(sheet, batch->n, limit, codes->code, verdict->runs, verdict->pairs);
-    for (size_t first = 0; first < count; first += PAIRS_AT_ONCE) {
-        const size_t part = esf_min(count - first, PAIRS_AT_ONCE);
-        float costs[PAIRS_AT_ONCE];
-        screen->kernels->costs(batch, verdict->pairs + first, part, costs);
-        enter(verdict, verdict->pairs + first, costs, part);
-    }
-    return count;
-}
-
-float esf_verdict_last_cost(const esf_verdict *verdict, size_t row) {
-    return cost_of(verdict->rank == 2 ? verdict->second[row] : verdict->best[row]);
-}
-
 static void write_keys(const uint64_t *keys, size_t n, bool dot, uint32_t *restrict codes,
                        float *restrict scores) {
     for (size_t i = 0; i < n; i++) {
@@ -136,10 +110,24 @@ static void write_keys(const uint64_t *keys, size_t n, bool dot, uint32_t *restr
         scores[i] = 0 - scores[i];
 }
 
-void esf_verdict_write(const esf_verdict *verdict, const esf_pairing *batch,
-                       const esf_ranking *ranking) {
-    write_keys(verdict->best, batch->n, batch->dot, ranking->winner, ranking->score);
+void esf_sieve_decide(const esf_screen *screen, const esf_pairing *batch, esf_pair *pairs,
+                      size_t count, const esf_ranking *ranking) {
+    uint64_t best[ESF_BATCH_ROWS];
+    uint64_t second[ESF_BATCH_ROWS];
+    for (size_t i = 0; i < batch->n; i++)
+        best[i] = second[i] = NO_KEY;
+    for (size_t first = 0; first < count; first += PAIRS_AT_ONCE) {
+        const size_t part = esf_min(count - first, PAIRS_AT_ONCE);
+        float costs[PAIRS_AT_ONCE];
+        screen->kernels->costs(batch, pairs + first, part, costs);
+        for (size_t i = 0; i < part; i++) {
+            const uint32_t row = pairs[first + i].row;
+            const uint64_t key = key_of(costs[i], pairs[first + i].code);
+            second[row] = esf_min(second[row], esf_max(key, best[row]));
+            best[row] = esf_min(key, best[row]);
+        }
+    }
+    write_keys(best, batch->n, batch->dot, ranking->winner, ranking->score);
     if (ranking->runner_up)
-        write_keys(verdict->second, batch->n, batch->dot, ranking->runner_up,
-                   ranking->runner_up_score);
+        write_keys(second, batch->n, batch->dot, ranking->runner_up, ranking->runner_up_score);
 }

@@ -27,9 +27,16 @@ static inline void *esf_workspace_take(esf_workspace *workspace, size_t bytes) {
 #define ESF_TAKE(workspace, type, count)                                                           \
     ((type *)esf_workspace_take((workspace), (count) * sizeof(type)))
 
+/* The same arrays from row `first` on. */
+static inline esf_ranking esf_ranking_from(const esf_ranking *ranking, size_t first) {
+    return (esf_ranking){ranking->winner + first, ranking->score + first,
+                         ranking->runner_up ? ranking->runner_up + first : NULL,
+                         ranking->runner_up ? ranking->runner_up_score + first : NULL};
+}
+
 typedef struct esf_strategy {
     const void *index; /* NULL if the strategy does not suit these codes */
-    size_t batch_rows;
+    size_t fewest_rows, batch_rows;
     float hoped_cost; /* of a row, if the data is kind */
     size_t (*workspace_bytes)(const void *index, size_t rows);
     /* Ranks a batch and returns its cost. Rows that it cannot bound get the winner ESF_NO_UNIT. */
@@ -50,6 +57,7 @@ typedef struct esf_plan {
 struct esf_screen;
 
 esf_strategy esf_cells_strategy(const esf_plan *plan);
+esf_strategy esf_podium_strategy(const struct esf_screen *screen);
 esf_strategy esf_flat_strategy(const struct esf_screen *screen);
 esf_strategy esf_groups_strategy(const esf_plan *plan, const struct esf_screen *screen);
 esf_strategy esf_projection_strategy(const esf_plan *plan, const struct esf_screen *screen,

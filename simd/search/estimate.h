@@ -19,27 +19,54 @@ VEC_INLINE vi32 splat_pair(const int16_t *cells) {
     return vi32_splat(pair);
 }
 
+typedef struct {
+    const char *next;
+    size_t step; /* bytes for each pair of columns: the fetches are spread evenly over the work */
+} prefetcher;
+
+typedef struct {
+    esf_quantised rows;
+    esf_packed codes;
+    esf_sheet sheet;
+    prefetcher ahead;
+} estimation;
+
+VEC_INLINE void add_pair(const int16_t *cells, size_t stride, size_t height,
+                         const int32_t *const *words, size_t width, size_t pair,
+                         vi32 sums[TILE_ROWS][ESF_BLOCKS_PER_RUN]) {
+    VEC_UNROLL
+    for (size_t r = 0; r < height; r++) {
+        const vi32 x = splat_pair(cells + r * stride + 2 * pair);
+        VEC_UNROLL
+        for (size_t b = 0; b < width; b++)
+            sums[r][b] =
+                vi32_add_pair_products(sums[r][b], x, vi32_load(words[b] + pair * VEC_LANES));
+    }
+}
+
 /* `height` rows from `row` on against `width` blocks, written from the row's block `place` on. */
-VEC_INLINE void estimate_tile(const esf_quantised *rows, size_t row, size_t height,
-                              const esf_packed *codes, const uint32_t *blocks, size_t width,
-                              const esf_sheet *sheet, size_t place) {
+VEC_INLINE void estimate_tile(estimation *job, size_t row, size_t height, const uint32_t *blocks,
+                              size_t width, size_t place) {
+    const esf_quantised *rows = &job->rows;
+    const esf_packed *codes = &job->codes;
+    const esf_sheet *sheet = &job->sheet;
     const int16_t *cells = rows->cells + row * rows->stride;
     const int32_t *words[ESF_BLOCKS_PER_RUN];
+    size_t slots[ESF_BLOCKS_PER_RUN];
     VEC_UNROLL
-    for (size_t b = 0; b < width; b++)
-        words[b] = codes->words + blocks[b] * codes->pairs * VEC_LANES;
+    for (size_t b = 0; b < width; b++) {
+        slots[b] = (size_t)blocks[b] * VEC_LANES;
+        words[b] = codes->words + slots[b] * codes->pairs;
+    }
     vi32 sums[TILE_ROWS][ESF_BLOCKS_PER_RUN] = {0};
-    size_t pair = 0;
-    do {
-        VEC_UNROLL
-        for (size_t r = 0; r < height; r++) {
-            const vi32 x = splat_pair(cells + r * rows->stride + 2 * pair);
-            VEC_UNROLL
-            for (size_t b = 0; b < width; b++)
-                sums[r][b] =
-                    vi32_add_pair_products(sums[r][b], x, vi32_load(words[b] + pair * VEC_LANES));
-        }
-    } while (++pair < codes->pairs);
+    const prefetcher ahead = job->ahead;
+    job->ahead.next += ahead.step * codes->pairs;
+    add_pair(cells, rows->stride, height, words, width, 0, sums);
+    for (size_t pair = 1; pair < codes->pairs; pair++) {
+        add_pair(cells, rows->stride, height, words, width, pair, sums);
+        if (height > 1)
+            __builtin_prefetch(ahead.next + pair * ahead.step, 0, 2);
+    }
     VEC_UNROLL
     for (size_t r = 0; r < height; r++) {
         const vf32 scale = vf32_splat(rows->step[row + r]) * -codes->step;
@@ -48,7 +75,7 @@ VEC_INLINE void estimate_tile(const esf_quantised *rows, size_t row, size_t heig
         VEC_UNROLL
         for (size_t b = 0; b < width; b++) {
             const vf32 estimate = vf32_loose_madd(vf32_from_i32(sums[r][b]), scale,
-                                                  vf32_load(codes->bias + blocks[b] * VEC_LANES));
+                                                  vf32_load(codes->bias + slots[b]));
             vf32_store(estimates + b * VEC_LANES, estimate);
             least = vf32_min(estimate, least);
         }

@@ -17,6 +17,7 @@ enum {
 typedef struct {
     vf32 columns[ESF_PARTIAL_SUMS]; /* if the rows are narrow */
     const float *rows[VEC_LANES];
+    bool complete; /* no cell is missing */
 } row_tile;
 
 VEC_INLINE size_t smaller(size_t a, size_t b) {
@@ -30,25 +31,37 @@ VEC_INLINE void point_at(const float *first, size_t count, size_t d, const float
         vectors[lane] = first + smaller(lane, count - 1) * d;
 }
 
+static bool is_complete(const float *cells, size_t count) {
+    vf32 missing = {0};
+    size_t i = 0;
+    for (; i + VEC_LANES <= count; i += VEC_LANES)
+        missing = vf32_select(vf32_is_number(vf32_load(cells + i)), missing, vf32_splat(NAN));
+    return vmask_bits(vf32_is_number(missing + vf32_load_partial(cells + i, count - i))) ==
+           VMASK_ALL;
+}
+
 static void load_tile(const esf_pairing *pairing, size_t first, row_tile *tile) {
+    const size_t count = smaller(pairing->n - first, VEC_LANES);
     const float *rows = pairing->rows + first * pairing->d;
-    point_at(rows, pairing->n - first, pairing->d, tile->rows);
+    point_at(rows, count, pairing->d, tile->rows);
+    /* For a few codes, masking every term is cheaper than looking. */
+    tile->complete = pairing->k > 2 && is_complete(rows, count * pairing->d);
     if (pairing->d <= ESF_PARTIAL_SUMS)
-        transpose_rows(rows, pairing->n - first, pairing->d, tile->columns);
+        transpose_rows(rows, count, pairing->d, tile->columns);
 }
 
 VEC_INLINE void narrow_tile_costs(const row_tile *tile, const float *codes, size_t count, size_t d,
-                                  bool dot, vf32 *restrict costs) {
+                                  bool dot, bool may_be_missing, vf32 *restrict costs) {
     for (size_t code = 0; code < count; code++)
-        costs[code] = narrow_costs(tile->columns, codes + code * d, d, dot, true);
+        costs[code] = narrow_costs(tile->columns, codes + code * d, d, dot, may_be_missing);
 }
 
 VEC_INLINE void tile_costs_by(const row_tile *tile, const float *codes, size_t count, size_t d,
-                              bool dot, vf32 *restrict costs) {
+                              bool dot, bool may_be_missing, vf32 *restrict costs) {
     switch (d) {
 #define CASE(columns)                                                                              \
     case columns:                                                                                  \
-        narrow_tile_costs(tile, codes, count, columns, dot, costs);                                \
+        narrow_tile_costs(tile, codes, count, columns, dot, may_be_missing, costs);                \
         return;
         EACH_OF_1_TO_8(CASE)
         EACH_OF_9_TO_16(CASE)
@@ -57,7 +70,7 @@ VEC_INLINE void tile_costs_by(const row_tile *tile, const float *codes, size_t c
         for (size_t code = 0; code < count; code++) {
             const float *same_code[VEC_LANES];
             point_at(codes + code * d, 1, d, same_code);
-            costs[code] = pair_costs(tile->rows, same_code, d, dot, true);
+            costs[code] = pair_costs(tile->rows, same_code, d, dot, may_be_missing);
         }
     }
 }
@@ -67,10 +80,14 @@ static size_t tile_costs(const esf_pairing *pairing, const row_tile *tile, size_
                          vf32 costs[restrict CODES_AT_ONCE]) {
     const size_t count = smaller(pairing->k - first, CODES_AT_ONCE);
     const float *codes = pairing->codes + first * pairing->d;
-    if (pairing->dot)
-        tile_costs_by(tile, codes, count, pairing->d, true, costs);
+    if (pairing->dot && tile->complete)
+        tile_costs_by(tile, codes, count, pairing->d, true, false, costs);
+    else if (pairing->dot)
+        tile_costs_by(tile, codes, count, pairing->d, true, true, costs);
+    else if (tile->complete)
+        tile_costs_by(tile, codes, count, pairing->d, false, false, costs);
     else
-        tile_costs_by(tile, codes, count, pairing->d, false, costs);
+        tile_costs_by(tile, codes, count, pairing->d, false, true, costs);
     return count;
 }
 

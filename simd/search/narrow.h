@@ -13,6 +13,13 @@ VEC_INLINE void transpose_rows(const float *rows, size_t count, size_t d, vf32 *
                 columns[j][lane] = rows[(lane < count ? lane : count - 1) * d + j];
         return;
     }
+    if (d >= 4) {
+        /* The last four columns may overlap the ones before. */
+        for (size_t j = 0; j + 4 < d; j += 4)
+            vf32_load_four_columns(rows + j, d * sizeof *rows, columns + j);
+        vf32_load_four_columns(rows + d - 4, d * sizeof *rows, columns + d - 4);
+        return;
+    }
 #define FOUR_CELLS(lane)                                                                           \
     rows[(lane)*d + j], rows[((lane) + 1) * d + j], rows[((lane) + 2) * d + j],                    \
         rows[((lane) + 3) * d + j]

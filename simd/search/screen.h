@@ -14,14 +14,16 @@ enum {
     ESF_QUANTISED_LENGTH = 32000,
     ESF_MOST_LANES = 16,
     ESF_BLOCKS_PER_RUN = 4, /* estimates are written and read in runs of so many blocks */
-    ESF_BATCH_ROWS = 48     /* a multiple of every tile height and lane count */
+    ESF_PODIUM_COLUMNS = 64,
+    ESF_PODIUM_CODES = 512, /* a power of two */
+    ESF_BATCH_ROWS = 96     /* a multiple of every tile height and lane count */
 };
 
 /* Row i is about step[i] * cells[i * stride...]. */
 typedef struct esf_quantised {
-    size_t n, stride; /* the stride is a multiple of the lanes */
+    size_t n, stride; /* the stride is the columns rounded up to the lanes */
     int16_t *cells;
-    float *step;   /* both have room for n rounded up to the lanes */
+    float *step;   /* both have room for ESF_MOST_LANES more than n */
     float *length; /* before rounding; NaN if a cell is missing */
 } esf_quantised;
 
@@ -34,6 +36,12 @@ typedef struct esf_packed {
     uint32_t *code; /* [block][lane]: its index in the codebook */
 } esf_packed;
 
+/* Memory that will be wanted next, to be fetched while the arithmetic runs. It need not exist. */
+typedef struct esf_upcoming {
+    const void *start;
+    size_t bytes;
+} esf_upcoming;
+
 typedef struct esf_pair {
     uint32_t row, code;
 } esf_pair;
@@ -44,6 +52,7 @@ typedef struct esf_sheet {
     float *estimates;  /* [row][stride] */
     float *lane_least; /* [row][lane]: the least so far in each lane */
     uint32_t *done;    /* [row]: how many blocks have estimates; a whole number of runs */
+    uint64_t *marks;   /* scratch: [row][stride / 64 + 1] */
     /* If NULL, a row's estimates are of all blocks in order. Else of those in [row][list_stride],
      * of which listed[row] are wanted. */
     uint32_t *list, *listed;
@@ -52,7 +61,7 @@ typedef struct esf_sheet {
 
 /* Codes in groups of whole blocks. Tables are [home group][stride], and padded with NaN. */
 typedef struct esf_group_tables {
-    size_t stride;
+    size_t stride;               /* a whole number of runs */
     const uint32_t *first_block; /* of each group, and one past the last */
     const float *extent, *separation;
 } esf_group_tables;
@@ -64,8 +73,8 @@ typedef struct esf_screen_kernels {
     void (*quantise)(const float *rows, size_t d, const float *centre, float least_step,
                      const esf_quantised *quantised);
     /* Starts a sheet with the estimates of all blocks. */
-    void (*estimate_all)(const esf_quantised *rows, const esf_packed *codes,
-                         const esf_sheet *sheet);
+    void (*estimate_all)(const esf_quantised *rows, const esf_packed *codes, const esf_sheet *sheet,
+                         esf_upcoming upcoming);
     /* Adds the estimates of the blocks that are listed but not done. */
     void (*estimate_listed)(const esf_quantised *rows, const esf_packed *codes,
                             const esf_sheet *sheet);
@@ -75,14 +84,24 @@ typedef struct esf_screen_kernels {
      * least[row]. */
     void (*list_home)(const esf_sheet *centres, size_t n, const float *least,
                       const esf_group_tables *groups, uint32_t *home, const esf_sheet *sheet);
-    /* Lists each group whose estimate - extent - reach[row] * separation is at most limit[row]. */
+    /* Lists each group whose estimate - extent - reach[row] * separation is below limit[row]. */
     void (*list_neighbours)(const esf_sheet *centres, size_t n, const uint32_t *home,
                             const float *reach, const float *limit, const esf_group_tables *groups,
                             const esf_sheet *sheet);
-    /* Writes the pairs whose estimates are below limit[row], and returns their number. `runs` is
-     * scratch for one pair a run. */
+    /* Writes the pairs whose estimates are below limit[row], and returns their number. `code`
+     * names the codes of a sheet that has lists. */
     size_t (*select)(const esf_sheet *sheet, size_t n, const float *limit, const uint32_t *code,
-                     esf_pair *runs, esf_pair *pairs);
+                     esf_pair *pairs);
+    /* Writes each row's `places` (2 or 3) lowest estimates, as [place][ESF_BATCH_ROWS]. The lowest
+     * bits of each are replaced by the index of its code. Reads rows up to the next multiple of
+     * twice the lanes, and one more. */
+    void (*podiums)(const esf_quantised *rows, const esf_packed *codes, size_t k, size_t places,
+                    float *podium, esf_upcoming upcoming);
+    /* The product of the quantised row and code of each pair. Rows are at least twice the lanes
+     * wide. There is room for `count` rounded up to the
+     * lanes in both arrays. */
+    void (*products)(const esf_quantised *rows, const esf_quantised *codes, esf_pair *pairs,
+                     size_t count, float *products);
     /* The exact cost of each pair: its distance or negated dot product. No cell is missing. Both
      * arrays have room for `count` rounded up to the lanes. */
     void (*costs)(const esf_pairing *pairing, esf_pair *pairs, size_t count, float *costs);

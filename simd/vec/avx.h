@@ -102,6 +102,10 @@ VEC_INLINE vf32 vf32_load_partial(const float *from, size_t count) {
     return _mm256_set_m128(vquad_load_partial(from + 4, count - 4), _mm_loadu_ps(from));
 }
 
+VEC_INLINE vf32 vf32_join_quads(const vquad *q) {
+    return _mm256_set_m128(q[1], q[0]);
+}
+
 VEC_INLINE vf32 vf32_fold_to_quads(const vf32 *v) {
     return _mm256_blend_ps(v[0], v[4], 0xf0) + _mm256_permute2f128_ps(v[0], v[4], 0x21);
 }

@@ -73,6 +73,11 @@ VEC_INLINE vf32 vf32_load_partial(const float *from, size_t count) {
     return _mm512_maskz_loadu_ps((vmask)((1U << count) - 1), from);
 }
 
+VEC_INLINE vf32 vf32_join_quads(const vquad *q) {
+    const vf32 low = _mm512_insertf32x4(_mm512_castps128_ps512(q[0]), q[1], 1);
+    return _mm512_insertf32x4(_mm512_insertf32x4(low, q[2], 2), q[3], 3);
+}
+
 VEC_INLINE vf32 vf32_fold_to_quads(const vf32 *v) {
     const vf32 a = _mm512_shuffle_f32x4(v[0], v[4], 0x44) + _mm512_shuffle_f32x4(v[0], v[4], 0xee);
     const vf32 b =

@@ -69,6 +69,10 @@ VEC_INLINE vf32 vf32_load_partial(const float *from, size_t count) {
     return vquad_load_partial(from, count);
 }
 
+VEC_INLINE vf32 vf32_join_quads(const vquad *q) {
+    return q[0];
+}
+
 VEC_INLINE vf32 vf32_fold_to_quads(const vf32 *v) {
     return v[0];
 }

@@ -9,6 +9,7 @@
  *   vi32_min, vi32_max, vf32_sqrt
  *   vf32_loose_madd(a, b, c)      a * b + c, fused or not: for bounds only, never for a result
  *   vf32_load_partial(p, count)   reads count < VEC_LANES floats and zeroes the other lanes
+ *   vf32_join_quads(q)            one vector from VEC_LANES / 4 quads
  *   vf32_fold_to_quads(v)         quad q holds v[4 * q] folded by halves down to four lanes
  *   VEC_EACH_QUAD(f)              f(0), f(4)...: builds shuffles that stay within quads
  *
@@ -154,6 +155,35 @@ VEC_INLINE vf32 vf32_fold_each(const vf32 v[VEC_LANES]) {
     const vf32 b = vf32_fold_quads_to_pairs(vf32_fold_to_quads(v + 2), vf32_fold_to_quads(v + 3));
     return __builtin_shufflevector(a, b, VEC_EACH_QUAD(VEC_EVENS)) +
            __builtin_shufflevector(a, b, VEC_EACH_QUAD(VEC_ODDS));
+}
+
+#define VEC_LOW_ZIP(quad) (quad), VEC_LANES + (quad), (quad) + 1, VEC_LANES + (quad) + 1
+#define VEC_HIGH_ZIP(quad) VEC_LOW_ZIP((quad) + 2)
+
+/* Quad q comes from 4 * q rows further on. */
+VEC_INLINE vf32 vf32_load_quads(const char *row, size_t row_bytes) {
+    vquad q[VEC_LANES / 4];
+    VEC_UNROLL
+    for (size_t i = 0; i < VEC_LANES / 4; i++)
+        memcpy(&q[i], row + 4 * i * row_bytes, sizeof q[i]);
+    return vf32_join_quads(q);
+}
+
+/* Four 32-bit columns of VEC_LANES rows, one row in each lane. */
+VEC_INLINE void vf32_load_four_columns(const void *rows, size_t row_bytes, vf32 columns[4]) {
+    vf32 low[2];
+    vf32 high[2];
+    VEC_UNROLL
+    for (size_t i = 0; i < 2; i++) {
+        const vf32 a = vf32_load_quads((const char *)rows + 2 * i * row_bytes, row_bytes);
+        const vf32 b = vf32_load_quads((const char *)rows + (2 * i + 1) * row_bytes, row_bytes);
+        low[i] = __builtin_shufflevector(a, b, VEC_EACH_QUAD(VEC_LOW_ZIP));
+        high[i] = __builtin_shufflevector(a, b, VEC_EACH_QUAD(VEC_HIGH_ZIP));
+    }
+    columns[0] = __builtin_shufflevector(low[0], low[1], VEC_EACH_QUAD(VEC_LOW_PAIRS));
+    columns[1] = __builtin_shufflevector(low[0], low[1], VEC_EACH_QUAD(VEC_HIGH_PAIRS));
+    columns[2] = __builtin_shufflevector(high[0], high[1], VEC_EACH_QUAD(VEC_LOW_PAIRS));
+    columns[3] = __builtin_shufflevector(high[0], high[1], VEC_EACH_QUAD(VEC_HIGH_PAIRS));
 }
 
 /* Lane i of the result is lane i ^ distance; `distance` is a constant power of two. */

@@ -1,0 +1,103 @@
+/* The podium strategy, for small codebooks. It keeps only each row's lowest estimates. If the first
+ * code off the podium is out of contention, so are all behind it; the few near ties are left over.
+ */
+#include "core/base/numbers.h"
+#include "core/search/sieve.h"
+
+#include <string.h>
+
+enum {
+    BATCH_ROWS = 8 * ESF_BATCH_ROWS, /* so that there are enough leftovers to fill a tile */
+    FEWEST_ROWS = 12
+};
+
+/* Bounds the relative change to an estimate from putting an index in its lowest bits. */
+static const float INDEX_BLUR = ESF_PODIUM_CODES * 0x1.1p-23F;
+
+float esf_podium_cost(const esf_screen_kernels *kernels, size_t columns, size_t k) {
+    if (columns > ESF_PODIUM_COLUMNS || k > ESF_PODIUM_CODES)
+        return INFINITY;
+    return 22 +
+           (5 * (float)columns + (float)k * (0.32F * (float)columns + 2)) / (float)kernels->lanes;
+}
+
+static size_t workspace_bytes(const void *index, size_t rows) {
+    esf_workspace measure = {0};
+    esf_take_quantised(&measure, index, esf_min(rows, ESF_BATCH_ROWS));
+    return measure.used;
+}
+
+static void write_places(const esf_pairing *part, const esf_pair *pairs, const float *costs,
+                         const esf_ranking *ranking) {
+    const size_t n = part->n;
+    const float sign = part->dot ? -1 : 1;
+    if (!ranking->runner_up) {
+        for (size_t i = 0; i < n; i++) {
+            ranking->winner[i] = pairs[i].code;
+            ranking->score[i] = 0 + sign * costs[i];
+        }
+        return;
+    }
+    for (size_t i = 0; i < n; i++) {
+        const bool swapped = (costs[n + i] < costs[i]) |
+                             ((costs[n + i] == costs[i]) & (pairs[n + i].code < pairs[i].code));
+        const size_t first = swapped ? n + i : i;
+        const size_t second = swapped ? i : n + i;
+        ranking->winner[i] = pairs[first].code;
+        ranking->score[i] = 0 + sign * costs[first];
+        ranking->runner_up[i] = pairs[second].code;
+        ranking->runner_up_score[i] = 0 + sign * costs[second];
+    }
+}
+
+static void rank_part(const esf_screen *screen, const esf_pairing *part, const esf_ranking *ranking,
+                      esf_workspace workspace) {
+    const size_t n = part->n;
+    const size_t places = esf_places(ranking);
+    const esf_quantised rows = esf_take_quantised(&workspace, screen, n);
+    float podium[3][ESF_BATCH_ROWS];
+    esf_sieve_quantise(screen, part->rows, &rows);
+    screen->kernels->podiums(&rows, &screen->packed, screen->k, places + 1, podium[0],
+                             esf_rows_after(part));
+
+    esf_pair pairs[2 * ESF_BATCH_ROWS];
+    float costs[2 * ESF_BATCH_ROWS];
+    for (size_t place = 0; place < places; place++) {
+        for (uint32_t i = 0; i < (uint32_t)n; i++) {
+            uint32_t bits;
+            memcpy(&bits, &podium[place][i], sizeof bits);
+            pairs[place * n + i] = (esf_pair){i, bits % ESF_PODIUM_CODES};
+        }
+    }
+    screen->kernels->costs(part, pairs, places * n, costs);
+    write_places(part, pairs, costs, ranking);
+
+    const esf_bounds bounds = screen->bounds;
+    uint32_t *restrict winner = ranking->winner;
+    for (size_t i = 0; i < n; i++) {
+        const float last = podium[places - 1][i];
+        const float limit = esf_contenders_of(&bounds, rows.length[i], rows.step[i],
+                                              last + INDEX_BLUR * fabsf(last))
+                                .limit;
+        winner[i] |= podium[places][i] > limit + INDEX_BLUR * fabsf(limit) ? 0 : UINT32_MAX;
+    }
+}
+
+static float rank(const void *index, const esf_pairing *batch, const esf_ranking *ranking,
+                  esf_workspace workspace) {
+    const esf_screen *screen = index;
+    esf_pairing part = *batch;
+    for (size_t first = 0; first < batch->n; first += ESF_BATCH_ROWS) {
+        part.rows = batch->rows + first * batch->d;
+        part.n = esf_min(batch->n - first, ESF_BATCH_ROWS);
+        const esf_ranking rest = esf_ranking_from(ranking, first);
+        rank_part(screen, &part, &rest, workspace);
+    }
+    return (float)batch->n * esf_podium_cost(screen->kernels, screen->columns, screen->k);
+}
+
+esf_strategy esf_podium_strategy(const esf_screen *screen) {
+    const float cost = esf_podium_cost(screen->kernels, screen->columns, screen->k);
+    return (esf_strategy){
+        cost < INFINITY ? screen : NULL, FEWEST_ROWS, BATCH_ROWS, cost, workspace_bytes, rank};
+}
