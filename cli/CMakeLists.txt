@@ -10,6 +10,17 @@ target_link_libraries(esfera_cli
 set_source_files_properties(commands/info.c PROPERTIES COMPILE_DEFINITIONS
   "CLI_BUILD_TEXT=\"${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}, ${CMAKE_SYSTEM_PROCESSOR}, $<CONFIG>\"")
 
-add_executable(esfera_command EXCLUDE_FROM_ALL main.c)
+add_executable(esfera_command main.c)
 target_link_libraries(esfera_command PRIVATE esfera_cli)
 set_target_properties(esfera_command PROPERTIES OUTPUT_NAME esfera LINKER_LANGUAGE C)
+
+# A cross build could not run the program that writes these two.
+if(NOT CMAKE_CROSSCOMPILING)
+  add_executable(esfera-manual manual/manual.c)
+  target_link_libraries(esfera-manual PRIVATE esfera_cli)
+  set_target_properties(esfera-manual PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} LINKER_LANGUAGE C)
+  add_custom_command(OUTPUT esfera.1 esfera.bash DEPENDS esfera-manual
+                     COMMAND esfera-manual esfera.1 esfera.bash)
+  add_custom_target(esfera_manual ALL DEPENDS esfera.1 esfera.bash)
+endif()

@@ -1,5 +1,5 @@
 find_package(OpenMP REQUIRED COMPONENTS C)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET sleef zlib jansson libxxhash)
+pkg_check_modules(ESFERA_NEEDS REQUIRED IMPORTED_TARGET sleef zlib jansson libxxhash)
 find_library(CSV_LIBRARY csv REQUIRED)
 # Only the header is used, so the host's copy serves a cross build too.
 file(GLOB dragonbox_folders /usr/include/dragonbox-* /usr/local/include/dragonbox-*)
@@ -10,7 +10,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cc)
 esfera_registry(networks "*/" _network.c)
 
 add_library(esfera_objects OBJECT ${sources})
-target_link_libraries(esfera_objects PRIVATE OpenMP::OpenMP_C PkgConfig::LIBRARIES)
+target_link_libraries(esfera_objects PRIVATE OpenMP::OpenMP_C PkgConfig::ESFERA_NEEDS)
 target_include_directories(esfera_objects PRIVATE .)
 target_include_directories(esfera_objects SYSTEM PRIVATE ${DRAGONBOX_INCLUDE})
 target_compile_definitions(esfera_objects PRIVATE
@@ -24,7 +24,18 @@ set_target_properties(esfera PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${P
 foreach(library esfera esfera_static)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME esfera LINKER_LANGUAGE C)
   target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
-  target_link_libraries(${library} PRIVATE
-    $<BUILD_INTERFACE:esfera_simd> OpenMP::OpenMP_C PkgConfig::LIBRARIES ${CSV_LIBRARY} m)
+  foreach(needed esfera_simd OpenMP::OpenMP_C PkgConfig::ESFERA_NEEDS ${CSV_LIBRARY} m)
+    target_link_libraries(${library} PRIVATE $<BUILD_INTERFACE:${needed}>)
+  endforeach()
   add_library(esfera::${library} ALIAS ${library})
 endforeach()
+
+# Once installed, the static library names what it needs, so that its package finds nothing itself.
+set(names ${ESFERA_NEEDS_LIBRARIES} csv ${OpenMP_C_LIB_NAMES} m)
+set_target_properties(esfera_static PROPERTIES ESFERA_LIBRARY_NAMES "${names}")
+list(TRANSFORM names REPLACE ".+" "$<INSTALL_INTERFACE:\\0>")
+target_link_libraries(esfera_static INTERFACE ${names})
+
+# Hidden visibility alone would still export what the C++ headers mark otherwise.
+file(CONFIGURE OUTPUT exports.map CONTENT "{ global: esf_*; local: *; };\n")
+target_link_options(esfera PRIVATE LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map)

@@ -32,6 +32,7 @@ cli_option_list cli_command_options(const cli_command *command) {
     for (const cli_option *option = command->options;
          option && option->name && list.length < CLI_MAX_OPTIONS; option++)
         list.items[list.length++] = option;
+    list.own_length = list.length;
     cli_list_shared_options(command->shared, &list);
     return list;
 }

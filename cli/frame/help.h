@@ -11,6 +11,7 @@ esf_status cli_print_command_help(const cli_command *command, esf_arena *arena);
 
 /* "esfera compete DATA -k N [OPTION...]" */
 const char *cli_usage(const cli_command *command, const cli_option_list *options, esf_arena *arena);
+const char *cli_description(const cli_command *command, esf_arena *arena);
 /* "-o, --output DIR" */
 const char *cli_option_synopsis(const cli_option *option, esf_arena *arena);
 /* Its help, with its present value as the default. */

@@ -43,7 +43,7 @@ typedef struct cli_option {
 #define CLI_CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 typedef struct cli_option_list {
-    size_t length;
+    size_t length, own_length; /* a command's own options come before the shared ones */
     const cli_option *items[CLI_MAX_OPTIONS];
 } cli_option_list;
 

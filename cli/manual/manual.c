@@ -1,0 +1,139 @@
+/* Writes the manual page and the bash completion from the commands' own tables, at build time. */
+#include "cli/frame/dispatch.h"
+#include "cli/frame/help.h"
+
+#include <stdlib.h>
+
+static void put_roff(FILE *stream, const char *macro, const char *text) {
+    fprintf(stream, "%s\\&", macro);
+    for (; *text; text++)
+        if (*text == '-')
+            fputs("\\-", stream);
+        else if (*text == '\\')
+            fputs("\\e", stream);
+        else if (*text == '"')
+            fputs("\\(dq", stream);
+        else
+            fputc(*text == '\n' ? ' ' : *text, stream);
+    fputc('\n', stream);
+}
+
+static void put_entry(FILE *stream, const char *head, const char *text) {
+    put_roff(stream, ".TP\n.B ", head);
+    put_roff(stream, "", text);
+}
+
+static void put_command_section(FILE *stream, const cli_command *command, esf_arena *arena) {
+    const cli_option_list options = cli_command_options(command);
+    put_roff(stream, ".SS ", cli_usage(command, &options, arena));
+    put_roff(stream, "", cli_description(command, arena));
+    cli_texts shared = {0};
+    for (size_t i = 0; i < options.length; i++) {
+        const cli_option *option = options.items[i];
+        if (i < options.own_length)
+            put_entry(stream, cli_option_synopsis(option, arena), cli_option_help(option, arena));
+        else
+            cli_append(arena, &shared, cli_format(arena, "--%s", option->name));
+    }
+    put_roff(stream, ".PP\nShared options: ", cli_join(arena, shared.items, shared.length, ", "));
+}
+
+static esf_status write_page(const void *subject, FILE *stream) {
+    (void)subject;
+    esf_arena arena = {0};
+    fprintf(stream,
+            ".TH ESFERA 1 \"\" \"Esfera %s\" \"User Commands\"\n.nh\n.ad l\n"
+            ".SH NAME\nesfera \\- " CLI_TAGLINE "\n"
+            ".SH SYNOPSIS\n.B esfera\n.I COMMAND\n.RI [ ARGUMENT ...]\n"
+            ".SH DESCRIPTION\n",
+            esf_version());
+    put_roff(stream, "",
+             "Clusters, maps and classifies the rows of a table. DATA is delimited text, NumPy "
+             ".npy, IDX, SOM_PAK or ESOM, and may be gzipped; - is standard input. A run writes "
+             "its labels, model, summary and report to a folder. The same data, options and seed "
+             "give the same labels and model on every machine.");
+    fputs(".SH COMMANDS\n", stream);
+    for (const cli_command *const *command = cli_commands; *command; command++)
+        put_command_section(stream, *command, &arena);
+    fputs(".SH SHARED OPTIONS\n", stream);
+    const cli_option_list shared = cli_command_options(&(cli_command){.shared = ~0U});
+    for (size_t i = 0; i < shared.length; i++)
+        put_entry(stream, cli_option_synopsis(shared.items[i], &arena),
+                  cli_option_help(shared.items[i], &arena));
+    fputs(".SH ENVIRONMENT\n", stream);
+    put_entry(stream, "ESFERA_ISA", "The instruction set, where --isa is not given.");
+    put_entry(stream, "OMP_NUM_THREADS", "The number of threads, where --threads is not given.");
+    fputs(".SH EXIT STATUS\n0 when done, 1 on failure, 2 for wrong usage.\n"
+          ".SH SEE ALSO\nThe full manual is installed under\n.IR share/doc/esfera .\n",
+          stream);
+    const esf_status status = esf_arena_status(&arena);
+    esf_arena_free(&arena);
+    return status;
+}
+
+static const char *spellings(const cli_option *option, const char *separator, esf_arena *arena) {
+    return option->letter ? cli_format(arena, "--%s%s-%c", option->name, separator, option->letter)
+                          : cli_format(arena, "--%s", option->name);
+}
+
+static void put_command_case(FILE *stream, const cli_command *command, esf_arena *arena) {
+    const cli_option_list options = cli_command_options(command);
+    fprintf(stream, "    %s)\n        options='", command->name);
+    for (size_t i = 0; i < options.length; i++)
+        fprintf(stream, " --%s", options.items[i]->name);
+    fputs("'\n        case $previous in\n", stream);
+    for (size_t i = 0; i < options.length; i++) {
+        const cli_option *option = options.items[i];
+        if (option->choices)
+            fprintf(stream, "        %s) words='%s' ;;\n", spellings(option, "|", arena),
+                    cli_join_choices(arena, option, " "));
+        else if (!option->flag && !option->input && !option->output)
+            fprintf(stream, "        %s) compopt +o default 2>/dev/null; return 0 ;;\n",
+                    spellings(option, "|", arena));
+    }
+    fputs("        esac ;;\n", stream);
+}
+
+/* Where it offers nothing, bash offers file names. */
+static esf_status write_completion(const void *subject, FILE *stream) {
+    (void)subject;
+    esf_arena arena = {0};
+    fputs("# shellcheck shell=bash\n"
+          "_esfera() {\n"
+          "    local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}\n"
+          "    local options='' words=''\n"
+          "    COMPREPLY=()\n"
+          "    [ \"$previous\" != = ] || previous=${COMP_WORDS[COMP_CWORD - 2]}\n"
+          "    [ \"$current\" != = ] || current=''\n"
+          "    case ${COMP_WORDS[1]} in\n",
+          stream);
+    cli_texts names = {0};
+    for (const cli_command *const *command = cli_commands; *command; command++) {
+        put_command_case(stream, *command, &arena);
+        cli_append(&arena, &names, (*command)->name);
+    }
+    fprintf(stream,
+            "    esac\n"
+            "    [[ $current != -* ]] || words=$options\n"
+            "    [ \"$COMP_CWORD\" != 1 ] || words='%s --help --version'\n"
+            "    mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$current\")\n"
+            "}\n"
+            "complete -o default -F _esfera esfera\n",
+            cli_join(&arena, names.items, names.length, " "));
+    const esf_status status = esf_arena_status(&arena);
+    esf_arena_free(&arena);
+    return status;
+}
+
+int main(int argc, char **argv) {
+    if (argc != 3) {
+        cli_warn("usage: esfera-manual PAGE COMPLETION");
+        return EXIT_FAILURE;
+    }
+    if (esf_write_whole_file(argv[1], write_page, NULL) != ESF_OK ||
+        esf_write_whole_file(argv[2], write_completion, NULL) != ESF_OK) {
+        cli_warn("%s", esf_last_error());
+        return EXIT_FAILURE;
+    }
+    return EXIT_SUCCESS;
+}
