@@ -64,6 +64,10 @@ const char *cli_usage(const cli_command *command, const cli_option_list *options
     return cli_format(arena, "%s [OPTION...]", usage);
 }
 
+const char *cli_description(const cli_command *command, esf_arena *arena) {
+    return cli_format(arena, "%s. %s", command->summary, command->details ? command->details : "");
+}
+
 const char *cli_option_synopsis(const cli_option *option, esf_arena *arena) {
     return cli_format(arena, "%s--%s%s",
                       option->letter ? cli_format(arena, "-%c, ", option->letter) : "",
@@ -106,9 +110,7 @@ const char *cli_option_help(const cli_option *option, esf_arena *arena) {
 esf_status cli_print_command_help(const cli_command *command, esf_arena *arena) {
     const cli_option_list options = cli_command_options(command);
     printf("Usage: %s\n\n", cli_usage(command, &options, arena));
-    print_entry(
-        stdout, "", 0,
-        cli_format(arena, "%s. %s", command->summary, command->details ? command->details : ""));
+    print_entry(stdout, "", 0, cli_description(command, arena));
     putchar('\n');
     for (size_t i = 0; i < options.length; i++)
         print_entry(stdout, cli_option_synopsis(options.items[i], arena), HELP_COLUMN,
