@@ -13,6 +13,13 @@ enum {
     DIGITS = sizeof ESF_MODEL_BLANK_CHECKSUM - 1
 };
 
+fenv_t esf_model_file_environment(void) {
+    fenv_t host;
+    fegetenv(&host);
+    fesetenv(FE_DFL_ENV);
+    return host;
+}
+
 const char *esf_dtype_name(esf_dtype dtype) {
     static const char *const names[] = {
         [ESF_FLOAT32] = "F32", [ESF_FLOAT64] = "F64", [ESF_INT32] = "I32", [ESF_INT64] = "I64"};

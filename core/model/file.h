@@ -4,6 +4,8 @@
 
 #include "core/esfera/results.h"
 
+#include <fenv.h>
+
 #define ESF_MODEL_FORMAT "esfera"
 
 enum {
@@ -15,6 +17,10 @@ enum {
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "tensors are stored as they lie");
 
 #define ESF_MODEL_BLANK_CHECKSUM "0000000000000000"
+
+/* Sets the default floating-point environment, and returns the host's. The standard mode of other
+ * calls is not enough here: printf and strtod round as the x87 unit is set to. */
+fenv_t esf_model_file_environment(void);
 
 /* As safetensors spells it; NULL past the last type. */
 const char *esf_dtype_name(esf_dtype dtype);

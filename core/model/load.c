@@ -1,6 +1,5 @@
 #include "core/base/arena.h"
 #include "core/base/error.h"
-#include "core/base/float_mode.h"
 #include "core/model/file.h"
 #include "core/model/model.h"
 
@@ -198,7 +197,7 @@ static esf_status read_model(model_file *file, const char *bytes, size_t size, e
 }
 
 esf_status esf_model_from_bytes(const void *bytes, size_t size, esf_model **model) {
-    const esf_float_mode host_mode = esf_float_mode_enter();
+    const fenv_t host_environment = esf_model_file_environment();
     model_file file = {0};
     *model = NULL;
     const esf_status status = read_model(&file, bytes, size, model);
@@ -209,7 +208,7 @@ esf_status esf_model_from_bytes(const void *bytes, size_t size, esf_model **mode
     json_decref(file.settings);
     json_decref(file.figures);
     esf_arena_free(&file.arena);
-    esf_float_mode_leave(host_mode);
+    fesetenv(&host_environment);
     return status;
 }
 

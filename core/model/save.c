@@ -1,6 +1,5 @@
 #include "core/base/arena.h"
 #include "core/base/error.h"
-#include "core/base/float_mode.h"
 #include "core/base/numbers.h"
 #include "core/model/facts_json.h"
 #include "core/model/file.h"
@@ -111,11 +110,11 @@ static esf_status write_model(const esf_model *model, esf_arena *arena, FILE *st
 }
 
 esf_status esf_model_write(const esf_model *model, FILE *stream) {
-    const esf_float_mode host_mode = esf_float_mode_enter();
+    const fenv_t host_environment = esf_model_file_environment();
     esf_arena arena = {0};
     const esf_status status = write_model(model, &arena, stream);
     esf_arena_free(&arena);
-    esf_float_mode_leave(host_mode);
+    fesetenv(&host_environment);
     return status;
 }
 

@@ -1,0 +1,80 @@
+#!/usr/bin/env bash
+# Proves each way of getting Esfera, from a clone of the latest commit: the Debian package,
+# find_package, FetchContent and Python. It builds the library twice, so CTest does not run it.
+# With --system it also installs the package with dpkg, uses it and removes it; that needs root.
+set -euo pipefail
+source "$(dirname "$0")/../../.ci/setup.sh"
+ESFERA_SOURCE=$ESFERA_ROOT ESFERA_BUILD=/nonexistent
+source "$ESFERA_SOURCE/tests/cli/runs.sh"
+install_packages "${BUILD_PACKAGES[@]}" dpkg-dev file git jq python3-venv
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+table 600 >data.csv
+
+quietly() {
+    "$@" >log.txt 2>&1 || fail "$*: $(tail -n 40 log.txt)"
+}
+
+# build SOURCE FOLDER [OPTION...]
+build() {
+    quietly cmake -S "$1" -B "$2" -G Ninja "${@:3}"
+    quietly cmake --build "$2" --parallel "$(nproc)"
+}
+
+# main_job COMMAND
+main_job() {
+    "$1" cluster data.csv --truth kind -o out -q
+    expect_json out/summary.json '.ari == 1'
+    expect_text out/report.html '<svg|<img'
+    tail -n +2 out/labels.csv | cut -d, -f2 >classes.txt
+}
+
+# check_examples FOLDER
+check_examples() {
+    for program in cluster_table cluster_table_static; do
+        "$1/$program" data.csv example.safetensors | diff - classes.txt
+        cmp example.safetensors out/model.safetensors
+    done
+}
+
+echo 'The Debian package, from a clone'
+quietly git clone "file://$ESFERA_SOURCE" clone
+build clone clone/build -DESFERA_BUILD_SUITE=OFF
+quietly cpack --config clone/build/CPackConfig.cmake -B package
+mv package/esfera_*.deb esfera.deb
+rm -rf clone package
+dpkg-deb --field esfera.deb Depends >depends.txt
+for needed in gnuplot libc6 libcsv libjansson libpopt libsleef libxxhash zlib1g 'libg?omp'; do
+    expect_text depends.txt "$needed"
+done
+dpkg-deb --extract esfera.deb root
+main_job root/usr/bin/esfera
+examples=root/usr/share/doc/esfera/examples
+
+echo 'find_package'
+build $examples/c found -DCMAKE_PREFIX_PATH="$PWD/root/usr"
+check_examples found
+
+echo 'Python, with ctypes and safetensors'
+quietly python3 -m venv venv
+quietly venv/bin/pip install numpy safetensors
+LD_LIBRARY_PATH=$(dirname "$(find "$PWD/root" -name libesfera.so)") \
+    venv/bin/python $examples/python/label_rows.py out/model.safetensors data.csv |
+    diff - classes.txt
+
+echo 'FetchContent'
+build $examples/c fetched -DESFERA_GIT_URL="file://$ESFERA_SOURCE"
+check_examples fetched
+
+if [ "${1:-}" = --system ]; then
+    echo 'The package, installed'
+    ! is_installed esfera || fail 'a package called esfera is installed already'
+    trap 'dpkg --purge esfera >/dev/null; rm -rf "$scratch"' EXIT
+    quietly dpkg --install esfera.deb
+    main_job /usr/bin/esfera
+    build $examples/c system
+    check_examples system
+fi
+echo 'All ways of installing work.'

@@ -1,0 +1,73 @@
+#!/usr/bin/env bash
+# An installation of this build, moved elsewhere. check.sh proves what needs a fresh build.
+source "$ESFERA_SOURCE/tests/cli/runs.sh"
+
+PREFIX=$PWD/moved
+cmake --install "$ESFERA_BUILD" --prefix "$PWD/first" >/dev/null && mv first "$PREFIX" || exit 1
+LIBRARIES=$(dirname "$(find "$PREFIX" -name libesfera.a)")
+export PKG_CONFIG_PATH=$LIBRARIES/pkgconfig
+FLAGS=(-std=c11 -Wall -Wextra -pedantic -Werror)
+[ "$ESFERA_SANITIZED" = 0 ] || FLAGS+=("-fsanitize=address,undefined")
+
+test_the_libraries_export_only_what_the_headers_declare() {
+    nm -D --defined-only -j "$LIBRARIES/libesfera.so" | sort >exported.txt
+    cat "$PREFIX"/include/esfera/*.h | grep -v '^#' | tr '\n' ' ' |
+        grep -oP 'ESF_API [^;(]*?\Kesf_\w+(?=\()' | sort >declared.txt
+    diff declared.txt exported.txt
+    expect_text exported.txt '^esf_nearest$'
+    expect_equal "$(nm -g --defined-only -j "$LIBRARIES/libesfera.a" | grep -v '^esf_\|:$\|^$')" ''
+    expect_equal "$(readelf -d "$LIBRARIES/libesfera.so" | grep -c 'stdc++\|PATH')" 0
+}
+
+test_no_file_names_its_old_place() {
+    expect_equal "$(grep -rlF -e "$(dirname "$PREFIX")" -e "$ESFERA_BUILD" \
+        "$LIBRARIES"/{cmake,pkgconfig})" ''
+}
+
+test_the_example_builds_with_pkg_config_and_agrees_with_the_command() {
+    table 300 >data.csv
+    "$PREFIX/bin/esfera" cluster data.csv -o out -q --no-report
+    example=$ESFERA_SOURCE/examples/c/cluster_table.c
+    read -ra shared < <(pkg-config --cflags --libs esfera)
+    read -ra static < <(pkg-config --cflags --libs --static esfera | sed 's/-lesfera/-l:libesfera.a/')
+    compiler=$(sed -n 's/^CMAKE_C_COMPILER:[A-Z]*=//p' "$ESFERA_BUILD/CMakeCache.txt")
+    "$compiler" "${FLAGS[@]}" "$example" -o shared "${shared[@]}" -Wl,-rpath,"$LIBRARIES"
+    "$compiler" "${FLAGS[@]}" "$example" -o static "${static[@]}"
+    for program in shared static; do
+        ./$program data.csv $program.safetensors >classes.txt
+        cmp $program.safetensors out/model.safetensors
+        diff classes.txt <(tail -n +2 out/labels.csv | cut -d, -f2)
+    done
+}
+
+test_the_header_is_also_cpp() {
+    c++ -fsyntax-only -Wall -Wextra -pedantic -Werror -x c++ "$PREFIX/include/esfera.h"
+}
+
+# offers WORD...: what bash completes the last word to
+offers() {
+    COMP_WORDS=(esfera "$@")
+    COMP_CWORD=$#
+    _esfera
+    echo "${COMPREPLY[*]}"
+}
+
+test_the_manual_and_the_completion_know_every_option() {
+    MANWIDTH=200 man --warnings -l "$PREFIX/share/man/man1/esfera.1" >page.txt 2>warnings.txt
+    expect_equal "$(cat warnings.txt)" ''
+    source "$PREFIX/share/bash-completion/completions/esfera"
+    for command in $(offers '' | sed 's/ --.*//'); do
+        expect_text page.txt "esfera $command "
+        listed=$(esfera "$command" --help | grep -oP '^  (-., )?\K--[a-z0-9-]+' | xargs)
+        expect_equal "$(offers "$command" --)" "$listed"
+        for option in $listed; do
+            [[ $(<page.txt) = *"$option"* ]] || fail "the manual lacks $option"
+        done
+    done
+    expect_equal "$(offers pre)" predict
+    expect_equal "$(offers cluster --scale m)" minmax
+    expect_equal "$(offers cluster --scale = st)" standard
+    expect_equal "$(offers cluster da)" ''
+}
+
+run_tests
