@@ -33,7 +33,8 @@ static esf_status refuse_number(const cli_option *option, const char *kind, cons
         option->above_least ? cli_format(arena, " above %.15g", option->least)
         : isinf(option->least)
             ? ""
-            : cli_format(arena, option->most ? " from %.15g" : " from %.15g up", option->least);
+            : cli_format(arena, option->most != 0 ? " from %.15g" : " from %.15g up",
+                         option->least);
     const char *limit = option->most == 0 ? "" : cli_format(arena, " up to %.15g", option->most);
     return refuse(option, cli_format(arena, "%s%s%s", kind, range, limit), text);
 }

@@ -19,6 +19,8 @@ typedef struct cli_option {
     const char *argument; /* such as "N"; NULL for a flag or a choice */
     const char *help;     /* with no full stop; a default other than 0 is added to it */
     char letter;
+    bool required;
+    bool above_least; /* for a real: `least` itself is refused */
 
     /* Exactly one of these says where the value goes, and so its type. */
     bool *flag;
@@ -35,9 +37,7 @@ typedef struct cli_option {
     cli_texts *names;    /* a,b,c; giving the option again adds more */
 
     const char *const *choices; /* ends with NULL */
-    double least, most;         /* for numbers, inclusive; a `most` of 0 sets no upper limit */
-    bool above_least;           /* for a real: `least` itself is refused. It may be -INFINITY. */
-    bool required;
+    double least, most;         /* for numbers, inclusive; -INFINITY and 0 set no limit */
 } cli_option;
 
 #define CLI_CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})

@@ -64,7 +64,7 @@ static json_t *tensor_json(const esf_tensor *tensor, size_t offset) {
         shape = esf_json_append(shape, json_integer((json_int_t)tensor->columns));
     return json_pack("{s:s, s:o, s:[I, I]}", "dtype", esf_dtype_name(tensor->dtype), "shape", shape,
                      "data_offsets", (json_int_t)offset,
-                     (json_int_t)(offset + tensor_bytes(tensor)));
+                     (json_int_t)offset + (json_int_t)tensor_bytes(tensor));
 }
 
 /* The tensors of wide items come first, which keeps every one aligned. Returns the total. */

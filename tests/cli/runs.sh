@@ -3,6 +3,7 @@
 source "$ESFERA_SOURCE/tests/support/check.sh"
 
 TRAIN=(esfera compete -k 3 --threads 1)
+# shellcheck disable=SC2034
 QUICK=("${TRAIN[@]}" --no-report)
 
 # table ROWS: three far-apart classes in two columns, and their names

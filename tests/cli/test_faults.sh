@@ -189,7 +189,7 @@ test_under_a_memory_cap() {
     expect_error 1 'line' "${capped[@]}" "${QUICK[@]}" - -o out < <(tr '\0' 1 </dev/zero)
     expect_error 1 'out of memory' "${capped[@]}" "${QUICK[@]}" - -o out < <(yes 1,2,3,4,5,6,7,8)
     expect_intact
-    { echo width,height && yes 1.5,2.5 | head -n 4000000 || true; } |
+    awk 'BEGIN { print "width,height"; while (i++ < 4000000) print "1.5,2.5" }' |
         limited -d 60000 esfera predict out/model.safetensors - -o long -q --threads 1 --no-report
     expect_json long/summary.json '.rows == 4000000'
 }

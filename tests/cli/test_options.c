@@ -78,10 +78,10 @@ static void wrong_values_are_named(void) {
     EXPECT_REFUSAL("--speed: unknown option", "--speed");
 }
 
-static size_t places_of(const cli_option *option) {
-    return (size_t)(!!option->flag + !!option->count + !!option->seed + !!option->real +
-                    !!option->character + !!option->text + !!option->input + !!option->output +
-                    !!option->choice + !!option->counts + !!option->grid + !!option->names);
+static int places_of(const cli_option *option) {
+    return (!!option->flag + !!option->count + !!option->seed + !!option->real +
+            !!option->character + !!option->text + !!option->input + !!option->output +
+            !!option->choice + !!option->counts + !!option->grid + !!option->names);
 }
 
 static void every_command_is_well_formed(void) {

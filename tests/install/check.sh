@@ -4,7 +4,7 @@
 # With --system it also installs the package with dpkg, uses it and removes it; that needs root.
 set -euo pipefail
 source "$(dirname "$0")/../../.ci/setup.sh"
-ESFERA_SOURCE=$ESFERA_ROOT ESFERA_BUILD=/nonexistent
+export ESFERA_SOURCE=$ESFERA_ROOT ESFERA_BUILD=/nonexistent # nothing here may use build/
 source "$ESFERA_SOURCE/tests/cli/runs.sh"
 install_packages "${BUILD_PACKAGES[@]}" dpkg-dev file git jq python3-venv
 
