@@ -69,8 +69,12 @@ esf_status sim_record(sim_state *sim, uint64_t iterations, const char *path) {
                                   .frame_centiseconds = FRAME_CENTISECONDS};
     plot_chart *chart = add_disc(report, sim, spec, FILM_FRAMES + HELD_FRAMES);
     for (size_t frame = 0; frame < FILM_FRAMES + HELD_FRAMES; frame++) {
-        sim_run_advance(sim->run,
-                        iteration_of_frame(frame, iterations) - sim->run->state->iteration);
+        const uint64_t ahead = iteration_of_frame(frame, iterations) - sim->run->state->iteration;
+        const esf_status status = sim_run_advance(sim->run, ahead);
+        if (status != ESF_OK) {
+            plot_report_free(report);
+            return status;
+        }
         const plot_moment moment = sim_run_moment(sim->run, FILM_ROWS);
         plot_disc_moment(chart, &moment);
     }

@@ -131,11 +131,14 @@ static void extend_history(sim_run *run) {
         state->neurons[state->winner].radius / run->source->unit;
 }
 
-void sim_run_advance(sim_run *run, uint64_t iterations) {
+esf_status sim_run_advance(sim_run *run, uint64_t iterations) {
     const esf_classic_state *state = run->state;
+    esf_status status = ESF_OK;
     for (uint64_t done = 0; done < iterations; done++) {
         const uint64_t prunings = state->prunings;
-        esf_classic_advance(run->network, 1);
+        status = esf_classic_advance(run->network, 1);
+        if (status != ESF_OK)
+            break;
         remember_row(run);
         extend_history(run);
         if (state->born)
@@ -145,6 +148,7 @@ void sim_run_advance(sim_run *run, uint64_t iterations) {
                            (sim_event){state->iteration, .pruned = state->prunings - prunings});
     }
     update_marks(run);
+    return status;
 }
 
 esf_status sim_run_regroup(sim_run *run, double distance) {

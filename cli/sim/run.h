@@ -49,7 +49,7 @@ esf_status sim_run_start(const sim_source *source, const esf_classic_parameters 
                          uint64_t seed, const esf_context *context, sim_run **run);
 void sim_run_free(sim_run *run);
 
-void sim_run_advance(sim_run *run, uint64_t iterations);
+esf_status sim_run_advance(sim_run *run, uint64_t iterations);
 esf_status sim_run_regroup(sim_run *run, double distance);
 
 /* With the latest rows, at most so many. Valid until the run changes. */

@@ -26,7 +26,7 @@ void sim_pass_time(sim_state *sim, double seconds) {
     sim->rows_owed += fmin(seconds, LONGEST_FRAME_SECONDS) * sim_speed(sim);
     const double rows = floor(sim->rows_owed);
     sim->rows_owed -= rows;
-    sim_run_advance(sim->run, (uint64_t)rows);
+    sim->running = sim_succeeded(sim, sim_run_advance(sim->run, (uint64_t)rows));
 }
 
 esf_status sim_start_run(sim_state *sim) {
@@ -86,7 +86,7 @@ void sim_press_in_training(sim_state *sim, int key) {
         break;
     case 'p':
         sim->running = false;
-        sim_run_advance(sim->run, 1);
+        sim_succeeded(sim, sim_run_advance(sim->run, 1));
         break;
     case '+':
     case '=':

@@ -57,32 +57,31 @@ static void keep_outcome(const esf_ball *ball, const esf_trial *trial, outcome *
     }
 }
 
-static esf_status train_and_label(const contest *job, const esf_task *task, esf_arena *arena) {
+static esf_status train_and_label(const contest *job, const esf_task *task, esf_trial *trial) {
     const esf_classic_options *options = job->options;
     const size_t columns = job->ball.columns;
-    esf_trial trial;
-    ESF_TRY(esf_trial_start(&job->ball, &options->parameters, options->seed, task->index, arena,
-                            &trial));
-    esf_trial_advance(&trial, options->iterations);
-    esf_groups_update(&trial.groups, &trial.layer, options->classes);
-    keep_outcome(&job->ball, &trial, &job->outcomes[task->index]);
+    ESF_TRY(esf_trial_start(&job->ball, &options->parameters, options->seed, task->index,
+                            task->context->isa, trial));
+    ESF_TRY(esf_trial_advance(trial, options->iterations));
+    esf_groups_update(&trial->groups, &trial->layer, options->classes);
+    keep_outcome(&job->ball, trial, &job->outcomes[task->index]);
 
     uint32_t winner[COMPARED_ROWS];
-    ESF_TRY(esf_search(job->compared_rows, job->compared, trial.layer.centres, trial.layer.count,
+    ESF_TRY(esf_search(job->compared_rows, job->compared, trial->layer.centres, trial->layer.count,
                        columns, ESF_METRIC_EUCLIDEAN, task->context,
                        &(esf_matches){.winner = winner}));
     int32_t *labels = job->labels + task->index * job->compared;
     for (size_t i = 0; i < job->compared; i++)
         labels[i] = esf_row_is_blank(job->compared_rows + i * columns, columns)
                         ? ESF_NO_CLASS
-                        : trial.groups.class_of_neuron[winner[i]];
+                        : trial->groups.class_of_neuron[winner[i]];
     return ESF_OK;
 }
 
 static esf_status run_trial(void *job, const esf_task *task) {
-    esf_arena arena = {0};
-    const esf_status status = train_and_label(job, task, &arena);
-    esf_arena_free(&arena);
+    esf_trial trial;
+    const esf_status status = train_and_label(job, task, &trial);
+    esf_trial_free(&trial);
     return status;
 }
 

@@ -15,8 +15,7 @@ static float *centre_of(const esf_layer *layer, size_t neuron) {
 }
 
 /* Its centre is in place already. */
-static void add_neuron(esf_layer *layer, float radius) {
-    const float minimum = esf_minimum_radius(&layer->regions, centre_of(layer, layer->count));
+static void add_neuron(esf_layer *layer, float radius, float minimum) {
     layer->neurons[layer->count++] = (esf_layer_neuron){.number = layer->births,
                                                         .last_win = layer->iteration,
                                                         .radius = fmaxf(radius, minimum),
@@ -26,25 +25,24 @@ static void add_neuron(esf_layer *layer, float radius) {
 }
 
 esf_status esf_layer_start(const esf_ball *ball, const esf_classic_parameters *parameters,
-                           esf_random *random, esf_arena *arena, esf_layer *layer) {
+                           esf_arena *arena, esf_layer *layer) {
     const size_t most = parameters->max_neurons;
     *layer = (esf_layer){.parameters = *parameters,
+                         .kernels = ball->kernels,
                          .columns = ball->columns,
                          .centres = ESF_NEW(arena, float, most, ball->columns),
                          .neurons = ESF_NEW(arena, esf_layer_neuron, most, 1),
                          .distance2 = ESF_NEW(arena, float, most, 1),
                          .latest = {.winner = SIZE_MAX}};
     ESF_TRY(esf_arena_status(arena));
-    ESF_TRY(esf_regions_sample(ball, parameters, random, arena, &layer->regions));
-    add_neuron(layer, (float)parameters->first_radius);
-    layer->neurons[0].radius = (float)parameters->first_radius;
+    add_neuron(layer, (float)parameters->first_radius, 0);
     return ESF_OK;
 }
 
 const float *esf_layer_distances(const esf_layer *layer, size_t neuron) {
     const esf_pairing pairing = {
         layer->centres, centre_of(layer, neuron), layer->count, 1, layer->columns, false};
-    layer->regions.ball->kernels->scores(&pairing, layer->distance2);
+    layer->kernels->scores(&pairing, layer->distance2);
     return layer->distance2;
 }
 
@@ -57,17 +55,17 @@ static double use_rate(esf_schedule *schedule) {
 }
 
 /* The newborn takes from the winner its radius, and any cell that the row lacks. */
-static esf_lesson give_birth(esf_layer *layer, const float *row, size_t winner) {
+static esf_lesson give_birth(esf_layer *layer, const float *row, float minimum, size_t winner) {
     const float *parent = centre_of(layer, winner);
     float *centre = centre_of(layer, layer->count);
     for (size_t j = 0; j < layer->columns; j++)
         centre[j] = isnan(row[j]) ? parent[j] : row[j];
     layer->births++;
-    add_neuron(layer, layer->neurons[winner].radius);
+    add_neuron(layer, layer->neurons[winner].radius, minimum);
     return (esf_lesson){.winner = layer->count - 1, .born = true};
 }
 
-static esf_lesson train_winner(esf_layer *layer, const float *row, size_t winner) {
+static esf_lesson train_winner(esf_layer *layer, const float *row, float minimum, size_t winner) {
     esf_layer_neuron *neuron = &layer->neurons[winner];
     const esf_lesson lesson = {
         .winner = winner, .step = use_rate(&neuron->step), .reduction = use_rate(&neuron->reducer)};
@@ -75,7 +73,7 @@ static esf_lesson train_winner(esf_layer *layer, const float *row, size_t winner
     const float step = (float)lesson.step;
     for (size_t j = 0; j < layer->columns; j++)
         centre[j] += isnan(row[j]) ? 0 : step * (row[j] - centre[j]);
-    neuron->minimum_radius = esf_minimum_radius(&layer->regions, centre);
+    neuron->minimum_radius += step * (minimum - neuron->minimum_radius);
     neuron->radius =
         fmaxf((float)(neuron->radius * (1 - lesson.reduction)), neuron->minimum_radius);
     neuron->wins++;
@@ -120,22 +118,22 @@ static void prune(esf_layer *layer) {
     }
 }
 
-static esf_lesson compete(esf_layer *layer, const float *row) {
+static esf_lesson compete(esf_layer *layer, const float *row, float minimum) {
     if (esf_row_is_blank(row, layer->columns))
         return (esf_lesson){.winner = SIZE_MAX};
     const esf_pairing pairing = {row, layer->centres, 1, layer->count, layer->columns, false};
     uint32_t winner;
     float distance2;
-    layer->regions.ball->kernels->rank(&pairing, &(esf_ranking){&winner, &distance2, NULL, NULL});
+    layer->kernels->rank(&pairing, &(esf_ranking){&winner, &distance2, NULL, NULL});
     const float radius = layer->neurons[winner].radius;
     if (distance2 > radius * radius && layer->count < layer->parameters.max_neurons)
-        return give_birth(layer, row, winner);
-    return train_winner(layer, row, winner);
+        return give_birth(layer, row, minimum, winner);
+    return train_winner(layer, row, minimum, winner);
 }
 
-void esf_layer_learn(esf_layer *layer, const float *row) {
+void esf_layer_learn(esf_layer *layer, const float *row, float minimum_radius) {
     layer->iteration++;
-    layer->latest = compete(layer, row);
+    layer->latest = compete(layer, row, minimum_radius);
     if (layer->iteration % layer->parameters.pruning_interval == 0)
         prune(layer);
 }

@@ -2,12 +2,14 @@
 #ifndef ESF_CLASSIC_LAYER_H
 #define ESF_CLASSIC_LAYER_H
 
-#include "core/classic/regions.h"
+#include "core/classic/ball.h"
+#include "core/esfera/classic.h"
 
 typedef struct esf_layer_neuron {
     uint64_t number, wins;
     uint64_t last_win; /* an iteration; birth counts as a win */
-    float radius, minimum_radius;
+    float radius;
+    float minimum_radius; /* follows those of the rows that it wins, as the centre follows them */
     esf_schedule step, reducer; /* its own, which advance when it wins */
 } esf_layer_neuron;
 
@@ -20,7 +22,7 @@ typedef struct esf_lesson {
 
 typedef struct esf_layer {
     esf_classic_parameters parameters;
-    esf_regions regions;
+    const esf_exact_kernels *kernels;
     size_t columns, count;
     float *centres;
     esf_layer_neuron *neurons; /* oldest first */
@@ -29,12 +31,12 @@ typedef struct esf_layer {
     esf_lesson latest;
 } esf_layer;
 
-/* Samples the regions and sets the first neuron at the origin. The ball must outlive the layer. */
+/* Sets the first neuron at the origin. */
 esf_status esf_layer_start(const esf_ball *ball, const esf_classic_parameters *parameters,
-                           esf_random *random, esf_arena *arena, esf_layer *layer);
+                           esf_arena *arena, esf_layer *layer);
 
-/* One iteration. */
-void esf_layer_learn(esf_layer *layer, const float *row);
+/* One iteration, on a row and the minimum radius of its region. */
+void esf_layer_learn(esf_layer *layer, const float *row, float minimum_radius);
 
 /* The squared distance of each neuron from this one. Valid until the next call on the layer. */
 const float *esf_layer_distances(const esf_layer *layer, size_t neuron);

@@ -5,19 +5,24 @@
 
 #include <math.h>
 
-/* A radius that no sphere has asked for yet. Most are never needed. */
-static const float UNMEASURED = -1;
+enum {
+    MEASURED_AT_ONCE = 16,
+    EXPECTED_ROWS = 6000 /* sways only the speed */
+};
 
-static void measure_from(const esf_regions *regions, const float *place) {
-    const esf_pairing pairing = {regions->places,        place, regions->count, 1,
-                                 regions->ball->columns, false};
-    regions->ball->kernels->scores(&pairing, regions->distance2);
+/* The least of a few values, so many that it tends to lie a little above the rank. */
+static float choose_pivot(const float *values, size_t count, size_t rank) {
+    const size_t stride = 2 * (rank + 1);
+    float pivot = values[count / 2];
+    for (size_t i = stride; i + stride < count; i += stride)
+        pivot = values[i] < pivot ? values[i] : pivot;
+    return pivot;
 }
 
 /* The value that sorting would leave at `rank`. Overwrites the values. */
 static float select_rank(float *values, size_t count, size_t rank) {
     for (;;) {
-        const float pivot = values[count / 2];
+        const float pivot = choose_pivot(values, count, rank);
         size_t below = 0;
         size_t above = 0;
         for (size_t i = 0; i < count; i++) {
@@ -51,39 +56,53 @@ static size_t complete_rows(float *rows, size_t count, size_t columns) {
     return kept;
 }
 
-esf_status esf_regions_sample(const esf_ball *ball, const esf_classic_parameters *parameters,
-                              esf_random *random, esf_arena *arena, esf_regions *regions) {
-    const size_t rows = esf_dataset_rows(ball->dataset);
-    const size_t count = esf_min(rows, parameters->sample_rows);
-    size_t *indices = ESF_NEW(arena, size_t, count, 1);
-    *regions = (esf_regions){.ball = ball,
-                             .places = ESF_NEW(arena, float, count, ball->columns),
-                             .radius = ESF_NEW(arena, float, count, 1),
-                             .distance2 = ESF_NEW(arena, float, count, 1)};
-    ESF_TRY(esf_arena_status(arena));
-    esf_random_sample(random, rows, count, indices);
-    esf_ball_gather(ball, indices, count, regions->places);
-    regions->count = complete_rows(regions->places, count, ball->columns);
-    if (regions->count == 0)
-        return ESF_FAIL(ESF_ERROR_INPUT, "none of %zu sampled rows has a single cell", count);
+typedef struct {
+    const esf_ball *ball;
+    size_t count;
+    size_t *indices;
+    float *places;
+    float *distance2; /* from a few places to all */
+} sample;
+
+static void measure_radii(const sample *drawn, double neighbourhood, float *radius) {
+    const size_t columns = drawn->ball->columns;
     /* Rank 0 is the region's own row. */
-    const size_t neighbours = (size_t)round(parameters->neighbourhood * (double)regions->count);
-    regions->rank = esf_min(esf_max(neighbours, 1), regions->count - 1);
-    for (size_t region = 0; region < regions->count; region++)
-        regions->radius[region] = UNMEASURED;
+    const size_t neighbours = (size_t)round(neighbourhood * (double)drawn->count);
+    const size_t rank = esf_min(esf_max(neighbours, 1), drawn->count - 1);
+    for (size_t first = 0; first < drawn->count; first += MEASURED_AT_ONCE) {
+        const esf_pairing pairing = {.rows = drawn->places + first * columns,
+                                     .codes = drawn->places,
+                                     .n = esf_min(drawn->count - first, MEASURED_AT_ONCE),
+                                     .k = drawn->count,
+                                     .d = columns};
+        drawn->ball->kernels->scores(&pairing, drawn->distance2);
+        for (size_t i = 0; i < pairing.n; i++)
+            radius[first + i] =
+                sqrtf(select_rank(drawn->distance2 + i * drawn->count, drawn->count, rank));
+    }
+}
+
+static esf_status draw_sample(sample *drawn, esf_random *random) {
+    const size_t wanted = drawn->count;
+    esf_random_sample(random, esf_dataset_rows(drawn->ball->dataset), wanted, drawn->indices);
+    esf_ball_gather(drawn->ball, drawn->indices, wanted, drawn->places);
+    drawn->count = complete_rows(drawn->places, wanted, drawn->ball->columns);
+    if (drawn->count == 0)
+        return ESF_FAIL(ESF_ERROR_INPUT, "none of %zu sampled rows has a single cell", wanted);
     return ESF_OK;
 }
 
-float esf_minimum_radius(const esf_regions *regions, const float *place) {
-    const size_t columns = regions->ball->columns;
-    const esf_pairing pairing = {place, regions->places, 1, regions->count, columns, false};
-    uint32_t region;
-    float distance2;
-    regions->ball->kernels->rank(&pairing, &(esf_ranking){&region, &distance2, NULL, NULL});
-    if (regions->radius[region] == UNMEASURED) {
-        measure_from(regions, regions->places + region * columns);
-        regions->radius[region] =
-            sqrtf(select_rank(regions->distance2, regions->count, regions->rank));
-    }
-    return regions->radius[region];
+esf_status esf_regions_sample(const esf_ball *ball, const esf_classic_parameters *parameters,
+                              const esf_context *context, esf_random *random, esf_arena *arena,
+                              esf_regions *regions) {
+    const size_t count = esf_min(esf_dataset_rows(ball->dataset), parameters->sample_rows);
+    sample drawn = {ball, count, ESF_NEW(arena, size_t, count, 1),
+                    ESF_NEW(arena, float, count, ball->columns),
+                    ESF_NEW(arena, float, MEASURED_AT_ONCE, count)};
+    *regions = (esf_regions){.radius = ESF_NEW(arena, float, count, 1)};
+    ESF_TRY(esf_arena_status(arena));
+    ESF_TRY(draw_sample(&drawn, random));
+    measure_radii(&drawn, parameters->neighbourhood, regions->radius);
+    return esf_codebook_prepare(drawn.places, drawn.count, ball->columns, ESF_METRIC_EUCLIDEAN,
+                                EXPECTED_ROWS, context, &regions->places);
 }

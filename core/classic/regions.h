@@ -6,19 +6,16 @@
 #include "core/base/random.h"
 #include "core/classic/ball.h"
 #include "core/esfera/classic.h"
+#include "core/esfera/search.h"
 
 typedef struct esf_regions {
-    const esf_ball *ball;
-    size_t count;
-    size_t rank;   /* of the neighbour that fixes a radius */
-    float *places; /* in the ball's units */
+    esf_codebook *places; /* in the ball's units */
     float *radius;
-    float *distance2; /* scratch, one for each region */
 } esf_regions;
 
+/* The radii are allocated in `arena`. The caller frees `places`, even after a failure. */
 esf_status esf_regions_sample(const esf_ball *ball, const esf_classic_parameters *parameters,
-                              esf_random *random, esf_arena *arena, esf_regions *regions);
-
-float esf_minimum_radius(const esf_regions *regions, const float *place);
+                              const esf_context *context, esf_random *random, esf_arena *arena,
+                              esf_regions *regions);
 
 #endif

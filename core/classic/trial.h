@@ -3,22 +3,29 @@
 #define ESF_CLASSIC_TRIAL_H
 
 #include "core/classic/groups.h"
+#include "core/classic/regions.h"
 
 typedef struct esf_trial {
+    esf_arena arena;
+    const esf_ball *ball;
+    esf_context context;
+    esf_regions regions;
     esf_layer layer;
     esf_groups groups;
     esf_random random;
     size_t *order; /* the rows of this epoch */
     size_t epoch_rows, shown;
     float *gathered;  /* the next few of them, in the ball's units */
+    uint32_t *region; /* of each of those */
     const float *row; /* the latest */
 } esf_trial;
 
-/* Everything is allocated in `arena`. */
+/* The ball must outlive the trial, which is freed even if this fails. */
 esf_status esf_trial_start(const esf_ball *ball, const esf_classic_parameters *parameters,
-                           uint64_t seed, size_t number, esf_arena *arena, esf_trial *trial);
+                           uint64_t seed, size_t number, esf_isa isa, esf_trial *trial);
+void esf_trial_free(esf_trial *trial);
 
 /* Leaves the groups as they were. */
-void esf_trial_advance(esf_trial *trial, size_t rows);
+esf_status esf_trial_advance(esf_trial *trial, size_t rows);
 
 #endif

@@ -50,7 +50,7 @@ static esf_status start(const esf_dataset *dataset, const esf_classic_parameters
     esf_arena *arena = &network->arena;
     ESF_TRY(esf_parameters_check(parameters));
     ESF_TRY(esf_ball_fit(dataset, context, arena, &network->ball));
-    ESF_TRY(esf_trial_start(&network->ball, parameters, seed, 0, arena, &network->trial));
+    ESF_TRY(esf_trial_start(&network->ball, parameters, seed, 0, context->isa, &network->trial));
     network->neurons = ESF_NEW(arena, esf_neuron, parameters->max_neurons, 1);
     network->centres = ESF_NEW(arena, float, parameters->max_neurons, network->ball.columns);
     network->row = ESF_NEW(arena, float, 1, network->ball.columns);
@@ -79,21 +79,23 @@ esf_status esf_classic_start(const esf_dataset *dataset, const esf_classic_param
 }
 
 void esf_classic_free(esf_classic *network) {
-    if (network)
-        esf_arena_free(&network->arena);
+    if (!network)
+        return;
+    esf_trial_free(&network->trial);
+    esf_arena_free(&network->arena);
 }
 
-void esf_classic_advance(esf_classic *network, size_t rows) {
+esf_status esf_classic_advance(esf_classic *network, size_t rows) {
     const esf_float_mode host = esf_float_mode_enter();
-    esf_trial_advance(&network->trial, rows);
+    const esf_status status = esf_trial_advance(&network->trial, rows);
     publish_state(network);
     esf_float_mode_leave(host);
+    return status;
 }
 
 esf_status esf_classic_regroup(esf_classic *network, double distance) {
     ESF_TRY(esf_parameter_set(&network->trial.layer.parameters, ESF_PARAMETER_DISTANCE, distance));
-    esf_classic_advance(network, 0);
-    return ESF_OK;
+    return esf_classic_advance(network, 0);
 }
 
 const esf_classic_state *esf_classic_watch(const esf_classic *network) {

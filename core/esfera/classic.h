@@ -84,7 +84,7 @@ ESF_API esf_status esf_classic_start(const esf_dataset *dataset,
 ESF_API void esf_classic_free(esf_classic *network);
 
 /* Learns from so many more rows. How they are split among calls makes no difference. */
-ESF_API void esf_classic_advance(esf_classic *network, size_t rows);
+ESF_API esf_status esf_classic_advance(esf_classic *network, size_t rows);
 
 /* Groups the neurons by another D from now on. No neuron changes. */
 ESF_API esf_status esf_classic_regroup(esf_classic *network, double distance);

@@ -122,18 +122,21 @@ static void births_steps_and_radii_follow_both_presets(void) {
 
 static void a_minimum_radius_holds_eight_per_cent_of_the_sample(void) {
     watched *run = start(3, 4, defaults());
-    esf_classic_advance(run->network, 2000);
     float scratch[ROWS][2];
     const float *rows = esf_dataset_block(run->dataset, 0, ROWS, scratch[0]);
-    for (size_t unit = 0; unit < run->state->neuron_count; unit++) {
-        const esf_neuron *neuron = &run->state->neurons[unit];
-        uint32_t region;
-        REQUIRE_OK(esf_nearest(neuron->centre, 1, rows, ROWS, 2, &region, NULL));
-        size_t within = 0;
-        for (size_t i = 0; i < ROWS; i++)
-            within += distance(rows + 2 * i, rows + 2 * (size_t)region) <=
-                      neuron->minimum_radius * (1 + CLOSE);
-        CU_ASSERT_EQUAL(within, 1 + 48);
+    while (run->state->iteration < 299) {
+        step(run);
+        /* The winner's moves toward that of the row's region, which a newborn takes as it is. */
+        const size_t winner = run->state->winner;
+        const double before = run->state->born ? 0 : run->neurons[winner].minimum_radius;
+        const double moved = run->state->neurons[winner].minimum_radius - before;
+        const double region = before + moved / (run->state->born ? 1 : run->state->step);
+        size_t within = 0, well_within = 0;
+        for (size_t i = 0; i < ROWS; i++) {
+            within += distance(rows + 2 * i, run->state->row) <= region + CLOSE * run->unit;
+            well_within += distance(rows + 2 * i, run->state->row) <= region - CLOSE * run->unit;
+        }
+        REQUIRE(within >= 1 + 48 && well_within <= 48);
     }
     finish(run);
 }

@@ -1,0 +1,285 @@
+/* The simulator's state, driven by keys without a terminal. */
+#include "cli/sim/sim.h"
+#include "core/base/random.h"
+#include "tests/support/harness.h"
+
+#include <math.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define ESC "\033"
+/* A circle on the left and a rectangle on the right. */
+#define TWO_CLASSES                                                                                \
+    "c2\nt"                                                                                        \
+    "c-.5\n0\n.2\n"                                                                                \
+    "r.5\n.1\n.2\n.3\n"
+
+static sim_state sim;
+
+static void open_with(sim_options options) {
+    sim_close(&sim);
+    options.parameters = esf_classic_defaults().parameters;
+    REQUIRE_OK(sim_open(&sim, &options));
+}
+
+static void press(const char *keys) {
+    for (; *keys; keys++)
+        sim_press(&sim, (unsigned char)*keys);
+}
+
+static void open_and_press(const char *keys) {
+    open_with((sim_options){.seed = 7});
+    press(keys);
+}
+
+static bool in_menu(const char *title) {
+    return sim.screen == SIM_MENU && strcmp(sim.menu->title, title) == 0;
+}
+
+static bool warns(const char *text) {
+    return sim.message_warns && strstr(sim.message, text);
+}
+
+static uint64_t iteration(void) {
+    return sim.run->state->iteration;
+}
+
+static void classes_are_typed_and_return_keeps_values(void) {
+    open_and_press(TWO_CLASSES);
+    REQUIRE(in_menu("Main menu") && sim.scene.class_count == 2 && sim.unsaved);
+    const esf_scene_class *classes = sim.scene.classes;
+    CU_ASSERT(classes[0].shape == ESF_CIRCLE && classes[0].x == -0.5 && classes[0].radius == 0.2);
+    CU_ASSERT(classes[1].shape == ESF_RECTANGLE && classes[1].y == 0.1 &&
+              classes[1].height == 0.2 && classes[1].width == 0.3);
+    press("C\nT" ESC "\n.25\n\n" ESC "\n\n\n\n");
+    REQUIRE(in_menu("Main menu"));
+    CU_ASSERT(classes[0].shape == ESF_CIRCLE && classes[0].x == -0.5 && classes[0].y == 0.25);
+    CU_ASSERT(classes[1].shape == ESF_RECTANGLE && classes[1].width == 0.3);
+}
+
+static void a_refusal_keeps_what_was_typed(void) {
+    open_and_press("c11\n");
+    CU_ASSERT(warns("1 to 10 classes"));
+    press("2\ntc0\n0\n.3\nc.4\nabc\n");
+    CU_ASSERT(warns("\"abc\" is not a number") && sim.form.current == 1);
+    press("nan\n");
+    CU_ASSERT(warns("not a number"));
+    press("0\n-1\n");
+    CU_ASSERT(warns("above 0") && sim.form.current == 2);
+    press(".2\n");
+    CU_ASSERT(warns("class 2 overlaps class 1"));
+    CU_ASSERT(sim.form.fields[0].value == 0.4 && sim.form.fields[2].value == 0.2);
+    press(".9\n\n\n");
+    CU_ASSERT(warns("outside the unit disc"));
+    press(".6\n\n\n");
+    REQUIRE(in_menu("Main menu"));
+    CU_ASSERT(sim.scene.classes[0].radius == 0.3 && sim.scene.classes[1].x == 0.6);
+}
+
+static void leaving_halfway_keeps_the_finished_classes(void) {
+    open_and_press("c6\ntc0\n0\n.7\nc.1\n" ESC);
+    REQUIRE(in_menu("Main menu") && sim.scene.class_count == 6);
+    CU_ASSERT(sim.scene.classes[0].radius == 0.7 && esf_scene_check(&sim.scene) == ESF_OK);
+
+    /* No room for a second class: the scene stays, and the draft waits. */
+    open_and_press("c1\ntc0\n0\n1\nc2\n");
+    CU_ASSERT(warns("overlaps") && sim.scene.class_count == 1);
+    press(ESC "c\ntc\n\n.1\nc.5\n0\n.1\n");
+    CU_ASSERT(in_menu("Main menu") && sim.scene.class_count == 2);
+}
+
+static void the_last_probability_is_the_positive_rest(void) {
+    open_and_press("c3\np60\n40\n");
+    CU_ASSERT(warns("leaves 0%") && sim.form.fields[0].value == 60);
+    press("\n50\n");
+    CU_ASSERT(warns("leaves -10%"));
+    press("0\n");
+    CU_ASSERT(warns("above 0"));
+    press("\n30\n");
+    REQUIRE(in_menu("Main menu"));
+    CU_ASSERT(sim.scene.classes[0].probability == 0.6 && sim.scene.classes[2].probability == 0.1);
+}
+
+static void random_gives_a_new_scene_each_time(void) {
+    open_and_press("c10\nr");
+    REQUIRE(in_menu("Main menu") && sim.scene.class_count == 10);
+    const double x = sim.scene.classes[0].x;
+    press("c\nr");
+    CU_ASSERT(sim.scene.class_count == 10 && sim.scene.classes[0].x != x);
+}
+
+static void parameters_warn_and_offer_both_presets(void) {
+    open_and_press("p");
+    CU_ASSERT(warns("no scene yet"));
+    press("l");
+    CU_ASSERT(sim.parameters.step.fast == 0.8 && sim.parameters.reducer.fast_tau == 15);
+    press("pm");
+    CU_ASSERT(sim.parameters.step.fast == 0.9 && sim.parameters.reducer.fast_tau == 20);
+    press("ps150\n2\n");
+    CU_ASSERT(warns("from 0 to 1, not 2"));
+    press(".5\n\n\n99\npi.8\n\n.03\n\n\n");
+    REQUIRE(in_menu("Main menu"));
+    CU_ASSERT(sim.parameters.pruning_interval == 150 && sim.parameters.step.fast == 0.5 &&
+              sim.parameters.step.slow == 0.2 && sim.parameters.step.slow_tau == 99);
+    CU_ASSERT(sim.parameters.distance == 0.8 && sim.parameters.reducer.slow == 0.03);
+    press("vxp");
+    CU_ASSERT(sim.scene.class_count > 0 && !sim.message[0]);
+}
+
+static void training_stops_steps_resumes_and_restarts(void) {
+    open_and_press("t");
+    REQUIRE(sim_is_running(&sim) && !sim.unsaved);
+    for (int frame = 0; frame < 64; frame++)
+        sim_pass_time(&sim, 1 / 64.0);
+    CU_ASSERT_EQUAL(iteration(), sim_speed(&sim));
+    const uint64_t stopped = iteration();
+    press("s");
+    sim_pass_time(&sim, 1);
+    press("pP");
+    CU_ASSERT(!sim_is_running(&sim) && iteration() == stopped + 2);
+    const unsigned speed = sim_speed(&sim);
+    press("+");
+    CU_ASSERT(!sim_is_running(&sim) && sim_speed(&sim) > speed);
+    press("x");
+    CU_ASSERT(sim_is_running(&sim));
+    press(ESC);
+    sim_pass_time(&sim, 1);
+    press("tr");
+    CU_ASSERT(sim_is_running(&sim) && iteration() == stopped + 2);
+    press(ESC "ts");
+    CU_ASSERT(sim_is_running(&sim) && iteration() == 0);
+    press(ESC "c4\nrt");
+    CU_ASSERT(sim_is_running(&sim));
+}
+
+static void distance_regroups_at_once_and_colours_follow_classes(void) {
+    open_and_press(TWO_CLASSES "ts");
+    sim_run_advance(sim.run, 3000);
+    const esf_classic_state *state = sim.run->state;
+    CU_ASSERT_EQUAL(state->classes, 2);
+    press("<<<<<<<<<<<<<<");
+    CU_ASSERT(sim.parameters.distance == 0 && state->classes_found == state->neuron_count);
+    for (size_t i = 0; i < state->neuron_count; i++)
+        for (size_t k = 0; k < i; k++)
+            REQUIRE((sim.run->spheres[i].colour == sim.run->spheres[k].colour) ==
+                    (state->neurons[i].class_index == state->neurons[k].class_index));
+    press(">>>>>>>>>>>>");
+    CU_ASSERT(sim.parameters.distance == 0.6 && state->classes == 2 && iteration() == 3000);
+}
+
+static void scenes_are_saved_listed_and_loaded(void) {
+    REQUIRE(mkdir("lesson", S_IRWXU) == 0);
+    open_and_press(TWO_CLASSES "pleslesson/two.json\n");
+    REQUIRE(in_menu("Main menu") && !sim.unsaved);
+    press("c5\nres\n");
+    REQUIRE(in_menu("Overwrite this file?"));
+    press("nabsent/x.json\n");
+    CU_ASSERT(warns("absent/x.json") && sim.screen == SIM_FILE_NAME && sim.unsaved);
+    press(ESC "er");
+    CU_ASSERT(in_menu("Main menu") && !sim_scene(&sim) && sim.parameters.step.fast == 0.9);
+    press("clnone.json\n");
+    CU_ASSERT(warns("cannot open none.json"));
+    press("lesson/?");
+    REQUIRE(sim.file.listing.gl_pathc == 1);
+    CU_ASSERT_STRING_EQUAL(sim.file.listing.gl_pathv[0], "lesson/two.json");
+    press("twx\177o.json\n");
+    CU_ASSERT(in_menu("Main menu") && sim.scene.class_count == 2 && !sim.unsaved);
+    CU_ASSERT_EQUAL(sim.parameters.step.fast, 0.8);
+
+    REQUIRE(truncate("lesson/two.json", 100) == 0);
+    press("cl\n");
+    CU_ASSERT(warns("lesson/two.json: line") && sim.scene.class_count == 2);
+    press(ESC "es\ny");
+    esf_scene saved;
+    CU_ASSERT_EQUAL(esf_scene_load("lesson/two.json", &saved, NULL), ESF_OK);
+}
+
+static void ending_offers_to_save_changes_only(void) {
+    open_and_press("t" ESC "ee");
+    CU_ASSERT_EQUAL(sim.screen, SIM_ENDED);
+    open_and_press("c2\nree");
+    REQUIRE(in_menu("Save the changes?"));
+    press(ESC "een");
+    CU_ASSERT(sim.screen == SIM_ENDED && access("scene.json", F_OK) != 0);
+    open_and_press("c2\nreey?\n");
+    CU_ASSERT_EQUAL(sim.screen, SIM_FILE_NAME);
+    press("\n");
+    CU_ASSERT(sim.screen == SIM_ENDED && access("scene.json", F_OK) == 0);
+}
+
+static void the_neurons_are_those_of_a_batch_run(void) {
+    enum {
+        ROWS = ESF_SCENE_DEFAULT_ROWS
+    };
+    open_and_press("t++++++");
+    while (iteration() < ROWS - 1000)
+        sim_pass_time(&sim, 0.037);
+    press("s");
+    while (iteration() < ROWS)
+        press("p");
+
+    esf_scene scene;
+    esf_dataset *dataset;
+    esf_model *model;
+    float *rows = TEST_NEW(float, 2 * (size_t)ROWS);
+    esf_classic_options options = esf_classic_defaults();
+    options.seed = 7;
+    options.trials = 1;
+    REQUIRE_OK(esf_scene_random(7, 0, &scene));
+    REQUIRE_OK(esf_scene_sample(&scene, 7, 0, ROWS, rows, NULL));
+    REQUIRE_OK(esf_dataset_from_floats(rows, ROWS, 2, ESF_SCALE_NONE, NULL, &dataset));
+    REQUIRE_OK(esf_cluster_classic(dataset, &options, NULL, &model));
+    const esf_classic_state *state = sim.run->state;
+    const float *codes = esf_model_tensor(model, "codes")->values;
+    const float *radius = esf_model_tensor(model, "unit.radius")->values;
+    REQUIRE(esf_model_tensor(model, "codes")->rows == state->neuron_count);
+    for (size_t i = 0; i < state->neuron_count; i++) {
+        const esf_neuron *neuron = &state->neurons[i];
+        CU_ASSERT(neuron->centre[0] == codes[2 * i] && neuron->centre[1] == codes[2 * i + 1] &&
+                  neuron->radius == radius[i]);
+    }
+    CU_ASSERT_EQUAL(esf_model_fact(model, "classes")->number, (double)state->classes);
+    esf_model_free(model);
+    esf_dataset_free(dataset);
+}
+
+static void two_columns_of_data_are_learnt(void) {
+    esf_dataset *dataset;
+    REQUIRE_OK(esf_dataset_from_floats(test_blobs(1, 900, 2, 3, 40), 900, 2, ESF_SCALE_AUTO, NULL,
+                                       &dataset));
+    open_with((sim_options){.data = dataset});
+    press("p");
+    CU_ASSERT(!sim.message[0]);
+    press("i2\n" ESC "t");
+    sim_run_advance(sim.run, 6000);
+    CU_ASSERT(!sim_scene(&sim) && sim.run->state->classes == 3);
+    for (size_t i = 0; i < sim.run->sphere_count; i++)
+        CU_ASSERT(hypotf(sim.run->spheres[i].x, sim.run->spheres[i].y) <= 1);
+    esf_dataset_free(dataset);
+}
+
+static void any_keys_leave_a_valid_scene(void) {
+    static const char keys[] = "cctprrlsiomvenn\n\n\n\n\n\033\033\177..-0012359?+<> ";
+    esf_random random = esf_random_stream(1, "keys", 0);
+    open_and_press("");
+    for (int pressed = 0; pressed < 10000; pressed++) {
+        sim_press(&sim, keys[esf_random_below(&random, sizeof keys - 1)]);
+        sim_pass_time(&sim, 0.01);
+        REQUIRE(!sim_scene(&sim) || esf_scene_check(&sim.scene) == ESF_OK);
+        REQUIRE_OK(esf_parameters_check(&sim.parameters));
+        if (sim.screen == SIM_ENDED)
+            open_and_press("");
+    }
+    sim_close(&sim);
+}
+
+TEST_MAIN(TEST(classes_are_typed_and_return_keeps_values), TEST(a_refusal_keeps_what_was_typed),
+          TEST(leaving_halfway_keeps_the_finished_classes),
+          TEST(the_last_probability_is_the_positive_rest), TEST(random_gives_a_new_scene_each_time),
+          TEST(parameters_warn_and_offer_both_presets),
+          TEST(training_stops_steps_resumes_and_restarts),
+          TEST(distance_regroups_at_once_and_colours_follow_classes),
+          TEST(scenes_are_saved_listed_and_loaded), TEST(ending_offers_to_save_changes_only),
+          TEST(the_neurons_are_those_of_a_batch_run), TEST(two_columns_of_data_are_learnt),
+          TEST(any_keys_leave_a_valid_scene))
