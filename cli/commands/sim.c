@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/frame/classic_options.h"
 #include "cli/frame/progress.h"
+#include "cli/frame/signals.h"
 #include "cli/sim/picture.h"
 #include "cli/sim/terminal.h"
 
@@ -84,6 +85,9 @@ static esf_status run(cli_job *job) {
     if (status == ESF_OK && sim.message[0])
         cli_say("%s", sim.message);
     sim_close(&sim);
+    /* Not the usual "nothing was written": the user may have saved things on the way. */
+    if (cli_stop_signal())
+        cli_obey_stop_signal();
     return status;
 }
 

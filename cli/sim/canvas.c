@@ -9,23 +9,25 @@ static const double FARTHEST = 8;
 void sim_canvas_clear(sim_canvas *canvas, int columns, int lines) {
     canvas->columns = columns < SIM_MOST_CANVAS_COLUMNS ? columns : SIM_MOST_CANVAS_COLUMNS;
     canvas->lines = lines < SIM_MOST_CANVAS_LINES ? lines : SIM_MOST_CANVAS_LINES;
+    canvas->x = canvas->y = 0;
+    canvas->reach = 1;
     memset(canvas->cells, 0, (size_t)(canvas->columns * canvas->lines) * sizeof *canvas->cells);
 }
 
-/* Dots in a unit of x, and of y. */
+/* Dots in a unit of x, and of y. The last dot is left over, so that one lies in the middle. */
 static double scale_across(const sim_canvas *canvas) {
-    return (canvas->columns * SIM_DOTS_ACROSS - 1) / 2.0;
+    return (canvas->columns * SIM_DOTS_ACROSS - 2) / 2.0 / canvas->reach;
 }
 
 static double scale_down(const sim_canvas *canvas) {
-    return (canvas->lines * SIM_DOTS_DOWN - 1) / 2.0;
+    return (canvas->lines * SIM_DOTS_DOWN - 2) / 2.0 / canvas->reach;
 }
 
 void sim_canvas_dot(sim_canvas *canvas, double x, double y, sim_ink ink) {
     static const uint8_t bits[SIM_DOTS_DOWN][SIM_DOTS_ACROSS] = {
         {0x01, 0x08}, {0x02, 0x10}, {0x04, 0x20}, {0x40, 0x80}};
-    const double across = round((1 + x) * scale_across(canvas));
-    const double down = round((1 - y) * scale_down(canvas));
+    const double across = round((canvas->reach + x - canvas->x) * scale_across(canvas));
+    const double down = round((canvas->reach - y + canvas->y) * scale_down(canvas));
     if (!(across >= 0 && across < canvas->columns * SIM_DOTS_ACROSS && down >= 0 &&
           down < canvas->lines * SIM_DOTS_DOWN))
         return;
@@ -69,8 +71,8 @@ void sim_canvas_circle(sim_canvas *canvas, double x, double y, double radius, si
     if (!(radius < FARTHEST))
         return;
     const double scale = scale_across(canvas);
-    x = round((1 + x) * scale) / scale - 1;
-    y = round((1 + y) * scale) / scale - 1;
+    x = canvas->x + round((x - canvas->x) * scale) / scale;
+    y = canvas->y + round((y - canvas->y) * scale) / scale;
     for (int step = 0; step <= (int)round(radius * scale * M_SQRT1_2); step++) {
         const double near = step / scale;
         const double far = sqrt(fmax(radius * radius - near * near, 0));

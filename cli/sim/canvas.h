@@ -38,12 +38,14 @@ typedef struct sim_cell {
     uint8_t dots; /* as in the offset of a braille character */
 } sim_cell;
 
-/* x runs right and y up, from -1 to 1 across the canvas. What lies outside is cut off. */
+/* x runs right and y up. What lies outside the view is cut off. */
 typedef struct sim_canvas {
     int columns, lines;
+    double x, y, reach; /* the middle of the view, and how far it is to each edge */
     sim_cell cells[SIM_MOST_CANVAS_COLUMNS * SIM_MOST_CANVAS_LINES];
 } sim_canvas;
 
+/* The view is from -1 to 1 until it is changed. */
 void sim_canvas_clear(sim_canvas *canvas, int columns, int lines);
 void sim_canvas_dot(sim_canvas *canvas, double x, double y, sim_ink ink);
 void sim_canvas_line(sim_canvas *canvas, double x, double y, double to_x, double to_y, sim_ink ink);

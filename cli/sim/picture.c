@@ -8,11 +8,11 @@
 
 enum {
     PICTURE_PIXELS = 720,
-    FILM_PIXELS = 440,
-    FILM_FRAMES = 40,
-    HELD_FRAMES = 5, /* the last ones repeat, so that the result can be seen before the loop */
-    FRAME_CENTISECONDS = 25,
-    FILM_ROWS = 500
+    FILM_PIXELS = 400,
+    FILM_FRAMES = 32,
+    HELD_FRAMES = 4, /* the last ones repeat, so that the result can be seen before the loop */
+    FRAME_CENTISECONDS = 35,
+    FILM_ROWS = 240
 };
 
 static plot_chart *add_disc(plot_report *report, const sim_state *sim, plot_chart_spec spec,

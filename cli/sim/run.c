@@ -4,6 +4,7 @@
 #include "core/base/numbers.h"
 #include "core/esfera/search.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -80,7 +81,6 @@ esf_status sim_run_start(const sim_source *source, const esf_classic_parameters 
     made->context = (esf_context){.isa = context->isa, .threads = 1};
     made->network = network;
     made->state = esf_classic_watch(network);
-    made->history.span = 1;
     update_marks(made);
     *run = made;
     return ESF_OK;
@@ -106,22 +106,10 @@ static void remember_event(sim_run *run, sim_event event) {
     run->event_count = esf_min(run->event_count + 1, SIM_EVENTS);
 }
 
-static void halve_history(sim_history *history) {
-    sim_history halved = {.span = 2 * history->span};
-    for (size_t point = 0; point < SIM_CURVE_POINTS; point++) {
-        halved.counts[point / 2] += history->counts[point];
-        for (sim_curve curve = 0; curve < SIM_CURVES; curve++)
-            halved.sums[point / 2][curve] += history->sums[point][curve];
-    }
-    *history = halved;
-}
-
 static void extend_history(sim_run *run) {
     sim_history *history = &run->history;
     const esf_classic_state *state = run->state;
-    if ((state->iteration - 1) / history->span == SIM_CURVE_POINTS)
-        halve_history(history);
-    const size_t point = (state->iteration - 1) / history->span;
+    const size_t point = (size_t)(log2((double)state->iteration) * SIM_POINTS_PER_DOUBLING);
     history->points = point + 1;
     if (state->winner == SIZE_MAX || state->born)
         return;

@@ -5,7 +5,8 @@
 #include "cli/sim/source.h"
 
 enum {
-    SIM_CURVE_POINTS = 512,
+    SIM_POINTS_PER_DOUBLING = 16,
+    SIM_CURVE_POINTS = 64 * SIM_POINTS_PER_DOUBLING,
     SIM_EVENTS = 32
 };
 
@@ -15,12 +16,11 @@ typedef enum sim_curve {
     SIM_CURVES
 } sim_curve;
 
-/* The winner's step and radius since the start, each point the mean over `span` iterations. */
+/* The winner's step and radius since the start, over the logarithm of time: most happens early. */
 typedef struct sim_history {
     double sums[SIM_CURVE_POINTS][SIM_CURVES];
     uint64_t counts[SIM_CURVE_POINTS];
     size_t points;
-    uint64_t span;
 } sim_history;
 
 typedef struct sim_event {

@@ -111,7 +111,7 @@ struct sim_state {
     uint64_t scenes_drawn;
     sim_source source;
     sim_run *run; /* NULL before training */
-    bool running;
+    bool running, zoomed;
     size_t pace;      /* see sim_speed */
     double rows_owed; /* the part of a row that time has paid for */
 

@@ -6,6 +6,10 @@
 #include "core/classic/ball.h"
 #include "plots/classic/scene.h"
 
+#include <math.h>
+
+static const float CLOSE_UP_MARGIN = 0.08F; /* leaves room for the spheres */
+
 void sim_source_free(sim_source *source) {
     esf_dataset_free(source->sampled);
     esf_arena_free(&source->arena);
@@ -85,6 +89,20 @@ plot_mark sim_source_mark(const sim_source *source, const float *point) {
     return (plot_mark){.x = (float)((point[0] - source->centre[0]) / source->unit),
                        .y = (float)((point[1] - source->centre[1]) / source->unit),
                        .colour = ESF_NO_CLASS};
+}
+
+plot_mark sim_source_close_up(const sim_source *source) {
+    float left = 1, right = -1, bottom = 1, top = -1;
+    for (size_t i = 0; i < source->preview_count; i++) {
+        left = fminf(left, source->preview[i].x);
+        right = fmaxf(right, source->preview[i].x);
+        bottom = fminf(bottom, source->preview[i].y);
+        top = fmaxf(top, source->preview[i].y);
+    }
+    const float reach = fmaxf(fmaxf(right - left, top - bottom), 0) / 2 + CLOSE_UP_MARGIN;
+    if (reach >= 1)
+        return (plot_mark){.radius = 1};
+    return (plot_mark){.x = (left + right) / 2, .y = (bottom + top) / 2, .radius = reach};
 }
 
 void sim_source_axes(const sim_source *source, plot_disc_axis axes[SIM_COLUMNS]) {

@@ -30,6 +30,9 @@ void sim_source_free(sim_source *source);
 /* Where a point in scaled units lies in the disc. */
 plot_mark sim_source_mark(const sim_source *source, const float *point);
 
+/* The middle and half the side of a square around the rows. */
+plot_mark sim_source_close_up(const sim_source *source);
+
 /* The columns' names and units. */
 void sim_source_axes(const sim_source *source, plot_disc_axis axes[SIM_COLUMNS]);
 

@@ -107,6 +107,9 @@ void sim_press_in_training(sim_state *sim, int key) {
     case SIM_KEY_RIGHT:
         change_distance(sim, 1);
         break;
+    case 'z':
+        sim->zoomed = !sim->zoomed;
+        break;
     case 'w':
         write_picture(sim);
         break;

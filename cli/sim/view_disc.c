@@ -35,13 +35,13 @@ static void draw_scene(sim_canvas *canvas, const esf_scene *scene) {
     }
 }
 
-static void draw_rows(sim_canvas *canvas, const plot_mark *rows, size_t count) {
+static void draw_rows(sim_canvas *canvas, const plot_mark *rows, size_t count, sim_layer layer) {
     for (const plot_mark *row = rows; row < rows + count; row++)
-        sim_canvas_dot(canvas, row->x, row->y, (sim_ink){SIM_ROWS, row->colour, '.'});
+        sim_canvas_dot(canvas, row->x, row->y, (sim_ink){layer, row->colour, '.'});
 }
 
 static void draw_moment(sim_canvas *canvas, const plot_moment *moment) {
-    draw_rows(canvas, moment->rows, moment->row_count);
+    draw_rows(canvas, moment->rows, moment->row_count, SIM_ROWS);
     for (size_t i = 0; i < moment->sphere_count; i++) {
         const plot_mark *sphere = &moment->spheres[i];
         const sim_layer layer = sphere == moment->winner ? SIM_WINNER_SPHERE : SIM_SPHERE;
@@ -60,6 +60,12 @@ static void draw_moment(sim_canvas *canvas, const plot_moment *moment) {
 
 void sim_draw_disc(const sim_state *sim, sim_canvas *canvas) {
     const size_t dots = (size_t)(canvas->columns * canvas->lines) * SIM_DOTS_ACROSS * SIM_DOTS_DOWN;
+    if (sim->zoomed && sim->screen == SIM_TRAINING) {
+        const plot_mark view = sim_source_close_up(&sim->source);
+        canvas->x = view.x;
+        canvas->y = view.y;
+        canvas->reach = view.radius;
+    }
     sim_canvas_circle(canvas, 0, 0, 1, (sim_ink){SIM_GUIDE, ESF_NO_CLASS, '.'});
     if (sim->draft.shown) {
         draw_scene(canvas, &sim->draft.scene);
@@ -67,9 +73,9 @@ void sim_draw_disc(const sim_state *sim, sim_canvas *canvas) {
         const plot_moment moment = sim_run_moment(sim->run, dots / DOTS_PER_TRAINING_ROW);
         draw_moment(canvas, &moment);
     } else {
-        draw_scene(canvas, &sim->scene);
         if (sim->source.preview && (sim->screen == SIM_VISUAL || !sim_scene(sim)))
             draw_rows(canvas, sim->source.preview,
-                      esf_min(sim->source.preview_count, dots / DOTS_PER_PREVIEW_ROW));
+                      esf_min(sim->source.preview_count, dots / DOTS_PER_PREVIEW_ROW), SIM_OUTLINE);
+        draw_scene(canvas, &sim->scene);
     }
 }

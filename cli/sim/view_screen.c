@@ -3,6 +3,8 @@
 
 #include <curses.h>
 
+#define TRAINING_KEYS "  &+ &- speed  &< &> D  &Zoom  &Write picture  &E&s&c menu"
+
 enum {
     LEAST_COLUMNS = 60,
     LEAST_LINES = 20,
@@ -20,9 +22,7 @@ static int least(int a, int b) {
 static const char *keys_of(const sim_state *sim) {
     switch (sim->screen) {
     case SIM_TRAINING:
-        return sim->running ? "&Stop  Ste&p  &+ &- speed  &< &> D  &Write picture  &E&s&c menu"
-                            : "Ste&p  other keys go on  &+ &- speed  &< &> D  &Write picture  "
-                              "&E&s&c menu";
+        return sim->running ? "&Stop  Ste&p" TRAINING_KEYS : "Ste&p  any key: go on" TRAINING_KEYS;
     case SIM_FORM:
         return "Type a number. Return keeps the value shown, Up goes back, Esc leaves.";
     case SIM_FILE_NAME:

@@ -1,5 +1,6 @@
 /* The panel beside a training run: counts, curves and events. */
 #include "cli/sim/views.h"
+#include "core/base/numbers.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -8,6 +9,7 @@ enum {
     VALUE_COLUMN = 18,
     AXIS_COLUMNS = 2,
     LEAST_EVENTS = 3,
+    LEAST_DOUBLINGS = 12, /* along the time axis */
     /* Below the counts: two headings, a blank line, the totals, and the key to the symbols. */
     OTHER_LINES = 5,
     MOST_CURVE_LINES = 9
@@ -65,11 +67,11 @@ static void plot_curve(const sim_history *history, sim_curve curve, sim_canvas *
     sim_canvas_line(canvas, -1, -1, -1, 1, axis);
     sim_canvas_line(canvas, -1, -1, 1, -1, axis);
     const size_t dots = (size_t)canvas->columns * SIM_DOTS_ACROSS;
-    const size_t shown = history->points < dots ? history->points : dots;
+    const size_t points = esf_max(history->points, LEAST_DOUBLINGS * SIM_POINTS_PER_DOUBLING);
     double last_x = NAN, last_y = NAN;
-    for (size_t dot = 0; dot < shown; dot++) {
-        const double mean = curve_mean(history, curve, dot * history->points / shown,
-                                       (dot + 1) * history->points / shown);
+    for (size_t dot = 0; dot < dots; dot++) {
+        const double mean =
+            curve_mean(history, curve, dot * points / dots, (dot + 1) * points / dots);
         if (isnan(mean))
             continue;
         const double x = 2 * (double)dot / (double)(dots - 1) - 1;
@@ -88,6 +90,9 @@ static void write_curve(const sim_run *run, sim_curve curve, int lines, sim_pen 
     if (winner != SIZE_MAX)
         sim_write(pen, sim_class_style((int32_t)curve), "%.3f",
                   curve == SIM_STEP_CURVE ? run->state->step : run->spheres[winner].radius);
+    static const char axis[] = "log time";
+    sim_tab(pen, pen->width - (int)sizeof axis);
+    sim_write(pen, SIM_FAINT, "%s", axis);
     sim_next_line(pen);
     sim_pen scale = *pen;
     sim_write(&scale, SIM_FAINT, "1");

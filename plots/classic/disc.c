@@ -8,13 +8,14 @@ static void add_outlines(plot_chart *chart, const esf_scene *scene, esf_shape wa
         const bool circle = shape->shape == ESF_CIRCLE;
         if (shape->shape == wanted)
             PLOT_ROW(chart, shape->x, shape->y, circle ? shape->radius : shape->width / 2,
-                     circle ? shape->radius : shape->height / 2, (double)i + 1);
+                     circle ? shape->radius : shape->height / 2);
     }
 }
 
 plot_chart *plot_add_disc(plot_report *report, plot_chart_spec spec, const esf_scene *scene,
                           const plot_disc_axis *axes, size_t moments) {
     static const plot_disc_axis own_axes[] = {{"x", 0, 1}, {"y", 0, 1}};
+    const bool bare = !axes && spec.image == PLOT_GIF; /* a film has few pixels to spare */
     axes = axes ? axes : own_axes;
     spec.script = "disc";
     plot_chart *chart = plot_add_chart(report, &spec);
@@ -25,6 +26,11 @@ plot_chart *plot_add_disc(plot_report *report, plot_chart_spec spec, const esf_s
     plot_text(chart, "y_name", axes[1].name);
     plot_number(chart, "y_origin", axes[1].origin);
     plot_number(chart, "y_stretch", axes[1].stretch);
+    plot_number(chart, "bare", bare);
+    plot_number(chart, "classes", scene ? (double)scene->class_count : 0);
+    plot_data(chart, "centres");
+    for (size_t i = 0; scene && i < scene->class_count; i++)
+        PLOT_ROW(chart, scene->classes[i].x, scene->classes[i].y);
     plot_data(chart, "circles");
     add_outlines(chart, scene, ESF_CIRCLE);
     plot_data(chart, "rectangles");

@@ -17,6 +17,7 @@ set ylabel y_name
 unset grid
 unset title
 set tmargin 2.5
+if (bare) { unset border; unset tics; unset xlabel; unset ylabel; set margins 1, 1, 0.5, 2.5 }
 set style textbox opaque noborder
 set object 1 ellipse at X(0), Y(0) size 2 * x_stretch, 2 * y_stretch units xy back \
     fillstyle empty border rgb tint(MUTED, 0.5)
@@ -26,14 +27,15 @@ do for [moment = 0:moments - 1] {
     stats $moments index first + 4 using (heading = counts($1, $2, $3), training = $2 > 0, X(0)) nooutput
     set label 1 (training ? heading : chart_title) at graph 0.5, 1 offset 0, 1.2 center \
         font ',15' textcolor rgb INK
+    do for [class = 1:(training ? 0 : classes)] {
+        set label 1 + class sprintf("%d", class) center boxed front textcolor rgb INK \
+            at word($centres[class], 1) + 0, word($centres[class], 2) + 0
+    }
     plot $moments index first using @DISC:(tint(colour($4), training ? 0.45 : 0)) \
             with points pointtype 7 pointsize 0.3 linecolor rgb variable, \
         $circles using @SPHERE with ellipses units xy fillstyle empty linecolor rgb MUTED linewidth 1, \
         $rectangles using @DISC:($3 * x_stretch):($4 * y_stretch) \
             with boxxyerror fillstyle empty linecolor rgb MUTED linewidth 1, \
-        for [outlines in "$circles $rectangles"] outlines \
-            using (training ? NaN : X($1)):(Y($2)):(sprintf("%.0f", $5)) \
-            with labels boxed textcolor rgb INK, \
         $moments index first + 1 using @SPHERE:(colour($4)) \
             with ellipses units xy fillstyle empty linecolor rgb variable linewidth 1.5, \
         $moments index first + 1 using @DISC:(colour($4)) \

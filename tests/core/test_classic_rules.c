@@ -87,7 +87,7 @@ static void expect_lesson(const watched *run, const esf_schedule *steps,
     const esf_neuron *before = &run->neurons[nearest];
     const esf_neuron *winner = &run->state->neurons[run->state->winner];
     const bool outside = distance(row, run->centres[nearest]) > before->radius;
-    REQUIRE(run->state->born == (outside && run->count < MOST));
+    REQUIRE(run->state->born == (outside && run->count < run->parameters.max_neurons));
     REQUIRE(run->state->neuron_count == run->count + run->state->born);
     if (run->state->born) {
         REQUIRE(distance(row, winner->centre) == 0);
@@ -109,13 +109,15 @@ static void births_steps_and_radii_follow_both_presets(void) {
         [ESF_SMALL_CLASSES] = {{0.9, 0.2, 20, 200}, {0.2, 0.01, 20, 200}},
         [ESF_LARGE_CLASSES] = {{0.8, 0.1, 10, 200}, {0.2, 0.02, 15, 200}}};
     for (esf_classic_preset preset = 0; preset <= ESF_LARGE_CLASSES; preset++) {
-        watched *run = start(2, 8, esf_classic_preset_parameters(preset));
+        esf_classic_parameters parameters = esf_classic_preset_parameters(preset);
+        parameters.max_neurons = 20; /* so that the layer fills up */
+        watched *run = start(2, 3, parameters);
         while (run->state->iteration < 3000) {
             step(run);
             if (run->state->iteration % 300 != 0)
                 expect_lesson(run, &stated[preset][0], &stated[preset][1]);
         }
-        CU_ASSERT(run->state->births >= MOST - 1);
+        CU_ASSERT(run->state->births >= parameters.max_neurons - 1);
         finish(run);
     }
 }
