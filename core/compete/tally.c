@@ -35,19 +35,19 @@ static double quantum_for(double largest, size_t n) {
     return ldexp(1, exponent - (int)esf_min(CELL_BITS, (size_t)(SUM_BITS - row_bits)));
 }
 
-static double pivot_for(double quantum) {
-    return 0x1.8p52 * quantum;
-}
-
 /* From the dataset's extremes, which it has kept within LARGEST_CELL. */
-static float largest_cell(const esf_dataset *dataset, size_t column) {
-    const esf_scaling *scaling = esf_dataset_scaling(dataset);
-    const esf_column_statistics *range = &dataset->selection.statistics[column];
-    if (scaling->scale == ESF_SCALE_UNIT || range->low > range->high)
-        return 1;
+static void find_range(const esf_tally *tally, size_t column) {
+    const esf_scaling *scaling = esf_dataset_scaling(tally->dataset);
+    const esf_column_statistics *range = &tally->dataset->selection.statistics[column];
+    const bool known = scaling->scale != ESF_SCALE_UNIT && range->low <= range->high;
     const double low = (range->low - scaling->offset[column]) * scaling->factor[column];
     const double high = (range->high - scaling->offset[column]) * scaling->factor[column];
-    return (float)fmax(fabs(low), fabs(high));
+    tally->low[column] = known ? (float)fmin(low, high) : -1;
+    tally->high[column] = known ? (float)fmax(low, high) : 1;
+}
+
+static double largest_cell(const esf_tally *tally, size_t column) {
+    return fmaxf(-tally->low[column], tally->high[column]);
 }
 
 esf_status esf_tally_create(const esf_dataset *dataset, size_t most_units, esf_metric metric,
@@ -64,14 +64,15 @@ esf_status esf_tally_create(const esf_dataset *dataset, size_t most_units, esf_m
     tally->worker_farthest = esf_round_up(most_units, LINE_ENTRIES);
     tally->totals = ESF_NEW(&tally->arena, int64_t, tally->workers, tally->worker_totals);
     tally->farthest = ESF_NEW(&tally->arena, int64_t, tally->workers, tally->worker_farthest);
-    tally->largest = ESF_NEW(&tally->arena, float, d, 1);
+    tally->low = ESF_NEW(&tally->arena, float, d, 1);
+    tally->high = ESF_NEW(&tally->arena, float, d, 1);
     tally->quantum = ESF_NEW(&tally->arena, double, d, 1);
     tally->pivots = ESF_NEW(&tally->arena, double, d, 1);
     ESF_TRY(esf_arena_status(&tally->arena));
     for (size_t j = 0; j < d; j++) {
-        tally->largest[j] = largest_cell(dataset, j);
-        tally->quantum[j] = quantum_for(tally->largest[j], n);
-        tally->pivots[j] = pivot_for(tally->quantum[j]);
+        find_range(tally, j);
+        tally->quantum[j] = quantum_for(largest_cell(tally, j), n);
+        tally->pivots[j] = esf_pivot(tally->quantum[j]);
     }
     return ESF_OK;
 }
@@ -94,7 +95,7 @@ esf_status esf_check_code_range(const float *codes, size_t cells) {
 static double distance_bound(const esf_tally *tally, const float *first_code) {
     double squares = FLT_MIN;
     for (size_t j = 0; j < tally->d; j++) {
-        const double reach = (double)tally->largest[j] + fabsf(first_code[j]);
+        const double reach = largest_cell(tally, j) + fabsf(first_code[j]);
         squares += reach * reach;
     }
     return tally->metric == ESF_METRIC_DOT ? 2 : 2 * sqrt(squares);
@@ -125,7 +126,7 @@ static esf_status add_block(void *argument, const esf_scan_block *block) {
                                 tally.gaps ? after_sums + ESF_TALLY_PRESENT : NULL};
     ESF_KERNELS(esf_sums_kernels, tally.context->isa)
         ->add_rows(block->rows, matches.winner, block->count, &sums);
-    const double pivot = pivot_for(tally.distance_quantum);
+    const double pivot = esf_pivot(tally.distance_quantum);
     for (size_t i = 0, count = block->count, first = block->first; i < count; i++) {
         const uint32_t unit = matches.winner[i];
         if (unit == ESF_NO_UNIT)

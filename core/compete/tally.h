@@ -29,8 +29,8 @@ typedef struct esf_tally {
     esf_metric metric;
     size_t d, stride; /* the entries of a unit */
     bool gaps;
-    float *largest;  /* the largest magnitude in each column of the data */
-    double *quantum; /* what 1 stands for in each column's sums */
+    float *low, *high; /* the range of each column of the data */
+    double *quantum;   /* what 1 stands for in each column's sums */
     double *pivots;
 
     /* Of the latest pass. */

@@ -11,6 +11,8 @@
 #include "model.h"
 #include "search.h"
 
+#include <stdio.h>
+
 #define ESF_MAX_UNITS ((size_t)1 << 22)
 #define ESF_MAX_EPOCHS ((size_t)1000000)
 
@@ -33,5 +35,78 @@ ESF_API esf_compete_options esf_compete_defaults(void);
 /* Trains a winner-take-all layer. The model's network is "compete". */
 ESF_API esf_status esf_compete(const esf_dataset *dataset, const esf_compete_options *options,
                                const esf_context *context, esf_model **model);
+
+typedef enum esf_topology {
+    ESF_TOPOLOGY_RECT = 0,
+    ESF_TOPOLOGY_HEX /* odd rows lie half a step to the right, and rows are sqrt(0.75) apart */
+} esf_topology;
+
+/* Unit y * width + x lies in column x of row y. The nearest units are 1 apart. */
+typedef struct esf_grid {
+    size_t width, height;
+    esf_topology topology;
+    bool torus; /* opposite edges meet; a hexagonal torus needs an even height */
+} esf_grid;
+
+/* How far a unit follows the winner, by its distance on the grid. */
+typedef enum esf_neighbourhood {
+    ESF_NEIGHBOURHOOD_GAUSSIAN = 0, /* the radius is its standard deviation */
+    ESF_NEIGHBOURHOOD_BUBBLE,       /* fully within the radius, and not at all outside */
+    ESF_NEIGHBOURHOOD_MEXICAN_HAT   /* Gaussian, in a ring that repels; online only */
+} esf_neighbourhood;
+
+typedef enum esf_som_start {
+    ESF_START_PCA = 0, /* spread along the principal components */
+    ESF_START_RANDOM   /* at random rows */
+} esf_som_start;
+
+/* A map's codes in the data's own units, as other tools' files hold them. */
+typedef struct esf_map_codes {
+    esf_grid grid;
+    esf_neighbourhood neighbourhood;
+    size_t columns;
+    double *values; /* a row for each unit */
+} esf_map_codes;
+
+typedef struct esf_som_options {
+    uint64_t seed;
+    esf_grid grid; /* a size of 0 by 0 is chosen from the rows */
+    esf_neighbourhood neighbourhood;
+    esf_training_mode mode;
+    esf_som_start start;
+    size_t epochs;               /* 0: chosen from the rows and units */
+    double radius, final_radius; /* in grid steps; 0: chosen from the grid and neighbourhood */
+    double rate;                 /* online: the first step's; it falls to a tenth of that */
+    size_t classes;              /* to group the units into; 0: none */
+    const esf_map_codes *from;   /* if set, the start; it must have the grid's size */
+    bool untrained;              /* leaves the codes at the start, and only measures them */
+} esf_som_options;
+
+ESF_API esf_som_options esf_som_defaults(void);
+
+/* The defaults for going on from these codes: their grid and their neighbourhood. */
+ESF_API esf_som_options esf_som_defaults_from(const esf_map_codes *codes);
+
+/* Trains a self-organising map. The model's network is "som". It also has the tensors "unit.grid_x"
+ * and "unit.grid_y" (int32), "unit.neighbour_distance" (float64: the U-matrix) and, if asked for,
+ * "unit.class" (int32, numbered from 0 by falling size), and the figure "topographic_error": the
+ * share of rows whose two nearest units do not touch. */
+ESF_API esf_status esf_som(const esf_dataset *dataset, const esf_som_options *options,
+                           const esf_context *context, esf_model **model);
+
+/* Each fills in `codes`, which is then to be freed. A SOM_PAK .cod or ESOM .wts file is known by
+ * its contents. Neither says whether its map is a torus, and .wts gives only the grid's size. */
+ESF_API esf_status esf_map_codes_read(const char *path, esf_map_codes *codes);
+ESF_API esf_status esf_map_codes_from_bytes(const void *bytes, size_t size, esf_map_codes *codes);
+ESF_API esf_status esf_map_codes_from_model(const esf_model *model, esf_map_codes *codes);
+ESF_API void esf_map_codes_free(esf_map_codes *codes);
+
+/* A map as other tools' files: SOM_PAK's codebook, and ESOM's weights, U-matrix and best matches.
+ * The dataset must have the model's scaling. */
+ESF_API esf_status esf_som_write_cod(const esf_model *model, FILE *stream);
+ESF_API esf_status esf_som_write_wts(const esf_model *model, FILE *stream);
+ESF_API esf_status esf_som_write_umx(const esf_model *model, FILE *stream);
+ESF_API esf_status esf_som_write_bm(const esf_model *model, const esf_dataset *dataset,
+                                    const esf_context *context, FILE *stream);
 
 #endif

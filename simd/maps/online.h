@@ -13,8 +13,8 @@ enum {
     ESF_LAYER_PADDING = 16 /* the lanes of the widest vector */
 };
 
-/* Codes in a layout that only the kernel table knows. Each array starts zeroed, and has room for
- * the units rounded up to a multiple of ESF_LAYER_PADDING. */
+/* Codes in a layout that only the kernel table knows. The cells start zeroed. Each array has room
+ * for the units rounded up to a multiple of ESF_LAYER_PADDING. */
 typedef struct esf_layer {
     size_t units, d;
     bool dot;       /* the largest dot product wins, not the smallest squared distance */

@@ -13,6 +13,10 @@
 #include <stdint.h>
 #include <string.h>
 
+static inline double esf_pivot(double quantum) {
+    return 0x1.8p52 * quantum;
+}
+
 static inline int64_t esf_quanta(float cell, double pivot) {
     const double pair[2] = {pivot + cell, pivot};
     int64_t bits[2];

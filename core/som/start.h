@@ -1,0 +1,10 @@
+/* Where a map's units begin. */
+#ifndef ESF_SOM_START_H
+#define ESF_SOM_START_H
+
+#include "core/esfera/maps.h"
+
+esf_status esf_som_first_codes(const esf_dataset *dataset, const esf_som_options *plan,
+                               const esf_context *context, float *codes);
+
+#endif

@@ -1,0 +1,156 @@
+#include "plots/som/canvas.h"
+
+#include "core/base/numbers.h"
+
+#include <math.h>
+
+enum {
+    HEXAGON_CORNERS = 6,
+    MOST_SVG_CELLS = 1200,
+    /* Beyond these a cell is a few pixels: hexagons become bricks, and then units are skipped. */
+    MOST_HEXAGONS = 10000,
+    MOST_CELLS_A_SIDE = 200,
+    /* In pixels. */
+    SIDE_ROOM = 150,
+    ROOM_ABOVE_AND_BELOW = 80,
+    TALLEST_MAP = 400,
+    TALLEST_WIDE_MAP = 820,
+    LOWEST_MAP = 120
+};
+
+/* From a hexagon's centre to its top corner; its side is as long. */
+static const double CORNER = 0.57735;
+
+static esf_place extent(const esf_grid *grid) {
+    const bool hexagonal = grid->topology == ESF_TOPOLOGY_HEX;
+    return (esf_place){(double)grid->width + (hexagonal && grid->height > 1 ? 0.5 : 0),
+                       esf_grid_place(grid, esf_grid_units(grid) - 1).y +
+                           (hexagonal ? 2 * CORNER : 1)};
+}
+
+static double cell_pixels(const esf_grid *grid, double width, double tallest) {
+    const esf_place size = extent(grid);
+    return fmin(width / size.x, tallest / size.y);
+}
+
+double plot_map_cell_pixels(const plot_map *map, bool wide) {
+    return cell_pixels(&map->grid, (wide ? PLOT_FULL_WIDTH : PLOT_HALF_WIDTH) - SIDE_ROOM,
+                       wide ? TALLEST_WIDE_MAP : TALLEST_MAP);
+}
+
+static bool draws_hexagons(const esf_grid *grid) {
+    return grid->topology == ESF_TOPOLOGY_HEX && esf_grid_units(grid) <= MOST_HEXAGONS;
+}
+
+static size_t step_along(const esf_grid *grid, size_t side) {
+    return draws_hexagons(grid) ? 1 : esf_divide_up(side, MOST_CELLS_A_SIDE);
+}
+
+/* Three decimals keep the chart's data short. */
+static double rounded(double coordinate) {
+    return round(coordinate * 1000) / 1000;
+}
+
+static void put_cell(plot_chart *chart, const esf_grid *grid, size_t unit, const double *values,
+                     size_t count) {
+    static const esf_place corners[HEXAGON_CORNERS] = {{0, 1},  {0.5, 0.5},   {0.5, -0.5},
+                                                       {0, -1}, {-0.5, -0.5}, {-0.5, 0.5}};
+    const esf_place centre = esf_grid_place(grid, unit);
+    const bool hexagon = draws_hexagons(grid);
+    double row[2 + PLOT_MOST_PANELS];
+    for (size_t i = 0; i < count; i++)
+        row[2 + i] = values[i];
+    for (size_t corner = 0; corner < (hexagon ? HEXAGON_CORNERS : 1); corner++) {
+        row[0] = rounded(centre.x + (hexagon ? corners[corner].x : 0));
+        row[1] = rounded(centre.y + (hexagon ? corners[corner].y * CORNER : 0));
+        plot_row(chart, row, 2 + count);
+    }
+    if (hexagon)
+        plot_gap(chart);
+}
+
+static void put_cells(plot_chart *chart, const esf_grid *grid, const double *values, size_t panels,
+                      bool blank) {
+    size_t count = 0;
+    plot_data(chart, blank ? "blanks" : "cells");
+    for (size_t y = 0; y < grid->height; y += step_along(grid, grid->height)) {
+        for (size_t x = 0; x < grid->width; x += step_along(grid, grid->width)) {
+            const size_t unit = y * grid->width + x;
+            if (blank != (!values || isnan(values[unit * panels])))
+                continue;
+            put_cell(chart, grid, unit, blank ? NULL : values + unit * panels, blank ? 0 : panels);
+            count++;
+        }
+    }
+    plot_number(chart, blank ? "blank_count" : "cell_count", (double)count);
+}
+
+/* The edge between two neighbours, unless they meet round the back of a torus. */
+static void put_edge(plot_chart *chart, const esf_grid *grid, size_t unit, size_t other) {
+    const esf_place from = esf_grid_place(grid, unit);
+    const esf_place to = esf_grid_place(grid, other);
+    const esf_place step = {to.x - from.x, to.y - from.y};
+    const double side = grid->topology == ESF_TOPOLOGY_HEX ? CORNER : 1;
+    if (step.x * step.x + step.y * step.y < 2)
+        PLOT_ROW(chart, rounded(from.x + (step.x + side * step.y) / 2),
+                 rounded(from.y + (step.y - side * step.x) / 2), rounded(-side * step.y),
+                 rounded(side * step.x));
+}
+
+static void put_borders(plot_chart *chart, const plot_map *map) {
+    plot_data(chart, "borders");
+    for (size_t unit = 0; map->unit_class && unit < esf_grid_units(&map->grid); unit++) {
+        uint32_t neighbours[ESF_MOST_NEIGHBOURS];
+        const size_t count = esf_grid_neighbours(&map->grid, unit, neighbours);
+        for (size_t i = 0; i < count; i++)
+            if (neighbours[i] > unit && map->unit_class[neighbours[i]] != map->unit_class[unit])
+                put_edge(chart, &map->grid, unit, neighbours[i]);
+    }
+}
+
+static void put_shape(plot_chart *chart, const esf_grid *grid) {
+    const esf_place size = extent(grid);
+    plot_number(chart, "map_width", size.x);
+    plot_number(chart, "map_height", size.y);
+    plot_number(chart, "grid_width", (double)grid->width);
+    plot_number(chart, "grid_height", (double)grid->height);
+    plot_number(chart, "pitch", sqrt(esf_grid_row_pitch2(grid)));
+    plot_number(chart, "hexagons", draws_hexagons(grid));
+    plot_number(chart, "step_across", (double)step_along(grid, grid->width));
+    plot_number(chart, "step_up", (double)step_along(grid, grid->height));
+}
+
+plot_chart *plot_add_map(const plot_map *map, const plot_map_spec *spec) {
+    const esf_grid *grid = &map->grid;
+    const size_t panels = esf_max(spec->panels, 1);
+    const size_t across = panels <= 4 ? panels : panels <= 6 || panels == 9 ? 3 : 4;
+    const size_t down = esf_divide_up(panels, across);
+    const bool wide = spec->wide || panels > 1;
+    const double pixels =
+        panels > 1 ? cell_pixels(grid, (double)PLOT_FULL_WIDTH / (double)across - SIDE_ROOM * 0.6,
+                                 TALLEST_MAP)
+                   : plot_map_cell_pixels(map, wide);
+    const double panel_height = fmax(pixels * extent(grid).y, LOWEST_MAP);
+    const double room = ROOM_ABOVE_AND_BELOW * (spec->panel_titles ? 0.5 * (double)(down + 1) : 1);
+    const plot_chart_spec chart_spec = {
+        .script = "map",
+        .file = spec->file,
+        .title = spec->title,
+        .caption = spec->caption,
+        .width = wide ? PLOT_FULL_WIDTH : PLOT_HALF_WIDTH,
+        .height = (size_t)(panel_height * (double)down + room),
+        .image = esf_grid_units(grid) * panels > MOST_SVG_CELLS ? PLOT_PNG : PLOT_SVG};
+    plot_chart *chart = plot_add_chart(map->report, &chart_spec);
+    put_shape(chart, grid);
+    plot_number(chart, "fill", spec->fill);
+    plot_number(chart, "panels_across", (double)across);
+    plot_number(chart, "panels_down", (double)down);
+    plot_number(chart, "titled", spec->panel_titles != NULL);
+    plot_texts(chart, "panel_titles", spec->panel_titles, spec->panel_titles ? panels : 0);
+    plot_number(chart, "key_count", (double)spec->key_count);
+    plot_texts(chart, "key_names", spec->key, spec->key_count);
+    put_cells(chart, grid, spec->values, panels, false);
+    put_cells(chart, grid, spec->values, panels, true);
+    put_borders(chart, map);
+    return chart;
+}

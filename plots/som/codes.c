@@ -1,0 +1,169 @@
+/* The code vectors: a small figure in each unit, and a heat map for each column. */
+#include "core/base/numbers.h"
+#include "core/base/sort.h"
+#include "plots/charts.h"
+#include "plots/som/canvas.h"
+
+#include <math.h>
+
+enum {
+    MOST_WEDGES = 10, /* one for each colour */
+    MOST_CURVE_POINTS = 32,
+    MOST_HEAT_MAPS = 5 * PLOT_MOST_PANELS,
+    MOST_HEAT_CELLS = 120000, /* in all, beyond the first page */
+    /* In pixels. */
+    NARROWEST_FIGURE = 20,
+    ROOMY_FIGURE = 30
+};
+
+/* Of a figure's width. */
+static const double FIGURE_REACH = 0.44, SHORTEST_WEDGE = 0.06, CURVE_REACH = 0.3;
+
+typedef struct {
+    double low, high;
+} range;
+
+static const float *codes_of(const plot_map *map) {
+    return esf_model_tensor(map->run->model, "codes")->values;
+}
+
+static range *column_ranges(const plot_map *map) {
+    const size_t d = map->run->columns;
+    const float *codes = codes_of(map);
+    range *ranges = PLOT_NEW(map->report, range, d, 1);
+    for (size_t unit = 0; ranges && unit < map->run->units; unit++) {
+        for (size_t j = 0; j < d; j++) {
+            const double cell = codes[unit * d + j];
+            ranges[j].low = unit == 0 || cell < ranges[j].low ? cell : ranges[j].low;
+            ranges[j].high = unit == 0 || cell > ranges[j].high ? cell : ranges[j].high;
+        }
+    }
+    return ranges;
+}
+
+static double share_of(range whole, double value) {
+    return whole.high > whole.low ? (value - whole.low) / (whole.high - whole.low) : 0.5;
+}
+
+static void put_fan(plot_chart *chart, const float *code, const range *ranges, size_t d,
+                    esf_place centre, double size) {
+    const double angle = 360 / (double)d;
+    for (size_t j = 0; j < d; j++) {
+        const double reach =
+            SHORTEST_WEDGE + (FIGURE_REACH - SHORTEST_WEDGE) * share_of(ranges[j], code[j]);
+        PLOT_ROW(chart, centre.x, centre.y, size * reach, angle * (double)j,
+                 angle * (double)(j + 1), (double)j);
+    }
+}
+
+/* Where there are many columns, each point is the mean of a run of them. */
+static void put_curve(plot_chart *chart, const float *code, const range *ranges, size_t d,
+                      esf_place centre, double size) {
+    const size_t points = esf_min(d, MOST_CURVE_POINTS);
+    for (size_t point = 0; point < points; point++) {
+        const size_t first = point * d / points, end = (point + 1) * d / points;
+        double share = 0;
+        for (size_t j = first; j < end; j++)
+            share += share_of(ranges[j], code[j]) / (double)(end - first);
+        PLOT_ROW(chart,
+                 centre.x + size * FIGURE_REACH * (2 * (double)point / (double)(points - 1) - 1),
+                 centre.y + size * CURVE_REACH * (2 * share - 1));
+    }
+    plot_gap(chart);
+}
+
+void plot_add_map_codes(const plot_map *map) {
+    const size_t d = map->run->columns;
+    const range *ranges = column_ranges(map);
+    if (!ranges)
+        return;
+    const bool fans = d <= MOST_WEDGES;
+    const bool wide = plot_map_cell_pixels(map, false) < (fans ? NARROWEST_FIGURE : ROOMY_FIGURE);
+    const size_t step = (size_t)ceil(NARROWEST_FIGURE / plot_map_cell_pixels(map, wide));
+    if (step > esf_min(map->grid.width, map->grid.height))
+        return;
+    const char *caption = plot_format(
+        map->report, "%s, each column from its lowest to its highest on the map.%s",
+        fans ? "A wedge for each column" : "A line through the columns, in their order",
+        step > 1 ? plot_format(map->report, " One unit in each %zux%zu is shown.", step, step)
+                 : "");
+    plot_chart *chart =
+        plot_add_map(map, &(plot_map_spec){.file = "map_codes",
+                                           .title = "Code vectors",
+                                           .caption = caption,
+                                           .fill = PLOT_FILL_PALE,
+                                           .key = esf_model_scaling(map->run->model)->names,
+                                           .key_count = fans ? d : 0,
+                                           .wide = wide});
+    plot_data(chart, fans ? "wedges" : "curves");
+    for (size_t y = step / 2; y + (step - 1) / 2 < map->grid.height; y += step) {
+        for (size_t x = step / 2; x + (step - 1) / 2 < map->grid.width; x += step) {
+            const size_t unit = y * map->grid.width + x;
+            (fans ? put_fan : put_curve)(chart, codes_of(map) + unit * d, ranges, d,
+                                         esf_grid_place(&map->grid, unit), (double)step);
+        }
+    }
+}
+
+/* The `count` columns that vary most over the map, in their own order. */
+static size_t *widest_columns(const plot_map *map, size_t count) {
+    const size_t d = map->run->columns;
+    const range *ranges = column_ranges(map);
+    float *narrowness = PLOT_NEW(map->report, float, d, 1);
+    uint32_t *order = PLOT_NEW(map->report, uint32_t, d, 1);
+    bool *chosen = PLOT_NEW(map->report, bool, d, 1);
+    size_t *columns = PLOT_NEW(map->report, size_t, count, 1);
+    if (!ranges || !narrowness || !order || !chosen || !columns)
+        return NULL;
+    for (size_t j = 0; j < d; j++)
+        narrowness[j] = (float)(ranges[j].low - ranges[j].high);
+    if (esf_sort_order(narrowness, d, order) != ESF_OK)
+        return NULL;
+    for (size_t i = 0; i < count; i++)
+        chosen[order[i]] = true;
+    for (size_t j = 0, placed = 0; j < d; j++)
+        if (chosen[j])
+            columns[placed++] = j;
+    return columns;
+}
+
+static void add_page(const plot_map *map, const size_t *columns, size_t panels, size_t page,
+                     const char *caption) {
+    const plot_run *run = map->run;
+    const float *codes = codes_of(map);
+    const char *titles[PLOT_MOST_PANELS];
+    double *values = PLOT_NEW(map->report, double, run->units, panels);
+    for (size_t panel = 0; panel < panels; panel++) {
+        const size_t j = columns[panel];
+        titles[panel] = esf_model_scaling(run->model)->names[j];
+        for (size_t unit = 0; values && unit < run->units; unit++)
+            values[unit * panels + panel] = plot_unscale(run, j, codes[unit * run->columns + j]);
+    }
+    plot_add_map(
+        map,
+        &(plot_map_spec){.file = plot_format(map->report, "map_columns_%zu", page + 1),
+                         .title = page ? "Columns over the map, continued" : "Columns over the map",
+                         .caption = caption,
+                         .panels = panels,
+                         .panel_titles = titles,
+                         .values = values});
+}
+
+void plot_add_map_columns(const plot_map *map) {
+    const plot_run *run = map->run;
+    const size_t room =
+        esf_max(esf_min(MOST_HEAT_MAPS, MOST_HEAT_CELLS / run->units), PLOT_MOST_PANELS);
+    const size_t count = esf_min(run->columns, room);
+    const size_t *columns = widest_columns(map, count);
+    const char *caption = plot_format(
+        map->report, "Each unit's value in a column, %s.%s",
+        esf_model_scaling(run->model)->scale == ESF_SCALE_UNIT ? "for rows of length 1"
+                                                               : "in the data's units",
+        count < run->columns
+            ? plot_format(map->report, " These are the %zu of %zu columns that vary most.", count,
+                          run->columns)
+            : "");
+    for (size_t first = 0; columns && first < count; first += PLOT_MOST_PANELS)
+        add_page(map, columns + first, esf_min(count - first, PLOT_MOST_PANELS),
+                 first / PLOT_MOST_PANELS, caption);
+}

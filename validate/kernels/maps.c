@@ -1,0 +1,117 @@
+/* The kernels of simd/maps. */
+#include "core/base/numbers.h"
+#include "simd/maps/online.h"
+#include "simd/maps/sums.h"
+#include "validate/kernel.h"
+
+#include <math.h>
+
+enum {
+    DOT = 1,
+    LONGEST_SPAN = 24,
+    MOST_SPANS = 5,
+    CELL_BITS = 40
+};
+
+static bool has_gaps(const esf_case *c) {
+    return c->values == ESF_VALUES_MISSING;
+}
+
+static const esf_online_kernels *kernels_of(const esf_case *c) {
+    return ESF_KERNELS(esf_online_kernels, c->context.isa);
+}
+
+static esf_layer draw_layer(esf_case *c) {
+    const float *codes = esf_case_finite(c, c->k, c->d);
+    const size_t padded = esf_round_up(c->k, ESF_LAYER_PADDING);
+    const size_t cells = padded * c->d;
+    esf_layer layer = {.units = c->k, .d = c->d, .dot = c->variant & DOT, .gaps = has_gaps(c)};
+    layer.cells = ESF_CASE_ZEROED(c, float, cells);
+    layer.bounds = ESF_CASE_OUTPUT(c, float, padded);
+    layer.open = ESF_CASE_OUTPUT(c, uint32_t, padded);
+    for (size_t unit = 0; unit < c->k; unit++)
+        kernels_of(c)->put(&layer, unit, codes + unit * c->d);
+    return layer;
+}
+
+static void check_find_winner(esf_case *c) {
+    const float *rows = esf_case_rows(c, c->n, c->d);
+    const esf_layer layer = draw_layer(c);
+    uint32_t *winner = ESF_CASE_OUTPUT(c, uint32_t, c->n);
+    float *score = ESF_CASE_OUTPUT(c, float, c->n);
+    c->flops = (layer.dot ? 2 : 3) * (double)(c->n * c->k * c->d);
+    while (esf_case_running(c))
+        for (size_t i = 0; i < c->n; i++)
+            winner[i] = kernels_of(c)->find_winner(&layer, rows + i * c->d, score + i);
+    ESF_CASE_COMPARE(c, winner, c->n);
+    ESF_CASE_COMPARE(c, score, c->n);
+}
+
+/* Spans with short gaps or none, so that some share a vector. Returns how many. */
+static size_t draw_spans(esf_case *c, const float *weights, esf_span *spans) {
+    size_t count = 0;
+    for (size_t first = esf_random_below(&c->random, c->k); first < c->k && count < MOST_SPANS;) {
+        const size_t length = 1 + esf_random_below(&c->random, esf_min(c->k - first, LONGEST_SPAN));
+        spans[count++] = (esf_span){(uint32_t)first, (uint32_t)length, weights};
+        first += length + esf_random_below(&c->random, MOST_SPANS);
+        c->flops += 3 * (double)(length * c->d);
+    }
+    return count;
+}
+
+static void check_pull(esf_case *c) {
+    const float *rows = esf_case_rows(c, c->n, c->d);
+    const esf_layer layer = draw_layer(c);
+    float *weights = ESF_CASE_OUTPUT(c, float, LONGEST_SPAN + 2 * ESF_LAYER_PADDING);
+    weights += ESF_LAYER_PADDING;
+    for (size_t i = 0; i < LONGEST_SPAN; i++)
+        weights[i] = (float)(esf_random_uniform(&c->random) / 2 - 0.05);
+    esf_span *spans = ESF_CASE_OUTPUT(c, esf_span, c->n * MOST_SPANS);
+    size_t *counts = ESF_CASE_OUTPUT(c, size_t, c->n);
+    for (size_t i = 0; i < c->n; i++)
+        counts[i] = draw_spans(c, weights, spans + i * MOST_SPANS);
+    while (esf_case_running(c))
+        for (size_t i = 0; i < c->n; i++)
+            kernels_of(c)->pull(&layer, rows + i * c->d, spans + i * MOST_SPANS, counts[i]);
+    const size_t cells = c->k * c->d;
+    float *codes = ESF_CASE_OUTPUT(c, float, cells);
+    for (size_t unit = 0; unit < c->k; unit++)
+        kernels_of(c)->get(&layer, unit, codes + unit * c->d);
+    ESF_CASE_COMPARE(c, codes, cells);
+}
+
+static void check_add_rows(esf_case *c) {
+    const float *rows = esf_case_rows(c, c->n, c->d);
+    uint32_t *winner = ESF_CASE_OUTPUT(c, uint32_t, c->n);
+    double *pivots = ESF_CASE_OUTPUT(c, double, c->d);
+    for (size_t i = 0; i < c->n; i++) {
+        const size_t unit = esf_random_below(&c->random, c->k + 1);
+        winner[i] = unit < c->k ? (uint32_t)unit : UINT32_MAX;
+    }
+    for (size_t j = 0; j < c->d; j++) {
+        double largest = 0;
+        for (size_t i = 0; i < c->n; i++)
+            largest = fmax(largest, fabsf(rows[i * c->d + j]));
+        int exponent;
+        frexp(largest, &exponent);
+        pivots[j] = esf_pivot(ldexp(1, exponent - CELL_BITS));
+    }
+    const size_t entries = 2 * c->k * c->d;
+    int64_t *sums = ESF_CASE_OUTPUT(c, int64_t, entries);
+    const esf_unit_sums to = {c->d, pivots, 2 * c->d, sums, has_gaps(c) ? sums + c->d : NULL};
+    c->flops = 2 * (double)(c->n * c->d);
+    while (esf_case_running(c)) {
+        memset(sums, 0, entries * sizeof *sums);
+        ESF_KERNELS(esf_sums_kernels, c->context.isa)->add_rows(rows, winner, c->n, &to);
+    }
+    ESF_CASE_COMPARE(c, sums, entries);
+}
+
+ESF_KERNEL_CHECKS(maps,
+                  {"online.find_winner", check_find_winner, .largest = {16, 300, 90},
+                   .timed = {{256, 400, 32}, {64, 5041, 5}, {16, 400, 784}}},
+                  {"online.find_winner_dot", check_find_winner, DOT, .largest = {16, 70, 90}},
+                  {"online.pull", check_pull, .largest = {16, 100, 70},
+                   .skipped_values = 1U << ESF_VALUES_HUGE, .timed = {{256, 400, 32}}},
+                  {"sums.add_rows", check_add_rows, .largest = {80, 20, 70},
+                   .timed = {{2048, 400, 32}, {8192, 5041, 5}}});
