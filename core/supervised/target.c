@@ -1,0 +1,154 @@
+/* Reading a column as a target: classes, numbers, or a row id given by mistake. */
+#include "core/base/arena.h"
+#include "core/base/error.h"
+#include "core/base/numbers.h"
+#include "core/esfera/supervised.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum {
+    FEW_INTEGERS = 30,
+    SHORTEST_COUNTER = 5,
+    MOST_PATTERNS = 10 /* a table this short may well give each row a class of its own */
+};
+
+typedef struct {
+    esf_target target; /* first, so that its address is the owner's */
+    esf_categories categories;
+    esf_arena arena;
+} owned_target;
+
+typedef struct {
+    size_t known, distinct;
+    bool integers;
+    double range;
+} number_survey;
+
+static int compare_numbers(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static esf_status survey_numbers(const double *values, size_t rows, number_survey *survey) {
+    esf_arena arena = {0};
+    double *sorted = ESF_NEW(&arena, double, rows, 1);
+    ESF_TRY(esf_arena_status(&arena));
+    *survey = (number_survey){.integers = true};
+    for (size_t row = 0; row < rows; row++)
+        if (!isnan(values[row]))
+            sorted[survey->known++] = values[row];
+    qsort(sorted, survey->known, sizeof *sorted, compare_numbers);
+    for (size_t i = 0; i < survey->known; i++) {
+        survey->distinct += i == 0 || sorted[i] != sorted[i - 1];
+        survey->integers &= sorted[i] == floor(sorted[i]);
+        survey->range = sorted[i] - sorted[0];
+    }
+    esf_arena_free(&arena);
+    return ESF_OK;
+}
+
+/* id, user_id, "Sample ID", PassengerId; but not "paid". */
+static bool is_named_as_id(const char *name) {
+    const size_t length = strlen(name);
+    if (length < 2 || strcasecmp(name + length - 2, "id") != 0)
+        return false;
+    return length == 2 || name[length - 2] == 'I' || strchr("_-. ", name[length - 3]);
+}
+
+static bool numbers_identify_rows(const number_survey *survey, const char *name) {
+    return survey->integers && survey->known >= SHORTEST_COUNTER &&
+           survey->distinct == survey->known &&
+           (survey->range == (double)(survey->known - 1) || is_named_as_id(name));
+}
+
+static bool numbers_are_classes(const number_survey *survey) {
+    return survey->distinct <= 2 || (survey->integers && survey->distinct <= FEW_INTEGERS &&
+                                     survey->distinct * 2 <= survey->known);
+}
+
+/* An alphabet with one pattern a letter is no list of names. */
+static bool texts_identify_rows(const esf_categories *categories, const char *name) {
+    size_t known = 0, longest = 0;
+    for (size_t row = 0; row < categories->rows; row++)
+        known += categories->class_of_row[row] != ESF_NO_CLASS;
+    for (size_t i = 0; i < categories->classes; i++)
+        longest = esf_max(longest, strlen(categories->names[i]));
+    const bool mostly_distinct = known > 1 && categories->classes * 4 > known * 3;
+    return mostly_distinct && (is_named_as_id(name) || (known > MOST_PATTERNS && longest > 1));
+}
+
+static esf_status refuse_row_id(const esf_target *target, size_t distinct) {
+    return ESF_FAIL(ESF_ERROR_INPUT,
+                    "the target '%s' looks like a row id, with %zu different values in %zu rows; "
+                    "choose another column, or set the task if it really is the target",
+                    target->name, distinct, target->rows);
+}
+
+static esf_status read_classes(const esf_table *table, size_t column, owned_target *owner) {
+    ESF_TRY(esf_table_categories(table, column, &owner->categories));
+    owner->target.values = NULL;
+    owner->target.class_of_row = owner->categories.class_of_row;
+    owner->target.classes = owner->categories.classes;
+    owner->target.class_names = (const char *const *)owner->categories.names;
+    return ESF_OK;
+}
+
+static esf_status read_text(const esf_table *table, size_t column, esf_goal goal,
+                            owned_target *owner) {
+    if (goal == ESF_GOAL_REGRESS)
+        return ESF_FAIL(ESF_ERROR_INPUT, "the target '%s' holds text; a regression needs numbers",
+                        owner->target.name);
+    ESF_TRY(read_classes(table, column, owner));
+    if (goal == ESF_GOAL_AUTO && texts_identify_rows(&owner->categories, owner->target.name))
+        return refuse_row_id(&owner->target, owner->categories.classes);
+    return ESF_OK;
+}
+
+static esf_status read_target(const esf_table *table, size_t column, esf_goal goal,
+                              owned_target *owner) {
+    esf_target *target = &owner->target;
+    target->rows = esf_table_rows(table);
+    target->name = esf_arena_copy_text(&owner->arena, esf_table_column_name(table, column));
+    double *values = ESF_NEW(&owner->arena, double, target->rows, 1);
+    ESF_TRY(esf_arena_status(&owner->arena));
+    if (esf_table_column_is_text(table, column))
+        return read_text(table, column, goal, owner);
+    if (goal == ESF_GOAL_CLASSIFY)
+        return read_classes(table, column, owner);
+    ESF_TRY(esf_table_numbers(table, column, 0, target->rows, values));
+    target->values = values;
+    if (goal == ESF_GOAL_REGRESS)
+        return ESF_OK;
+    number_survey survey;
+    ESF_TRY(survey_numbers(values, target->rows, &survey));
+    if (numbers_identify_rows(&survey, target->name))
+        return refuse_row_id(target, survey.distinct);
+    return numbers_are_classes(&survey) ? read_classes(table, column, owner) : ESF_OK;
+}
+
+esf_status esf_target_from_table(const esf_table *table, size_t column, esf_goal goal,
+                                 esf_target **target) {
+    *target = NULL;
+    if (column >= esf_table_columns(table))
+        return ESF_FAIL(ESF_ERROR_ARGUMENT, "the table has no column %zu", column);
+    esf_arena arena = {0};
+    owned_target *owner = ESF_NEW(&arena, owned_target, 1, 1);
+    ESF_TRY(esf_arena_status(&arena));
+    owner->arena = arena;
+    const esf_status status = read_target(table, column, goal, owner);
+    if (status == ESF_OK)
+        *target = &owner->target;
+    else
+        esf_target_free(&owner->target);
+    return status;
+}
+
+void esf_target_free(esf_target *target) {
+    if (!target)
+        return;
+    owned_target *owner = (owned_target *)target;
+    esf_categories_free(&owner->categories);
+    esf_arena_free(&owner->arena);
+}

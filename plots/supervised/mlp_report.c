@@ -1,0 +1,5 @@
+#include "plots/supervised/supervised.h"
+
+esf_status plot_mlp_report(plot_report *report, const plot_run *run) {
+    return plot_add_supervised_charts(report, run);
+}
