@@ -1,0 +1,63 @@
+# shellcheck shell=bash
+# The determinism matrix's judgement and its search of compiled code; not its builds.
+source "$ESFERA_SOURCE/tests/support/check.sh"
+matrix=$ESFERA_SOURCE/validate/matrix
+
+# judge STATE...: a digit is a cell that ran and gave that digest.
+judge() {
+    jq -n '$ARGS.positional | to_entries | map({row: "build", column: "c\(.key)"} + (.value
+        | if test("^[0-9]$") then {state: "ran", digest: (. * 16), entries: {a: "1", b: .}}
+          else {state: ., reason: "because"} end))' --args "$@" |
+        jq --from-file "$matrix/verdict.jq" >results.json
+    jq --raw-output --from-file "$matrix/table.jq" results.json >table.txt
+}
+
+test_a_cell_that_cannot_run_is_never_a_pass() {
+    judge 1 1 unsupported
+    expect_json results.json '.verdict == "pass" and .same == 2'
+    expect_text table.txt '11111111 +11111111 +not run'
+    judge 1 1 skipped
+    expect_json results.json '.verdict == "incomplete" and .same == 2'
+    judge 1 unsupported
+    expect_json results.json '.verdict == "fail"'
+    judge skipped skipped
+    expect_json results.json '.verdict == "fail"'
+    judge 1 1 failed
+    expect_json results.json '.verdict == "fail"'
+}
+
+test_a_difference_names_its_entries() {
+    judge 1 2 1
+    expect_json results.json '.verdict == "fail" and .cells[1].reason == "differs in b"'
+    expect_text table.txt '22222222!'
+    esfera-matrix-report results.json report
+    expect_text report/report.html 'differs in b'
+}
+
+test_the_library_has_no_inexact_arithmetic() {
+    "$matrix/inspect.sh" "$ESFERA_BUILD/libesfera.a"
+}
+
+test_inexact_arithmetic_is_found() {
+    echo 'double tanh(double), floor(double); double f(double x) { return floor(tanh(x)); }' >libm.c
+    cc -c libm.c
+    "$matrix/inspect.sh" libm.o >findings.txt && fail "tanh was missed"
+    expect_equal "$(cat findings.txt)" 'calls inexact functions of libm: tanh'
+    [ "$(uname -m)" = x86_64 ] || return 0
+    echo 'void g(void); void turn(void) { g(); __asm__("vfmaddsub132pd %xmm0,%xmm1,%xmm2"); }' >fused.c
+    cc -c fused.c
+    "$matrix/inspect.sh" fused.o >findings.txt && fail "vfmaddsub was missed"
+    expect_text findings.txt 'fused .* in: turn$'
+}
+
+test_planting_needs_exactly_one_match() {
+    source "$ESFERA_SOURCE/validate/plant.sh"
+    echo 'a[i] * b & b' >source.c
+    plant source.c 'a[i] *' '&x +'
+    expect_equal "$(cat source.c)" '&x + b & b'
+    (plant source.c b c) 2>errors.txt && fail "two matches were accepted"
+    (plant source.c z c) 2>errors.txt && fail "no match was accepted"
+    expect_text errors.txt 'exactly once'
+}
+
+run_tests
