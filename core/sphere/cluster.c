@@ -2,12 +2,16 @@
 #include "core/base/call.h"
 #include "core/base/parallel.h"
 #include "core/esfera/sphere.h"
+#include "core/sphere/pieces.h"
 #include "core/sphere/sample.h"
 #include "core/sphere/split.h"
 #include "core/sphere/tree.h"
 #include "core/sphere/trial.h"
 #include "core/sphere/units.h"
 
+#include <math.h>
+static const double FINAL = 2;
+static const double FINAL_SHARE = 0.5;
 enum {
     DEFAULT_TRIALS = 8
 };
@@ -36,8 +40,10 @@ static esf_status run_task(void *argument, const esf_task *task) {
         return esf_trial_run(points, c->options.seed, task->index, c->options.trials, task->context,
                              c->trial_labels + task->index * points->n);
     esf_random random = esf_random_stream(c->options.seed, "sphere cover", 0);
-    return esf_cover_grow(points, esf_cover_size(points->n, 1), &random, task->context, &c->arena,
-                          &c->cover);
+    return esf_cover_grow(points,
+                          (size_t)fmin(FINAL * (double)esf_cover_size(points->n, 1),
+                                       FINAL_SHARE * (double)points->n + 1),
+                          &random, task->context, &c->arena, &c->cover);
 }
 
 static esf_status build_spheres(clustering *c) {
@@ -61,12 +67,9 @@ static esf_status meet_class_count(clustering *c, const esf_ballots *ballots) {
         ESF_TRY(join_classes(c));
     ESF_TRY(esf_vote_support(ballots, &c->classes, &c->arena, c->support));
     if (wanted > c->classes.count)
-        ESF_TRY(
-            esf_split_classes(&c->sample.points, wanted, c->options.seed, &c->arena, &c->classes));
-    if (wanted > c->classes.count)
-        return ESF_FAIL(ESF_ERROR_INPUT,
-                        "%zu classes were asked for, but only %zu of the rows differ", wanted,
-                        c->classes.count);
+        ESF_TRY(esf_split_classes(c->sample.rows.d > ESF_MOST_AXES ? &c->sample.points
+                                                                   : &c->sample.rows,
+                                  wanted, c->options.seed, &c->arena, &c->classes));
     return ESF_OK;
 }
 
@@ -96,7 +99,17 @@ static esf_status train(clustering *c, const esf_dataset *dataset, esf_model **f
         esf_model_set_number(model, ESF_SETTING, "classes_wanted", (double)c->options.classes);
     esf_model_set_number(model, ESF_FIGURE, "classes_found", (double)found);
     esf_model_set_number(model, ESF_FIGURE, "sample_rows", (double)n);
-    return esf_model_finish(model, finished);
+    ESF_TRY(esf_model_finish(model, &model));
+    const size_t classes = (size_t)esf_model_fact(model, "classes")->number;
+    if (classes < c->options.classes) {
+        esf_model_free(model);
+        return ESF_FAIL(ESF_ERROR_INPUT,
+                        "%zu classes were asked for, but the rows are so few or so alike that only "
+                        "%zu can be told apart",
+                        c->options.classes, classes);
+    }
+    *finished = model;
+    return ESF_OK;
 }
 
 esf_status esf_cluster(const esf_dataset *dataset, const esf_cluster_options *options,

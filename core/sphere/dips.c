@@ -6,6 +6,8 @@
 #include "core/sphere/contact.h"
 
 #include <math.h>
+#include <stdio.h>            //DBG
+static const double VERB = 0; // DBG
 
 enum {
     MOST_PLACES = 24, /* examined on one border */
@@ -31,8 +33,13 @@ static const double TAIL_GAIN = 1;
 static const double TAIL_SHARE = 0.1;
 static const double END_ON = 0.75;
 static const double END_BLOB = 1.1;
-static const double SMALL_SHARE = 0.0025;
+static const double SMALL_SHARE = 0.004;
 
+static const double BENT = 0.4;
+static const double THIN_BENT = 4;
+static const double THIN_SIZE = 0;
+static const double THIN_SHAPE = 1.5;
+static const double SOLID_MARGIN = -1;
 static const double STAGE2 = 1;
 
 typedef struct {
@@ -222,24 +229,35 @@ static size_t list_places(const parting *p, const border *b, float *places) {
 
 /* Two blobs, with tails and face to face, need little more than their two humps. Any other pair may
  * be parts of one bent shape, and must be plainly thin where they meet. */
-static bool is_touching(const parting *p, const esf_profile *profile, const esf_contact *contact) {
+static double parting_margin(const parting *p, const esf_profile *profile,
+                             const esf_contact *contact) {
     const bool blobs = has_two_humps(p, profile) && contact->straightness > STRAIGHT &&
                        profile->over_plateau > TAIL_GAIN + TAIL_SHARE * profile->over_gaussian &&
                        contact->end_on < END_BLOB;
-    return contact->thinness < (blobs                      ? THIN_BLOBS
-                                : contact->end_on > END_ON ? THIN_END_ON
-                                                           : THIN_CONTACT);
+    const esf_pair *pair = &p->pieces.pair;
+    const double smaller = (double)esf_min(pair->in_first, pair->count - pair->in_first);
+    return contact->thinness -
+           (blobs                          ? THIN_BLOBS
+            : contact->end_on > END_ON     ? THIN_END_ON
+            : contact->straightness < BENT ? THIN_BENT
+                                           : THIN_CONTACT) -
+           THIN_SIZE * esf_log((double)p->graph->points.n / smaller / 3);
 }
 
 static esf_status join_touching(parting *p, esf_arena *arena) {
     uint32_t *parent = esf_forest_create(p->pieces.count, arena);
     uint32_t *scratch = ESF_NEW(arena, uint32_t, p->graph->points.n + 1, 1);
+    double *margin = ESF_NEW(arena, double, p->border_count, 1);
+    double *tally = ESF_NEW(arena, double, p->pieces.count, 2);
+    uint32_t *group = ESF_NEW(arena, uint32_t, p->pieces.count, 1);
+    bool *solid = ESF_NEW(arena, bool, p->pieces.count, 1);
     ESF_TRY(esf_arena_status(arena));
+    for (size_t sphere = 0; sphere < p->graph->centres.n; sphere++)
+        group[p->labels[p->graph->buckets.first[sphere]]] = p->group[sphere];
     for (size_t link = 0; link < p->graph->link_count; link++)
         p->sorted[link] = border_of_link(p, &p->graph->links[link]);
-    for (const border *b = p->borders; b < p->borders + p->border_count; b++) {
-        if (esf_forest_root(parent, b->a) == esf_forest_root(parent, b->b))
-            continue;
+    for (size_t i = 0; i < p->border_count; i++) {
+        const border *b = &p->borders[i];
         const esf_profile profile = esf_pieces_compare(&p->pieces, b->a, b->b);
         const esf_cut cut = best_cut(p, &profile);
         float places[(MOST_PLACES + 1) * ESF_MOST_AXES];
@@ -247,7 +265,23 @@ static esf_status join_touching(parting *p, esf_arena *arena) {
         if (cut.spread > 0)
             ESF_TRY(esf_contact_examine(&p->pieces, &cut, places, list_places(p, b, places),
                                         scratch, &contact));
-        if (is_touching(p, &profile, &contact))
+        margin[i] = parting_margin(p, &profile, &contact);
+        if (VERB)
+            printf("%zu %zu gg %.0f gu %.0f depth %.2f gap %.1f thin %.1f straight %.2f end %.2f "
+                   "%.1f\n",
+                   p->pieces.pair.in_first, p->pieces.pair.count - p->pieces.pair.in_first,
+                   profile.over_gaussian, profile.over_plateau, profile.depth, profile.gap_score,
+                   contact.thinness, contact.straightness, contact.end_on, margin[i]); // DBG
+        if (margin[i] < SOLID_MARGIN)
+            solid[b->a] = solid[b->b] = true;
+    }
+    for (size_t piece = 0; piece < p->pieces.count; piece++) {
+        tally[2 * group[piece]] += solid[piece] ? p->pieces.piece[piece].rows : 0;
+        tally[2 * group[piece] + 1] += p->pieces.piece[piece].rows;
+    }
+    for (size_t i = 0; i < p->border_count; i++) {
+        const border *b = &p->borders[i];
+        if (margin[i] < THIN_SHAPE * tally[2 * group[b->a]] / tally[2 * group[b->a] + 1])
             parent[esf_forest_root(parent, b->a)] = esf_forest_root(parent, b->b);
     }
     for (size_t row = 0; row < p->graph->points.n; row++)
@@ -282,5 +316,9 @@ esf_status esf_part_at_dips(const esf_graph *graph, const uint32_t *group, esf_r
     ESF_TRY(find_borders(&p));
     ESF_TRY(merge_pieces(&p, true));
     ESF_TRY(find_borders(&p));
+    if (VERB) {
+        puts("--");
+        fflush(stdout);
+    } // DBG
     return join_touching(&p, arena);
 }

@@ -2,13 +2,16 @@
 
 #include "core/base/error.h"
 #include "core/base/numbers.h"
+#include "core/base/sort.h"
 #include "core/esfera/search.h"
 #include "core/sphere/cover.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     ROUNDS = 3,
+    FULLEST_ONE_IN = 5,
     ROWS_A_SPHERE = 12,
     MOST_SPHERES = 256
 };
@@ -45,6 +48,22 @@ static esf_status fill_within(const filling *f, size_t spheres, esf_random *rand
     return ESF_OK;
 }
 
+/* Spheres grown on rows that are mostly guesses would keep those guesses alive, so only the fullest
+ * rows take part: all that are complete, and at least a fifth. */
+static esf_status order_by_fullness(const filling *f, esf_arena *arena, uint32_t *order,
+                                    size_t *fullest) {
+    float *missing = ESF_NEW(arena, float, f->n, 1);
+    ESF_TRY(esf_arena_status(arena));
+    for (size_t row = 0; row < f->n; row++)
+        for (size_t j = 0; j < f->d; j++)
+            missing[row] += isnan(f->given[row * f->d + j]) ? 1 : 0;
+    ESF_TRY(esf_sort_order(missing, f->n, order));
+    *fullest = esf_divide_up(f->n, FULLEST_ONE_IN);
+    while (*fullest < f->n && missing[order[*fullest]] == missing[order[*fullest - 1]])
+        ++*fullest;
+    return ESF_OK;
+}
+
 /* The first guesses come from all rows; each round draws better ones from the rows of the sphere
  * that is nearest in the cells that a row has. */
 static esf_status fill(const filling *f, esf_random *random, const esf_context *context,
@@ -52,11 +71,18 @@ static esf_status fill(const filling *f, esf_random *random, const esf_context *
     for (size_t cell = 0; cell < f->n * f->d; cell++)
         f->filled[cell] = isnan(f->given[cell]) ? 0 : f->given[cell];
     ESF_TRY(fill_within(f, 1, random, arena));
-    const esf_points points = {f->filled, f->n, f->d};
+    uint32_t *order = ESF_NEW(arena, uint32_t, f->n, 1);
+    size_t count = 0;
+    ESF_TRY(order_by_fullness(f, arena, order, &count));
+    float *fullest = ESF_NEW(arena, float, count, f->d);
+    ESF_TRY(esf_arena_status(arena));
     const size_t most = esf_min(f->n / ROWS_A_SPHERE, MOST_SPHERES);
     for (size_t round = 1; round <= ROUNDS; round++) {
+        for (size_t i = 0; i < count; i++)
+            memcpy(fullest + i * f->d, f->filled + order[i] * f->d, f->d * sizeof *fullest);
         esf_cover cover;
-        ESF_TRY(esf_cover_grow(&points, most >> (ROUNDS - round), random, context, arena, &cover));
+        ESF_TRY(esf_cover_grow(&(esf_points){fullest, count, f->d}, most >> (ROUNDS - round),
+                               random, context, arena, &cover));
         ESF_TRY(esf_search(f->given, f->n, cover.centres, cover.count, f->d, ESF_METRIC_EUCLIDEAN,
                            context, &(esf_matches){.winner = f->sphere}));
         ESF_TRY(fill_within(f, cover.count, random, arena));

@@ -20,7 +20,7 @@ enum {
 };
 
 /* Test spheres count only the rows of the nearest spheres, which hold at least so many. */
-static const double NEARBY_ROWS = 320;
+static const double NEARBY_ROWS = 256;
 
 typedef struct {
     esf_graph *graph;

@@ -1,6 +1,7 @@
 #include "core/sphere/model.h"
 
 #include "core/base/error.h"
+#include "core/base/numbers.h"
 #include "core/base/parallel.h"
 #include "core/base/sort.h"
 #include "core/esfera/metrics.h"
@@ -9,13 +10,15 @@
 
 static esf_status number_by_size(const esf_spheres *spheres, esf_arena *arena, int32_t *numbered,
                                  size_t *classes) {
-    const size_t count = spheres->count;
+    size_t count = 0; /* of class numbers */
+    for (size_t unit = 0; unit < spheres->count; unit++)
+        count = esf_max(count, (size_t)spheres->unit_class[unit] + 1);
     float *minus_rows = ESF_NEW(arena, float, count, 1);
     uint32_t *order = ESF_NEW(arena, uint32_t, count, 1);
     uint32_t *number = ESF_NEW(arena, uint32_t, count, 1);
     ESF_TRY(esf_arena_status(arena));
     *classes = 0;
-    for (size_t unit = 0; unit < count; unit++) {
+    for (size_t unit = 0; unit < spheres->count; unit++) {
         float *size = &minus_rows[spheres->unit_class[unit]];
         *classes += *size == 0;
         /* A class without rows still comes before the numbers that are not in use. */
@@ -24,7 +27,7 @@ static esf_status number_by_size(const esf_spheres *spheres, esf_arena *arena, i
     ESF_TRY(esf_sort_order(minus_rows, count, order));
     for (uint32_t rank = 0; rank < count; rank++)
         number[order[rank]] = rank;
-    for (size_t unit = 0; unit < count; unit++)
+    for (size_t unit = 0; unit < spheres->count; unit++)
         numbered[unit] = (int32_t)number[spheres->unit_class[unit]];
     return ESF_OK;
 }

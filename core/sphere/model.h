@@ -7,7 +7,7 @@
 typedef struct esf_spheres {
     size_t count;
     const float *codes, *radius;
-    const int32_t *unit_class; /* any numbers below `count` */
+    const int32_t *unit_class; /* small numbers, not all of which need be used */
     const uint32_t *rows;      /* how many training rows each sphere wins */
     const float *confidence;   /* in each sphere's class; NULL for 1 throughout */
     size_t trials;

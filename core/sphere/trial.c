@@ -11,8 +11,8 @@ static const double COARSE_SHARE = 0.25;
 static const double FINE_SHARE = 0.5;
 static const double COARSE_ROOTS = 3;
 static const double FINE_ROOTS = 10;
-static const double COARSE_MOST = 400;
-static const double FINE_MOST = 1200;
+static const double COARSE_MOST = 300;
+static const double FINE_MOST = 900;
 
 size_t esf_cover_size(size_t n, double fineness) {
     const double rows = (double)n;

@@ -6,6 +6,7 @@
 #include "core/esfera/search.h"
 
 #include <math.h>
+#include <string.h>
 
 /* The share of fresh ordinary rows that should fall inside their sphere. */
 static const double INSIDE_SHARE = 0.99;
@@ -21,7 +22,8 @@ typedef struct {
     uint32_t *unit_of_row;
     float *codes, *radius, *confidence;
     int32_t *unit_class;
-    uint32_t *unit_rows;
+    uint32_t *unit_rows; /* that it was made from */
+    uint32_t *wins;
 } building;
 
 /* Mixed spheres lie on a border, where their rows' class is less sure. */
@@ -57,6 +59,7 @@ static esf_status leave_each_out(const building *b, const esf_context *context, 
                        context, out));
     for (size_t row = 0; row < n; row++) {
         const float rows = (float)b->unit_rows[b->unit_of_row[row]];
+        b->wins[out->winner[row]]++;
         if (out->winner[row] != b->unit_of_row[row])
             continue;
         if (rows > 1)
@@ -119,6 +122,36 @@ static esf_status size_units(const building *b, const esf_matches *out, esf_aren
     return ESF_OK;
 }
 
+/* Drops the spheres that win no row, and those around a lone far row, which would make an outlier
+ * look ordinary. */
+static void drop_idle_and_stray(building *b, const esf_matches *left_out, uint32_t *class_wins) {
+    for (size_t unit = 0; unit < b->count; unit++)
+        class_wins[b->unit_class[unit]] += b->wins[unit];
+    for (size_t row = 0; row < b->rows->n; row++) {
+        const uint32_t unit = b->unit_of_row[row];
+        const uint32_t next = left_out->winner[row];
+        if (b->unit_rows[unit] == 1 && b->wins[unit] == 1 &&
+            b->unit_class[next] == b->unit_class[unit] &&
+            left_out->score[row] > b->radius[next] * b->radius[next] &&
+            class_wins[b->unit_class[unit]] > 1) {
+            b->wins[unit] = 0;
+            class_wins[b->unit_class[unit]]--;
+        }
+    }
+    const size_t d = b->rows->d;
+    size_t kept = 0;
+    for (size_t unit = 0; unit < b->count; unit++) {
+        if (b->wins[unit] == 0)
+            continue;
+        memmove(b->codes + kept * d, b->codes + unit * d, d * sizeof *b->codes);
+        b->radius[kept] = b->radius[unit];
+        b->confidence[kept] = b->confidence[unit];
+        b->unit_class[kept] = b->unit_class[unit];
+        b->wins[kept++] = b->wins[unit];
+    }
+    b->count = kept;
+}
+
 esf_status esf_units_build(const esf_points *rows, const esf_cover *cover,
                            const esf_classes *classes, const float *support,
                            const esf_context *context, esf_arena *arena, esf_spheres *spheres) {
@@ -131,15 +164,18 @@ esf_status esf_units_build(const esf_points *rows, const esf_cover *cover,
     b.confidence = ESF_NEW(arena, float, b.count, 1);
     b.unit_class = ESF_NEW(arena, int32_t, b.count, 1);
     b.unit_rows = ESF_NEW(arena, uint32_t, b.count, 1);
+    b.wins = ESF_NEW(arena, uint32_t, b.count, 1);
+    uint32_t *class_wins = ESF_NEW(arena, uint32_t, classes->count, 1);
     ESF_TRY(describe_units(&b, cover, support, arena));
     esf_matches left_out;
     ESF_TRY(leave_each_out(&b, context, arena, &left_out));
     ESF_TRY(size_units(&b, &left_out, arena));
+    drop_idle_and_stray(&b, &left_out, class_wins);
     *spheres = (esf_spheres){.count = b.count,
                              .codes = b.codes,
                              .radius = b.radius,
                              .unit_class = b.unit_class,
-                             .rows = b.unit_rows,
+                             .rows = b.wins,
                              .confidence = b.confidence};
     return ESF_OK;
 }

@@ -9,5 +9,5 @@ set xtics scale 0
 set grid noxtics
 if (!numbered) { unset xtics }
 plot $branches using 1:2 with lines linecolor rgb MUTED linewidth 1.5, \
-    $leaves using 1:(0):(marker($2)):(colour($2)):xtic(numbered ? sprintf('%d', $2) : '') \
+    $leaves using 1:(0):(marker($2)):(colour($2)):xtic((numbered) ? sprintf('%d', $2) : '') \
         with points pointtype variable pointsize (numbered ? 1.1 : 0.6) linecolor rgb variable
