@@ -5,7 +5,6 @@ set -euo pipefail
 source "$(dirname "$0")/../.ci/setup.sh"
 source "$ESFERA_ROOT/validate/plant.sh"
 
-times=${1:-20}
 scratch=$ESFERA_ROOT/build/planted-guard
 timed='^kernel/exact.rank/(512x100x16|4096x30x2)/(avx2|neon)/'
 misses=0
@@ -39,9 +38,9 @@ caught() {
     fi
 }
 
-# passes TITLE CHECK: the check must pass every time.
+# passes TITLE CHECK TIMES: the check must pass every time.
 passes() {
-    local passed=0 verdicts=()
+    local times=$3 run passed=0 verdicts=()
     for ((run = 0; run < times; run++)); do
         ! "$2" || passed=$((passed + 1))
         verdicts+=("$(grep -Eo '^verdict: [a-z]+' output.txt || echo 'no verdict')")
@@ -58,8 +57,8 @@ scratch_copy copy
 build_copy
 cp copy/build/esfera-bench clean/
 gate --accept || { cat output.txt >&2 && exit 1; }
-passes "timing a build against itself" compare
-passes "the gate on an unchanged build" gate
+passes "timing a build against itself" compare "${1:-20}"
+passes "the gate on an unchanged build" gate 1 # its figures repeat exactly
 
 # The search does a tenth of its rows twice, with the same results.
 rank='static void rank(const esf_pairing *pairing, const esf_ranking *ranking) {'
