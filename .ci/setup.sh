@@ -7,6 +7,8 @@ BUILD_PACKAGES=(
     libbenchmark-dev libcsv-dev libcunit1-dev libdragonbox-dev libfast-float-dev libjansson-dev
     libncurses-dev libpopt-dev librandom123-dev libsleef-dev libunistring-dev libxxhash-dev zlib1g-dev
 )
+# shellcheck disable=SC2034 # for the scripts that source this one
+TEST_PACKAGES=(binutils git jq libopenmpi-dev libxml2-utils man-db openmpi-bin qemu-user tmux)
 
 is_installed() {
     # Any gnuplot will do, and Debian's flavours of it conflict with each other.
@@ -26,6 +28,8 @@ install_packages() {
     "${as_root[@]}" apt-get update -qq </dev/null >&2
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -qq --no-install-recommends "${missing[@]}" </dev/null >/dev/null
+    # An existing build must look again for its optional libraries.
+    touch --no-create "$ESFERA_ROOT/build/CMakeCache.txt"
 }
 
 # build_project [TARGET...]: silent when there is nothing to do, and never writes to stdout.
