@@ -17,6 +17,8 @@ target_compile_definitions(esfera_objects PRIVATE
   ESF_VERSION_TEXT="${PROJECT_VERSION}" $<$<BOOL:${ESFERA_EMULATE_AVX512}>:ESF_EMULATED_AVX512>)
 # The C++ shims must not need libstdc++.
 target_compile_options(esfera_objects PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -fno-rtti>)
+# objcopy, which hides their symbols in the installed archive, cannot hide "unique" ones.
+target_compile_options(esfera_objects PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-gnu-unique>)
 
 add_library(esfera SHARED $<TARGET_OBJECTS:esfera_objects>)
 add_library(esfera_static STATIC $<TARGET_OBJECTS:esfera_objects>)

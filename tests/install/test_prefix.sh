@@ -15,7 +15,9 @@ test_the_libraries_export_only_what_the_headers_declare() {
         grep -oP 'ESF_API [^;(]*?\Kesf_\w+(?=\()' | sort >declared.txt
     diff declared.txt exported.txt
     expect_text exported.txt '^esf_nearest$'
-    expect_equal "$(nm -g --defined-only -j "$LIBRARIES/libesfera.a" | grep -v '^esf_\|:$\|^$')" ''
+    # OpenMP puts a prefix of its own before the name of a lock.
+    expect_equal "$(nm -g --defined-only -j "$LIBRARIES/libesfera.a" |
+        grep -Ev '^(\.gomp_critical_user_)?esf_|:$|^$')" ''
     expect_equal "$(readelf -d "$LIBRARIES/libesfera.so" | grep -c 'stdc++\|PATH')" 0
 }
 

@@ -30,7 +30,7 @@ expect_charts() {
 
 test_clusters_and_their_prediction() {
     table 300 5 3 >data.csv
-    esfera cluster data.csv --truth y -o out 2>stderr.txt
+    esfera cluster data.csv --truth y --scale none -o out 2>stderr.txt
     expect_charts out rows class_sizes profiles confusion distances agreement
     expect_text out/rows.svg 'principal component 1 \(100% of the variance\)'
     expect_text out/class_sizes.svg '100 \(33\.3%\)'
