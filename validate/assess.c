@@ -200,3 +200,13 @@ esf_status esf_workload_run(const esf_workload *workload, const esf_problem *pro
     esf_model_free(model);
     return status;
 }
+
+esf_status esf_workload_run_own(const esf_workload *workload, esf_size size,
+                                const esf_context *context, esf_assessment *assessment) {
+    esf_generated data;
+    esf_status status = esf_workload_generate(workload, size, 1, &data);
+    if (status == ESF_OK)
+        status = esf_workload_run(workload, &data.problem, context, assessment, NULL);
+    esf_generated_free(&data);
+    return status == ESF_OK ? ESF_OK : ESF_FAIL(status, "%s: %s", workload->name, esf_last_error());
+}

@@ -43,4 +43,8 @@ esf_status esf_workload_run(const esf_workload *workload, const esf_problem *pro
                             const esf_context *context, esf_assessment *assessment,
                             double *seconds);
 
+/* The same on the workload's own data, from the seed 1. */
+esf_status esf_workload_run_own(const esf_workload *workload, esf_size size,
+                                const esf_context *context, esf_assessment *assessment);
+
 #endif

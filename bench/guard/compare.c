@@ -3,9 +3,10 @@
 #include "bench/guard/changes.h"
 #include "core/base/error.h"
 #include "core/base/random.h"
+#include "core/model/facts_json.h"
 #include "plots/process.h"
+#include "validate/suite/publish.h"
 
-#include <math.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -95,10 +96,6 @@ static esf_status time_builds(comparing *state) {
     return time_in_rounds(state, names, count);
 }
 
-static json_t *number_or_null(double number) {
-    return isfinite(number) ? json_real(number) : json_null();
-}
-
 static json_t *list_changes(const comparing *state, const bench_change *changes, size_t count) {
     plot_report *report = state->report;
     json_t *list = json_array();
@@ -114,8 +111,8 @@ static json_t *list_changes(const comparing *state, const bench_change *changes,
                    verdict);
         json_array_append_new(
             list, json_pack("{ss ss sf so so sO sO}", "name", change->name, "verdict", verdict,
-                            "ratio", change->ratio, "low", number_or_null(change->low), "high",
-                            number_or_null(change->high), "before_ns_per_row",
+                            "ratio", change->ratio, "low", esf_json_number(change->low), "high",
+                            esf_json_number(change->high), "before_ns_per_row",
                             json_object_get(state->samples.times[BENCH_BEFORE], change->name),
                             "after_ns_per_row",
                             json_object_get(state->samples.times[BENCH_AFTER], change->name)));
@@ -160,7 +157,7 @@ static esf_status conclude(comparing *state, bool interleaved, bench_verdict *ve
                   interleaved, "confidence", BENCH_CONFIDENCE, "margin", BENCH_MARGIN, "context",
                   state->samples.context, "benchmarks", list_changes(state, changes, count));
     summarise(report, changes, count);
-    return bench_publish_results(report, results, options->folder);
+    return esf_publish_results(report, results, options->folder);
 }
 
 static esf_status compare(comparing *state, bench_verdict *verdict) {

@@ -4,8 +4,8 @@
 #include "validate/registry.h"
 #include "validate/run_kernel.h"
 #include "validate/run_workload.h"
+#include "validate/suite/records.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -133,8 +133,7 @@ static esf_status count_instructions(const char *self, json_t *instructions) {
 }
 
 static void set_digest(json_t *figures, const char *name, uint64_t digest) {
-    json_object_set_new(json_object_get(figures, "digests"), name,
-                        json_sprintf("%016" PRIx64, digest));
+    json_object_set_new(json_object_get(figures, "digests"), name, esf_json_digest(digest));
 }
 
 static esf_status digest_kernel(const esf_kernel_check *check, json_t *figures) {
@@ -152,13 +151,8 @@ static esf_status digest_kernel(const esf_kernel_check *check, json_t *figures) 
 }
 
 static esf_status assess_training(const esf_workload *workload, json_t *figures) {
-    esf_generated data;
     esf_assessment assessment;
-    esf_status status = esf_workload_generate(workload, ESF_SIZE_MEDIUM, 1, &data);
-    if (status == ESF_OK)
-        status = esf_workload_run(workload, &data.problem, NULL, &assessment, NULL);
-    esf_generated_free(&data);
-    ESF_TRY(status);
+    ESF_TRY(esf_workload_run_own(workload, ESF_SIZE_MEDIUM, NULL, &assessment));
     char name[ESF_CASE_ID_BYTES];
     snprintf(name, sizeof name, "train/%s", workload->name);
     set_digest(figures, name, assessment.digest);

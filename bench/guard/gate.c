@@ -4,15 +4,12 @@
 #include "bench/guard/figures.h"
 #include "core/base/error.h"
 #include "core/base/numbers.h"
+#include "validate/suite/publish.h"
+#include "validate/suite/records.h"
 
 #include <math.h>
 
 #define OBJECT(objections, ...) json_array_append_new((objections), json_sprintf(__VA_ARGS__))
-
-static const char *text_of(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "unknown";
-}
 
 static void check_names(json_t *from, const json_t *to, const char *group, const char *complaint,
                         json_t *objections) {
@@ -58,13 +55,12 @@ static void check_quality(const json_t *before, json_t *after, plot_report *repo
     const char *name;
     json_t *figure;
     json_object_foreach(after, name, figure) {
-        const json_t *old_value = json_object_get(json_object_get(before, name), "value");
-        const double old = old_value ? json_number_value(old_value) : NAN;
-        const double now = json_number_value(json_object_get(figure, "value"));
+        const double old = esf_record_number(json_object_get(before, name), "value");
+        const double now = esf_record_number(figure, "value");
         if (json_is_true(json_object_get(figure, "higher_is_better")) ? now < old : now > old)
             OBJECT(objections, "worse quality: %s has %s %.6g, not %.6g", name,
-                   text_of(figure, "measure"), now, old);
-        PLOT_CELLS(report, name, text_of(figure, "measure"), plot_quantity(report, old),
+                   esf_record_text(figure, "measure"), now, old);
+        PLOT_CELLS(report, name, esf_record_text(figure, "measure"), plot_quantity(report, old),
                    plot_quantity(report, now));
     }
 }
@@ -94,7 +90,7 @@ json_t *bench_gate_objections(json_t *baseline, json_t *figures, plot_report *re
     else
         OBJECT(objections,
                "instructions not compared: the baseline is for %s, and this build is %s",
-               text_of(baseline, "toolchain"), text_of(figures, "toolchain"));
+               esf_record_text(baseline, "toolchain"), esf_record_text(figures, "toolchain"));
     check_quality(json_object_get(baseline, "quality"), json_object_get(figures, "quality"), report,
                   objections);
     check_digests(json_object_get(baseline, "digests"), json_object_get(figures, "digests"),
@@ -135,7 +131,7 @@ static esf_status judge(json_t *baseline, json_t *figures, bool accept, const ch
     plot_add_figure(report, "Digests", plot_count(report, digests));
     json_t *results =
         json_pack("{ss so sO}", "verdict", verdict, "objections", objections, "figures", figures);
-    const esf_status status = bench_publish_results(report, results, folder);
+    const esf_status status = esf_publish_results(report, results, folder);
     plot_report_free(report);
     return status;
 }
@@ -151,7 +147,7 @@ esf_status bench_gate(const char *self, const char *baseline_path, bool accept, 
     if (status == ESF_OK)
         status = judge(baseline ? baseline : figures, figures, accept, folder, passed);
     if (status == ESF_OK && accept)
-        status = bench_write_json(figures, baseline_path);
+        status = esf_write_json(figures, baseline_path);
     json_decref(baseline);
     json_decref(figures);
     return status;

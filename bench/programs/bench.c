@@ -1,10 +1,10 @@
 /* esfera-bench: every case of the suite as a Google Benchmark. */
-#include "bench/guard/changes.h"
 #include "bench/guard/samples.h"
 #include "bench/programs/shim.h"
 #include "bench/tune/measure.h"
 #include "bench/tune/report.h"
 #include "core/base/error.h"
+#include "validate/suite/publish.h"
 
 #include <errno.h>
 #include <math.h>
@@ -114,7 +114,7 @@ static esf_status run_and_report(int argc, char **argv, const char *folder, plot
     bench_add_tables(report, &suite);
     if (rename(partial, results) != 0)
         return ESF_FAIL(ESF_ERROR_IO, "cannot write %s: %s", results, strerror(errno));
-    return bench_publish(report, folder);
+    return esf_publish_report(report, folder);
 }
 
 int main(int argc, char **argv) {

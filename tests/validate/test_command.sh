@@ -25,7 +25,8 @@ test_kernels_pass_with_a_report() {
 }
 
 test_networks_are_compared_and_timed() {
-    validate --only sphere --json >summary.json
+    esfera validate --only sphere.wide -o out --json >summary.json
+    expect_text out/speed_up.svg 'sphere.wide'
     expect_json summary.json '.verdict == "pass" and .failed == 0'
     expect_json out/validation.json '.networks | length > 0 and
         all(.digest == .reference.digest and .reference.seconds > 0 and .quantisation_error > 0)'
@@ -73,7 +74,8 @@ test_a_folder_is_scored_by_its_best_labellings_without_noise() {
 }
 
 test_scenes_are_scored_in_both_modes() {
-    validate --scenes 2 --quality-only --json >summary.json
+    esfera validate --scenes 2 --quality-only -o out --json >summary.json
+    expect_text out/validation_scenes.svg '</svg>'
     expect_json summary.json '.automatic_mean_ari > 0.8 and .classic_mean_ari > 0.5'
     expect_json out/validation.json '[.scenes[].mode] == ["automatic", "classic", "automatic", "classic"]'
 }

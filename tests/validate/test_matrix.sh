@@ -50,14 +50,4 @@ test_inexact_arithmetic_is_found() {
     expect_text findings.txt 'fused .* in: turn$'
 }
 
-test_planting_needs_exactly_one_match() {
-    source "$ESFERA_SOURCE/validate/plant.sh"
-    echo 'a[i] * b & b' >source.c
-    plant source.c 'a[i] *' '&x +'
-    expect_equal "$(cat source.c)" '&x + b & b'
-    (plant source.c b c) 2>errors.txt && fail "two matches were accepted"
-    (plant source.c z c) 2>errors.txt && fail "no match was accepted"
-    expect_text errors.txt 'exactly once'
-}
-
 run_tests

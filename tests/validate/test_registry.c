@@ -31,16 +31,12 @@ static void networks_match_the_reference(void) {
     const esf_workload *workload = NULL;
     for (size_t i = 0; (workload = esf_workload_at(i)); i++) {
         CU_ASSERT(esf_workload_named(workload->name) == workload);
-        esf_generated data;
         esf_assessment expected;
         esf_assessment got;
-        double seconds;
-        REQUIRE_OK(esf_workload_generate(workload, ESF_SIZE_SMALL, 1, &data));
-        REQUIRE_OK(esf_workload_run(workload, &data.problem, &reference, &expected, &seconds));
-        REQUIRE_OK(esf_workload_run(workload, &data.problem, &fastest, &got, NULL));
-        esf_generated_free(&data);
-        printf("\n%s: %s %.4f, %.0f ms%s", workload->name, got.quality_name, got.quality,
-               seconds * 1e3, got.digest == expected.digest ? "" : ", DIFFERS");
+        REQUIRE_OK(esf_workload_run_own(workload, ESF_SIZE_SMALL, &reference, &expected));
+        REQUIRE_OK(esf_workload_run_own(workload, ESF_SIZE_SMALL, &fastest, &got));
+        if (got.digest != expected.digest)
+            printf("\n%s differs from the reference", workload->name);
         CU_ASSERT(got.digest == expected.digest && isfinite(got.quality));
     }
     CU_ASSERT(esf_workload_named("no such workload") == NULL);

@@ -36,19 +36,6 @@ static void print_entry(cell *all, const char *kind, const char *name, uint64_t 
     all->digest = XXH64(&digest, sizeof digest, all->digest);
 }
 
-static esf_status digest_workload(cell *all, const esf_workload *workload) {
-    esf_generated data;
-    esf_assessment assessment;
-    esf_status status = esf_workload_generate(workload, ESF_SIZE_SMALL, SEED, &data);
-    if (status == ESF_OK)
-        status = esf_workload_run(workload, &data.problem, &all->context, &assessment, NULL);
-    esf_generated_free(&data);
-    if (status != ESF_OK)
-        return ESF_FAIL(status, "%s: %s", workload->name, esf_last_error());
-    print_entry(all, "network", workload->name, assessment.digest);
-    return ESF_OK;
-}
-
 static esf_status digest_all(const char *isa, size_t threads) {
     cell all = {0};
     esf_context wanted = {.threads = threads};
@@ -62,8 +49,12 @@ static esf_status digest_all(const char *isa, size_t threads) {
         ESF_TRY(esf_kernel_digest(check, SEED, effort, &all.context, &digest));
         print_entry(&all, "kernel", check->name, digest);
     }
-    for (size_t i = 0; esf_workload_at(i); i++)
-        ESF_TRY(digest_workload(&all, esf_workload_at(i)));
+    const esf_workload *workload = NULL;
+    for (size_t i = 0; (workload = esf_workload_at(i)); i++) {
+        esf_assessment assessment;
+        ESF_TRY(esf_workload_run_own(workload, ESF_SIZE_SMALL, &all.context, &assessment));
+        print_entry(&all, "network", workload->name, assessment.digest);
+    }
     printf("},\n \"digest\": \"%016" PRIx64 "\"}\n", all.digest);
     return ESF_OK;
 }

@@ -1,6 +1,6 @@
 /* Draws determinism.json as a report. */
-#include "plots/report.h"
 #include "core/base/error.h"
+#include "validate/suite/publish.h"
 #include "validate/suite/records.h"
 
 #include <stdio.h>
@@ -121,10 +121,9 @@ int main(int argc, char **argv) {
     }
     plot_report *report = plot_report_create("Determinism");
     fill_report(report, results);
-    const char *warning = NULL;
-    const esf_status status = plot_report_write(report, argv[2], &warning);
-    if (status != ESF_OK || warning)
-        fprintf(stderr, "%s\n", status == ESF_OK ? warning : esf_last_error());
+    const esf_status status = esf_publish_report(report, argv[2]);
+    if (status != ESF_OK)
+        fprintf(stderr, "%s\n", esf_last_error());
     plot_report_free(report);
     json_decref(results);
     return status == ESF_OK ? EXIT_SUCCESS : EXIT_FAILURE;

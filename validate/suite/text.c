@@ -24,8 +24,15 @@ static cell field_cell(const json_t *record, const char *field, int decimals) {
     return made;
 }
 
+/* A supervised network's main figure. The others' is already in a column. */
+static cell fit_cell(const json_t *run) {
+    const bool supervised = esf_record_is(run, "quality_name", "accuracy") ||
+                            esf_record_is(run, "quality_name", "explained_variance");
+    return field_cell(supervised ? run : NULL, "quality", 3);
+}
+
 static void print_kernels(const json_t *kernels, esf_print_fn *print) {
-    print("%-24s %7s %7s %9s %12s", "Kernels against scalar", "checks", "failed", "cases",
+    print("%-28s %7s %7s %9s %12s", "Kernels against scalar", "checks", "failed", "cases",
           "results");
     for (esf_isa isa = ESF_ISA_SCALAR; isa < ESF_ISA_COUNT; isa++) {
         json_t *own = json_array();
@@ -33,7 +40,7 @@ static void print_kernels(const json_t *kernels, esf_print_fn *print) {
             if (esf_record_is(json_array_get(kernels, i), "isa", esf_isa_name(isa)))
                 json_array_append(own, json_array_get(kernels, i));
         if (json_array_size(own) > 0)
-            print("  %-22s %7zu %7zu %9.0f %12.0f", esf_isa_name(isa), json_array_size(own),
+            print("  %-26s %7zu %7zu %9.0f %12.0f", esf_isa_name(isa), json_array_size(own),
                   esf_count_results(own, ESF_FAILED), esf_sum_field(own, "cases"),
                   esf_sum_field(own, "comparisons"));
         json_decref(own);
@@ -41,21 +48,22 @@ static void print_kernels(const json_t *kernels, esf_print_fn *print) {
 }
 
 static void print_runs(const char *title, const json_t *records, esf_print_fn *print) {
-    print("%-24s %-7s %8s %8s %7s %6s %6s %8s %6s", title, "result", "scalar s", "fast s",
-          "classes", "ARI", "NMI", "q. error", "silh.");
+    print("%-28s %-7s %8s %7s %7s %6s %6s %8s %6s %6s", title, "result", "scalar s", "fast s",
+          "classes", "ARI", "NMI", "q. error", "silh.", "fit");
     for (size_t i = 0; i < json_array_size(records); i++) {
         const json_t *run = json_array_get(records, i);
         if (json_object_get(run, "message")) {
-            print("  %-22s %-7s %s", esf_record_text(run, "name"), esf_record_text(run, "result"),
+            print("  %-26s %-7s %s", esf_record_text(run, "name"), esf_record_text(run, "result"),
                   esf_record_text(run, "message"));
             continue;
         }
-        print("  %-22s %-7s %8s %8s %7s %6s %6s %8s %6s", esf_record_text(run, "name"),
+        print("  %-26s %-7s %8s %7s %7s %6s %6s %8s %6s %6s", esf_record_text(run, "name"),
               esf_record_text(run, "result"),
               field_cell(json_object_get(run, "reference"), "seconds", 3).text,
               field_cell(run, "seconds", 3).text, field_cell(run, "classes", 0).text,
               field_cell(run, "ari", 3).text, field_cell(run, "nmi", 3).text,
-              field_cell(run, "quantisation_error", 3).text, field_cell(run, "silhouette", 3).text);
+              field_cell(run, "quantisation_error", 3).text, field_cell(run, "silhouette", 3).text,
+              fit_cell(run).text);
     }
 }
 

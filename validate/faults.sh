@@ -1,0 +1,82 @@
+# shellcheck shell=bash
+# The faults of validate/plant_faults. Each edits the copy of the sources in the current folder, then
+# says what each check must do: `catches CHECK PATTERN` or `passes CHECK [TIMES]`.
+
+# plant FILE OLD NEW: replaces plain text, and ends the script unless it occurs exactly once.
+plant() {
+    local text rest
+    text=$(<"$1")
+    rest=${text#*"$2"}
+    if [ "$rest" = "$text" ] || [[ $rest = *"$2"* ]]; then
+        echo "validate/faults.sh needs $1 to hold this exactly once: $2" >&2
+        exit 1
+    fi
+    cp "$1" "$1.unplanted"
+    printf '%s\n' "${text%%"$2"*}$3$rest" >"$1"
+}
+
+remove_faults() {
+    local saved
+    find . -name '*.unplanted' | while read -r saved; do
+        cp "$saved" "${saved%.unplanted}" && rm "$saved"
+    done
+}
+
+fault_none() {
+    passes validate
+    passes matrix
+    passes gate # once, since its figures repeat exactly
+    passes timing 20
+}
+
+fault_wrong_lane() {
+    plant simd/search/wide.h 'const vf32 term = dot ? x * w : (x - w) * (x - w);' \
+        'vf32 term = dot ? x * w : (x - w) * (x - w); term[2] *= 1 + 0x1p-23F;'
+    catches validate '--case exact\.rank:'
+    catches matrix 'differs in .*kernel exact\.rank'
+}
+
+# This needs a CPU with fused instructions.
+fault_fused_multiply_add() {
+    plant simd/CMakeLists.txt 'add_library(esfera_simd INTERFACE)' 'add_library(esfera_simd INTERFACE)
+        set_property(SOURCE search/exact_vector.c PROPERTY COMPILE_OPTIONS -ffp-contract=fast)'
+    catches validate '--case exact\.rank:'
+    catches matrix 'differs in .*kernel exact\.rank'
+}
+
+# What an OpenMP reduction does: a partial sum for each thread.
+fault_thread_ordered_sum() {
+    plant core/metrics/silhouette.c 'sum += kept.widths[i];' \
+        'if (i < workers) {
+             double part = 0;
+             for (size_t row = i; row < kept.count; row += workers)
+                 part += kept.widths[row];
+             sum += part;
+         }'
+    catches validate 'but on the reference'
+    catches matrix 'differs in network .* threads'
+}
+
+# On one machine libm agrees with itself, so only the search of the compiled code can see this.
+fault_libm_function() {
+    plant core/base/numbers.c 'Sleef_cinz_expd1_u10purec(x)' '__builtin_exp(x)'
+    catches matrix 'inexact functions of libm: exp'
+}
+
+# The search does a tenth of its rows twice, with the same results.
+fault_slowdown() {
+    local rank='static void rank(const esf_pairing *pairing, const esf_ranking *ranking) {'
+    plant simd/search/exact_vector.c "$rank" "$rank
+        esf_pairing tenth = *pairing;
+        tenth.n = pairing->n / 160 * 16;
+        if (tenth.n)
+            rank(&tenth, ranking);"
+    catches timing '^slower '
+    catches gate '^slower: kernel/exact\.rank/'
+}
+
+# Classic mode joins spheres that lie far apart.
+fault_lost_quality() {
+    plant core/classic/parameters.c '.distance = 0.6,' '.distance = 1.5,'
+    catches gate '^worse quality: train/classic'
+}
