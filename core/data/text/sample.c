@@ -87,7 +87,8 @@ static esf_status collect_rows(sampler *s, esf_sample *sample) {
         }
         const bool blank = !comment && row.record.filled == 0 && !row.record.fault;
         if (!comment && !blank) {
-            ESF_TRY(esf_check_column_count(s->head->source, (double)row.record.count));
+            if (row.record.count > 0)
+                ESF_TRY(esf_check_column_count(s->head->source, (double)row.record.count));
             ESF_TRY(examine_row(s, &sample->arena, &row));
             sample->rows[sample->count++] = row;
             cells += row.record.count;
