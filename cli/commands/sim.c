@@ -8,6 +8,7 @@
 
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 enum {
     OWN_OPTIONS = 3,
@@ -47,11 +48,19 @@ static esf_status check_usage(cli_job *job) {
     return film ? ESF_OK : sim_require_terminal();
 }
 
+/* Scenes may be saved under any name. Only a regular file can be read twice. */
+static bool is_scene(const char *path) {
+    struct stat file;
+    esf_scene scene;
+    return has_extension(path, ".json") || (stat(path, &file) == 0 && S_ISREG(file.st_mode) &&
+                                            esf_scene_load(path, &scene, NULL) == ESF_OK);
+}
+
 static esf_status read_input(cli_job *job, esf_scene *scene, sim_options *wanted) {
     if (job->arguments.operands.length == 0)
         return ESF_OK;
     wanted->name = job->arguments.operands.items[0];
-    if (has_extension(wanted->name, ".json")) {
+    if (is_scene(wanted->name)) {
         wanted->scene = scene;
         return esf_scene_load(wanted->name, scene, &wanted->parameters);
     }
@@ -95,7 +104,7 @@ const cli_command cli_sim_command = {
     .name = "sim",
     .operands = "[FILE]",
     .summary = "Watch the sphere network learn, in the terminal",
-    .details = "FILE is a scene (.json) or a data file of two columns. Without one, press T to "
+    .details = "FILE is a scene or a data file of two columns. Without one, press T to "
                "train on a random scene. A highlighted letter chooses.",
     .options = options,
     .shared = CLI_SEED | CLI_MACHINE | CLI_COLUMNS | CLI_READING,

@@ -41,6 +41,14 @@ void sim_canvas_dot(sim_canvas *canvas, double x, double y, sim_ink ink) {
     cell->dots |= bits[(int)down % SIM_DOTS_DOWN][(int)across % SIM_DOTS_ACROSS];
 }
 
+void sim_canvas_text(sim_canvas *canvas, double x, double y, const char *text, sim_ink ink) {
+    const double cell_width = SIM_DOTS_ACROSS / scale_across(canvas);
+    for (int i = 0; text[i]; i++) {
+        ink.letter = text[i];
+        sim_canvas_dot(canvas, x + i * cell_width, y, ink);
+    }
+}
+
 static sim_ink with_stroke(sim_ink ink, double right, double up) {
     if (ink.letter)
         return ink;

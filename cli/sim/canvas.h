@@ -48,6 +48,7 @@ typedef struct sim_canvas {
 /* The view is from -1 to 1 until it is changed. */
 void sim_canvas_clear(sim_canvas *canvas, int columns, int lines);
 void sim_canvas_dot(sim_canvas *canvas, double x, double y, sim_ink ink);
+void sim_canvas_text(sim_canvas *canvas, double x, double y, const char *text, sim_ink ink);
 void sim_canvas_line(sim_canvas *canvas, double x, double y, double to_x, double to_y, sim_ink ink);
 void sim_canvas_circle(sim_canvas *canvas, double x, double y, double radius, sim_ink ink);
 

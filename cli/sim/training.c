@@ -11,6 +11,9 @@ static const unsigned SPEEDS[] = {1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000
 static const double DISTANCE_STEPS_PER_UNIT = 20;
 /* After a longer wait, as for a suspended process, training does not rush to catch up. */
 static const double LONGEST_FRAME_SECONDS = 0.25;
+/* Each row regroups every pair of neurons. With hundreds of them the pace gives way, so that keys
+ * still answer at once. */
+static const double MOST_PAIRS_PER_FRAME = 4e6;
 
 unsigned sim_speed(const sim_state *sim) {
     return SPEEDS[sim->pace];
@@ -26,7 +29,9 @@ void sim_pass_time(sim_state *sim, double seconds) {
     sim->rows_owed += fmin(seconds, LONGEST_FRAME_SECONDS) * sim_speed(sim);
     const double rows = floor(sim->rows_owed);
     sim->rows_owed -= rows;
-    sim->running = sim_succeeded(sim, sim_run_advance(sim->run, (uint64_t)rows));
+    const double neurons = (double)sim->run->state->neuron_count;
+    const double most_rows = ceil(MOST_PAIRS_PER_FRAME / (neurons * neurons));
+    sim->running = sim_succeeded(sim, sim_run_advance(sim->run, (uint64_t)fmin(rows, most_rows)));
 }
 
 esf_status sim_start_run(sim_state *sim) {
@@ -50,11 +55,18 @@ static void restart(sim_state *sim) {
         resume(sim);
 }
 
+static void restart_stopped(sim_state *sim) {
+    restart(sim);
+    sim->running = false;
+}
+
 void sim_train(sim_state *sim) {
-    static const sim_menu offer = {"Training",
-                                   .choices = {{"&Resume", "where it stopped", resume},
-                                               {"Re&start", "from one neuron", restart}},
-                                   .enter = resume};
+    static const sim_menu offer = {
+        "Training",
+        .choices = {{"&Resume", "where it stopped", resume},
+                    {"Re&start", "from one neuron", restart},
+                    {"Ste&p", "restart, a row at a time", restart_stopped}},
+        .enter = resume};
     if (!sim->run) {
         restart(sim);
         return;

@@ -2,13 +2,16 @@
 #include "cli/sim/views.h"
 #include "core/base/numbers.h"
 
+#include <stdio.h>
+
 enum {
     /* More rows would merge into solid patches, and hide the spheres. */
     DOTS_PER_TRAINING_ROW = 24,
     DOTS_PER_PREVIEW_ROW = 12
 };
 
-char sim_class_letter(int32_t colour) {
+/* Stands for a class where colour cannot. */
+static char class_letter(int32_t colour) {
     static const char letters[] = "1234567890ABCDEFGHIJKLMNPQRSTUVWYZ";
     return letters[(size_t)colour % (sizeof letters - 1)];
 }
@@ -30,8 +33,9 @@ static void draw_scene(sim_canvas *canvas, const esf_scene *scene) {
     for (int32_t index = 0; index < (int32_t)scene->class_count; index++) {
         const esf_scene_class *shape = &scene->classes[index];
         draw_shape(canvas, shape, (sim_ink){SIM_OUTLINE, index, 0});
-        sim_canvas_dot(canvas, shape->x, shape->y,
-                       (sim_ink){SIM_LABEL, index, sim_class_letter(index)});
+        char number[SIM_LABEL_BYTES];
+        snprintf(number, sizeof number, "%d", index + 1);
+        sim_canvas_text(canvas, shape->x, shape->y, number, (sim_ink){SIM_LABEL, index, 0});
     }
 }
 
@@ -48,7 +52,7 @@ static void draw_moment(sim_canvas *canvas, const plot_moment *moment) {
         sim_canvas_circle(canvas, sphere->x, sphere->y, sphere->radius,
                           (sim_ink){layer, sphere->colour, 0});
         sim_canvas_dot(canvas, sphere->x, sphere->y,
-                       (sim_ink){SIM_CENTRE, sphere->colour, sim_class_letter(sphere->colour)});
+                       (sim_ink){SIM_CENTRE, sphere->colour, class_letter(sphere->colour)});
     }
     if (moment->newest_row)
         sim_canvas_dot(canvas, moment->newest_row->x, moment->newest_row->y,

@@ -15,7 +15,4 @@ void sim_draw_disc(const sim_state *sim, sim_canvas *canvas);
 void sim_draw_training_panel(const sim_state *sim, sim_pen *pen, sim_canvas *canvas);
 void sim_draw_panel(const sim_state *sim, sim_pen *pen);
 
-/* The letter that stands for a class where colour cannot. */
-char sim_class_letter(int32_t colour);
-
 #endif

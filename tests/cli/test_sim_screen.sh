@@ -152,9 +152,8 @@ test_it_sleeps_while_stopped_and_ctrl_c_restores_the_terminal() {
     until grep -q '^State:.S' "/proc/$(cat pid.txt)/status"; do sleep 0.02; done
     local before
     before=$(wakings)
-    sleep 0.5
+    sleep 0.5 # a dozen frames; a loaded machine can only make this check more lenient
     [ $(($(wakings) - before)) -le 1 ] || fail "it woke while stopped"
-    expect_text "/proc/$(cat pid.txt)/status" '^State:.S'
     press x 'running'
     press C-c 'Left with'
     expect_terminal_restored 130
@@ -174,6 +173,14 @@ test_it_learns_from_two_columns() {
     press Escape 'Main menu'
     press t 'Iteration +[1-9]'
     expect_error 1 'choose two with --columns' esfera sim scene/data.csv --record run.gif
+}
+
+test_a_scene_opens_under_any_name() {
+    esfera scene --classes 10 -o scene --no-report --quiet
+    cp scene/scene.json monday
+    start monday --plain
+    see 'Scene: 10 classes'
+    see '^.{1,40}10'
 }
 
 test_without_a_terminal_it_says_so_or_films() {

@@ -149,6 +149,9 @@ static void training_stops_steps_resumes_and_restarts(void) {
     CU_ASSERT(sim_is_running(&sim) && iteration() == stopped + 2);
     press(ESC "ts");
     CU_ASSERT(sim_is_running(&sim) && iteration() == 0);
+    press("p" ESC "tp");
+    sim_pass_time(&sim, 1);
+    CU_ASSERT(sim.screen == SIM_TRAINING && iteration() == 0);
     press(ESC "c4\nrt");
     CU_ASSERT(sim_is_running(&sim));
 }
@@ -166,6 +169,15 @@ static void distance_regroups_at_once_and_colours_follow_classes(void) {
                     (state->neurons[i].class_index == state->neurons[k].class_index));
     press(">>>>>>>>>>>>");
     CU_ASSERT(sim.parameters.distance == 0.6 && state->classes == 2 && iteration() == 3000);
+}
+
+static void a_large_layer_shortens_its_frames(void) {
+    open_and_press("po400\n\n\n\n0\n0\nt++++++");
+    while (sim.run->state->neuron_count < 200)
+        sim_pass_time(&sim, 0.02);
+    const uint64_t before = iteration();
+    sim_pass_time(&sim, 0.25);
+    CU_ASSERT(iteration() > before && iteration() <= before + 100);
 }
 
 static void scenes_are_saved_listed_and_loaded(void) {
@@ -280,6 +292,6 @@ TEST_MAIN(TEST(classes_are_typed_and_return_keeps_values), TEST(a_refusal_keeps_
           TEST(parameters_warn_and_offer_both_presets),
           TEST(training_stops_steps_resumes_and_restarts),
           TEST(distance_regroups_at_once_and_colours_follow_classes),
-          TEST(scenes_are_saved_listed_and_loaded), TEST(ending_offers_to_save_changes_only),
-          TEST(the_neurons_are_those_of_a_batch_run), TEST(two_columns_of_data_are_learnt),
-          TEST(any_keys_leave_a_valid_scene))
+          TEST(a_large_layer_shortens_its_frames), TEST(scenes_are_saved_listed_and_loaded),
+          TEST(ending_offers_to_save_changes_only), TEST(the_neurons_are_those_of_a_batch_run),
+          TEST(two_columns_of_data_are_learnt), TEST(any_keys_leave_a_valid_scene))
