@@ -30,4 +30,7 @@
 #include "esfera/model.h"
 #include "esfera/results.h"
 
+#include "esfera/checkpoint.h"
+#include "esfera/team.h"
+
 #endif

@@ -36,6 +36,8 @@ class Context(ctypes.Structure):
         ("threads", ctypes.c_size_t),
         ("progress", ctypes.c_void_p),
         ("progress_user", ctypes.c_void_p),
+        ("team", ctypes.c_void_p),
+        ("checkpoints", ctypes.c_void_p),
     )
 
 

@@ -69,7 +69,8 @@ static esf_status run_command(cli_job *job, int argc, const char **argv) {
         return cli_print_command_help(command, &job->arena);
     ESF_TRY(check_operands(command->operands, &job->arguments.operands));
     ESF_TRY(check_required(&job->arguments));
-    const esf_context wanted = {cli_shared.isa, cli_shared.threads, cli_show_progress, NULL};
+    const esf_context wanted = {
+        .isa = cli_shared.isa, .threads = cli_shared.threads, .progress = cli_show_progress};
     ESF_TRY(esf_context_resolve(&wanted, &job->context));
     job->phase_start = cli_now();
     if (command->prepare)

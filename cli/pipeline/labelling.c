@@ -63,8 +63,10 @@ static esf_status label_block(cli_labelling *labelling, size_t first, size_t cou
     cli_job *job = labelling->job;
     block_progress progress = {&job->context, labelling->rows_done, count,
                                labelling->streamed ? 0 : job->rows};
-    const esf_context context = {job->context.isa, job->context.threads, show_block_progress,
-                                 &progress};
+    const esf_context context = {.isa = job->context.isa,
+                                 .threads = job->context.threads,
+                                 .progress = show_block_progress,
+                                 .progress_user = &progress};
     cli_enter_phase(job, CLI_PHASE_LABEL);
     ESF_TRY(esf_predict(job->model, job->dataset, first, count, &context, &labelling->block));
     ESF_TRY(cli_scores_add(&labelling->scores, &labelling->block, first, count));

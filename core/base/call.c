@@ -2,6 +2,7 @@
 
 #include "core/base/isa.h"
 #include "core/base/numbers.h"
+#include "core/esfera/team.h"
 
 #include <omp.h>
 
@@ -14,6 +15,10 @@ esf_status esf_context_resolve(const esf_context *context, esf_context *resolved
     if (resolved->threads > ESF_MAX_THREADS)
         return ESF_FAIL(ESF_ERROR_ARGUMENT, "%zu threads were asked for; the limit is %d",
                         resolved->threads, ESF_MAX_THREADS);
+    const esf_team *team = resolved->team;
+    if (team && (team->rank >= team->size || !team->combine || !team->copy))
+        return ESF_FAIL(ESF_ERROR_ARGUMENT,
+                        "a team needs a rank below its size, and both exchanges");
     if (resolved->threads == 0)
         resolved->threads = esf_min((size_t)omp_get_max_threads(), ESF_MAX_THREADS);
     return esf_isa_resolve(resolved->isa, &resolved->isa);

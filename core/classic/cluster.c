@@ -1,6 +1,7 @@
 /* Independent trials, of which the one that agrees best with the others becomes the model. */
 #include "core/base/call.h"
 #include "core/base/numbers.h"
+#include "core/base/team.h"
 #include "core/classic/parameters.h"
 #include "core/classic/trial.h"
 #include "core/esfera/sphere.h"
@@ -16,12 +17,14 @@ enum {
 typedef struct {
     size_t neurons, classes_found;
     uint64_t births, prunings;
+    /* The arrays come last, so that the numbers can be sent as they lie. */
     float *centres, *radius;
     int32_t *class_of_neuron;
 } outcome;
 
 typedef struct {
     const esf_classic_options *options;
+    const esf_context *context;
     esf_arena arena;
     esf_ball ball;
     size_t compared;
@@ -78,11 +81,34 @@ static esf_status train_and_label(const contest *job, const esf_task *task, esf_
     return ESF_OK;
 }
 
-static esf_status run_trial(void *job, const esf_task *task) {
+static esf_status run_trial(void *argument, const esf_task *task) {
+    const contest *job = argument;
+    if (!esf_owns(job->context, task->index))
+        return ESF_OK;
     esf_trial trial;
     const esf_status status = train_and_label(job, task, &trial);
     esf_trial_free(&trial);
     return status;
+}
+
+/* Gives every rank what each trial's owner kept of it. */
+static esf_status pool_trials(const contest *job) {
+    const size_t trials = job->options->trials;
+    for (size_t trial = 0; trial < trials; trial++) {
+        outcome *kept = &job->outcomes[trial];
+        const size_t neurons = job->options->parameters.max_neurons;
+        const struct {
+            void *start;
+            size_t bytes;
+        } parts[] = {{kept, offsetof(outcome, centres)},
+                     {kept->centres, neurons * job->ball.columns * sizeof *kept->centres},
+                     {kept->radius, neurons * sizeof *kept->radius},
+                     {kept->class_of_neuron, neurons * sizeof *kept->class_of_neuron}};
+        for (size_t i = 0; i < ESF_COUNT_OF(parts); i++)
+            ESF_TRY(esf_team_copy(job->context, esf_owner(job->context, trial), ESF_EVERY_RANK,
+                                  parts[i].start, parts[i].bytes));
+    }
+    return esf_team_pool(job->context, job->labels, trials, job->compared * sizeof *job->labels);
 }
 
 static esf_status prepare(contest *job) {
@@ -132,13 +158,13 @@ static esf_status choose_trial(const contest *job, const float *agreement, size_
 }
 
 typedef struct {
-    size_t stride;  /* between two workers' counts, which share no cache line */
-    uint64_t *wins; /* by worker and neuron */
+    size_t stride; /* between two workers' counts, which share no cache line */
+    int64_t *wins; /* by worker and neuron */
 } tally;
 
 static esf_status count_block(void *argument, const esf_scan_block *block) {
     const tally *counts = argument;
-    uint64_t *wins = counts->wins + block->task->worker * counts->stride;
+    int64_t *wins = counts->wins + block->task->worker * counts->stride;
     for (size_t i = 0; i < block->count; i++)
         if (block->matches.winner[i] != ESF_NO_UNIT)
             wins[block->matches.winner[i]]++;
@@ -151,21 +177,22 @@ static esf_status count_rows(contest *job, const outcome *kept, const esf_contex
     const esf_dataset *dataset = job->ball.dataset;
     const size_t count = esf_dataset_rows(dataset);
     tally counts = {.stride = esf_round_up(kept->neurons, COUNTS_PER_CACHE_LINE)};
-    counts.wins = ESF_NEW(&job->arena, uint64_t, context->threads, counts.stride);
+    counts.wins = ESF_NEW(&job->arena, int64_t, context->threads, counts.stride);
     ESF_TRY(esf_arena_status(&job->arena));
     esf_codebook *codebook;
     ESF_TRY(esf_codebook_prepare(kept->centres, kept->neurons, job->ball.columns,
                                  ESF_METRIC_EUCLIDEAN, count, context, &codebook));
     const esf_scan scan = {dataset, 0, count, codebook, false, "count", count_block, &counts};
-    const esf_status status = esf_scan_dataset(&scan, context);
+    const esf_status status = esf_scan_share(&scan, context);
     esf_codebook_free(codebook);
-    for (size_t neuron = 0; neuron < kept->neurons; neuron++) {
-        uint64_t total = 0;
-        for (size_t worker = 0; worker < context->threads; worker++)
-            total += counts.wins[worker * counts.stride + neuron];
-        rows[neuron] = (uint32_t)esf_min(total, UINT32_MAX);
-    }
-    return status;
+    ESF_TRY(status);
+    for (size_t worker = 1; worker < context->threads; worker++)
+        for (size_t neuron = 0; neuron < kept->neurons; neuron++)
+            counts.wins[neuron] += counts.wins[worker * counts.stride + neuron];
+    ESF_TRY(esf_team_combine(context, ESF_COMBINE_SUM, counts.wins, kept->neurons));
+    for (size_t neuron = 0; neuron < kept->neurons; neuron++)
+        rows[neuron] = (uint32_t)esf_min((size_t)counts.wins[neuron], UINT32_MAX);
+    return ESF_OK;
 }
 
 static void set_facts(const esf_classic_options *options, const outcome *kept, esf_model *model) {
@@ -189,6 +216,7 @@ static esf_status cluster(contest *job, const esf_dataset *dataset, const esf_co
     uint32_t *rows = ESF_NEW(&job->arena, uint32_t, job->options->parameters.max_neurons, 1);
     ESF_TRY(prepare(job));
     ESF_TRY(esf_parallel_for(context, "train", trials, run_trial, job));
+    ESF_TRY(pool_trials(job));
     ESF_TRY(esf_trial_agreement(job->labels, trials, job->compared, context, agreement));
     size_t chosen;
     ESF_TRY(choose_trial(job, agreement, &chosen));
@@ -212,7 +240,7 @@ esf_status esf_cluster_classic(const esf_dataset *dataset, const esf_classic_opt
     const esf_classic_options defaults = esf_classic_defaults();
     esf_call call;
     ESF_TRY(esf_call_begin(&call, context));
-    contest job = {.options = options ? options : &defaults};
+    contest job = {.options = options ? options : &defaults, .context = &call.context};
     const esf_status status = cluster(&job, dataset, &call.context, model);
     esf_arena_free(&job.arena);
     return esf_call_end(&call, status);

@@ -45,12 +45,16 @@ static size_t most_epochs(const esf_dataset *dataset, const esf_compete_options 
                           FEWEST_ONLINE_EPOCHS, MOST_ONLINE_EPOCHS);
 }
 
-static esf_status train_batch(esf_tally *tally, size_t units, esf_training *training) {
+static esf_status train_batch(esf_tally *tally, size_t units, esf_training *training,
+                              esf_resumable *resumable) {
     const size_t most = training->epochs;
     double gain = 1;
-    for (training->epochs = 0; training->epochs < most && gain > RESTING_GAIN;) {
+    for (training->epochs = resumable->first_epoch;
+         training->epochs < most && gain > RESTING_GAIN;) {
         ESF_TRY(esf_compete_epoch(tally, training->codes, units, &gain));
         training->epoch_error[training->epochs++] = esf_tally_errors(tally).distance;
+        if (gain > RESTING_GAIN) /* as a resumed run takes for granted */
+            ESF_TRY(esf_offer_checkpoint(resumable, training->epochs));
         ESF_TRY(esf_progress(tally->context, "train", training->epochs, most));
     }
     return ESF_OK;
@@ -65,11 +69,22 @@ static esf_status train(esf_tally *tally, const esf_compete_options *options, es
     training.codes = ESF_NEW(&tally->arena, float, esf_units_with_spares(units), tally->d);
     training.epoch_error = ESF_NEW(&tally->arena, double, training.epochs, 1);
     ESF_TRY(esf_arena_status(&tally->arena));
-    ESF_TRY(esf_compete_start(tally, units, options->seed, training.codes));
-    const esf_online_run run = {tally,           options->seed,  units,
-                                training.epochs, training.codes, training.epoch_error};
+    const double settings[] = {(double)units, options->metric, options->mode,
+                               (double)training.epochs, options->rate};
+    esf_resumable resumable = {.dataset = tally->dataset,
+                               .context = tally->context,
+                               .settings = esf_digest(options->seed, settings, sizeof settings),
+                               .units = units,
+                               .most_epochs = training.epochs,
+                               .codes = training.codes,
+                               .epoch_error = training.epoch_error};
+    ESF_TRY(esf_resume(&resumable));
+    if (resumable.first_epoch == 0)
+        ESF_TRY(esf_compete_start(tally, units, options->seed, training.codes));
+    const esf_online_run run = {tally,          options->seed,        units,     training.epochs,
+                                training.codes, training.epoch_error, &resumable};
     ESF_TRY(options->mode == ESF_TRAIN_ONLINE ? esf_compete_online(&run, options->rate)
-                                              : train_batch(tally, units, &training));
+                                              : train_batch(tally, units, &training, &resumable));
     ESF_TRY(esf_tally_rows(tally, training.codes, units, NULL));
     esf_model *started = NULL;
     ESF_TRY(esf_trained_model("compete", &training, tally, &started));

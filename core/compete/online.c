@@ -88,13 +88,17 @@ static esf_status run_epochs(trainer *t) {
     ESF_TRY(esf_check_code_range(run->codes, run->units * d));
     for (size_t unit = 0; unit < run->units; unit++)
         online->kernels->put(&online->layer, unit, run->codes + unit * d);
-    for (size_t epoch = 0; epoch < run->epochs; epoch++) {
-        if (epoch > 0 && t->rule->between_epochs)
-            ESF_TRY(t->rule->between_epochs(t->rule->self, online));
+    t->step = t->stage_end = t->steps / run->epochs * run->resumable->first_epoch;
+    for (size_t epoch = run->resumable->first_epoch; epoch < run->epochs; epoch++) {
+        const bool last = epoch + 1 == run->epochs;
         ESF_TRY(run_epoch(t, epoch));
+        if (!last && t->rule->between_epochs)
+            ESF_TRY(t->rule->between_epochs(t->rule->self, online));
+        for (size_t unit = 0; unit < run->units; unit++)
+            online->kernels->get(&online->layer, unit, run->codes + unit * d);
+        if (!last)
+            ESF_TRY(esf_offer_checkpoint(run->resumable, epoch + 1));
     }
-    for (size_t unit = 0; unit < run->units; unit++)
-        online->kernels->get(&online->layer, unit, run->codes + unit * d);
     return ESF_OK;
 }
 

@@ -3,6 +3,7 @@
 #ifndef ESF_COMPETE_ONLINE_H
 #define ESF_COMPETE_ONLINE_H
 
+#include "core/compete/resume.h"
 #include "core/compete/tally.h"
 #include "simd/maps/online.h"
 
@@ -32,8 +33,9 @@ typedef struct esf_online_run {
     const esf_tally *tally; /* for its dataset, metric and context */
     uint64_t seed;
     size_t units, epochs;
-    float *codes;        /* the start, and then the result */
-    double *epoch_error; /* the mean distance in each epoch, in scaled units */
+    float *codes;             /* the start, and then the result */
+    double *epoch_error;      /* the mean distance in each epoch, in scaled units */
+    esf_resumable *resumable; /* over the same codes and errors */
 } esf_online_run;
 
 esf_status esf_train_online(const esf_online_run *run, const esf_online_rule *rule);

@@ -3,11 +3,12 @@
 #include "core/base/error.h"
 #include "core/base/numbers.h"
 #include "core/base/random.h"
+#include "core/data/dataset.h"
 
 #include <math.h>
 
 esf_status esf_sample_draw(const esf_dataset *dataset, size_t wanted, uint64_t seed,
-                           esf_arena *arena, esf_sample *sample) {
+                           const esf_context *context, esf_arena *arena, esf_sample *sample) {
     const size_t n = esf_min(wanted, esf_dataset_rows(dataset));
     const size_t d = esf_dataset_columns(dataset);
     float *rows = ESF_NEW(arena, float, n, d);
@@ -18,7 +19,7 @@ esf_status esf_sample_draw(const esf_dataset *dataset, size_t wanted, uint64_t s
     ESF_TRY(esf_arena_status(arena));
     esf_random random = esf_random_stream(seed, "start sample", 0);
     esf_random_sample(&random, esf_dataset_rows(dataset), n, indices);
-    esf_dataset_gather(dataset, indices, n, rows);
+    ESF_TRY(esf_dataset_gather_together(dataset, indices, n, context, rows));
     for (const float *row = rows; row < rows + n * d; row += d) {
         for (size_t j = 0; j < d; j++) {
             sums[j] += isnan(row[j]) ? 0 : row[j];

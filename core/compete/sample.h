@@ -13,7 +13,7 @@ typedef struct esf_sample {
 
 /* `wanted` rows, or all if there are no more. */
 esf_status esf_sample_draw(const esf_dataset *dataset, size_t wanted, uint64_t seed,
-                           esf_arena *arena, esf_sample *sample);
+                           const esf_context *context, esf_arena *arena, esf_sample *sample);
 
 /* A sampled row as a code: a missing cell takes its column's mean. */
 void esf_sample_code(const esf_sample *sample, size_t row, float *code);

@@ -77,7 +77,7 @@ static esf_status shed_spares(start *s, esf_tally *tally) {
 
 static esf_status shed_spares_on_sample(start *s, const esf_tally *whole, size_t rows) {
     esf_sample sample;
-    ESF_TRY(esf_sample_draw(whole->dataset, rows, s->seed, &s->arena, &sample));
+    ESF_TRY(esf_sample_draw(whole->dataset, rows, s->seed, whole->context, &s->arena, &sample));
     double *zeros = ESF_NEW(&s->arena, double, sample.d, 1);
     double *ones = ESF_NEW(&s->arena, double, sample.d, 1);
     ESF_TRY(esf_arena_status(&s->arena));
@@ -133,7 +133,7 @@ static esf_status place_units(start *s, esf_tally *tally) {
     esf_sample sample;
     ESF_TRY(esf_sample_draw(tally->dataset,
                             esf_max(FEWEST_SAMPLE_ROWS, SEEDING_ROWS_A_UNIT * s->units), s->seed,
-                            &s->arena, &sample));
+                            tally->context, &s->arena, &sample));
     ESF_TRY(esf_seed_codes(&sample, count, s->seed, tally->context, s->codes));
     for (size_t unit = 0; unit < count; unit++)
         esf_fit_code_to_metric(s->codes + unit * tally->d, tally->d, tally->metric);

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/isa.h"
 #include "core/base/numbers.h"
+#include "core/base/team.h"
 #include "core/data/dataset.h"
 #include "simd/maps/sums.h"
 
@@ -182,10 +183,12 @@ esf_status esf_tally_rows(esf_tally *tally, const float *codes, size_t units,
     pass_job job = {tally, adjacency};
     const esf_scan scan = {tally->dataset,    0,    n,         codebook,
                            adjacency != NULL, NULL, add_block, &job};
-    const esf_status status = esf_scan_dataset(&scan, tally->context);
+    const esf_status status = esf_scan_share(&scan, tally->context);
     esf_codebook_free(codebook);
+    ESF_TRY(status);
     combine_workers(tally);
-    return status;
+    ESF_TRY(esf_team_combine(tally->context, ESF_COMBINE_SUM, tally->totals, tally->total_count));
+    return esf_team_combine(tally->context, ESF_COMBINE_MAX, tally->farthest, units);
 }
 
 double esf_tally_unit_distance(const esf_tally *tally, size_t unit) {

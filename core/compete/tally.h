@@ -50,7 +50,8 @@ esf_status esf_tally_create(const esf_dataset *dataset, size_t most_units, esf_m
                             const esf_context *context, esf_tally *tally);
 void esf_tally_free(esf_tally *tally);
 
-/* Replaces the totals with those of all rows against these codes. `adjacency` may be NULL. */
+/* Replaces the totals with those of all rows against these codes. `adjacency` may be NULL. Each
+ * rank of a team reads its own rows, and all get the same totals. */
 esf_status esf_tally_rows(esf_tally *tally, const float *codes, size_t units,
                           const esf_adjacency *adjacency);
 

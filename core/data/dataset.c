@@ -3,12 +3,19 @@
 
 #include "core/base/call.h"
 #include "core/base/isa.h"
+#include "core/base/numbers.h"
+#include "core/base/team.h"
 #include "core/data/scaling.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Below this, a squared distance over ESF_MAX_COLUMNS columns fits a float. */
 #define LARGEST_SCALED 1e15
+
+enum {
+    POOLED_CELLS = 1 << 18 /* gathered in one exchange */
+};
 
 typedef struct {
     const esf_table *table;
@@ -73,26 +80,25 @@ static esf_status set_scaling(esf_dataset *dataset, const request *wanted,
     return esf_arena_status(&dataset->arena);
 }
 
-static bool out_of_reach(const esf_scaling *scaling, size_t j, double value) {
+static bool out_of_reach(const void *subject, size_t j, double value) {
+    const esf_scaling *scaling = subject;
     return !isnan(value) &&
            !(fabs((value - scaling->offset[j]) * scaling->factor[j]) <= LARGEST_SCALED);
 }
 
-static esf_status check_reach(const esf_dataset *dataset) {
+static esf_status check_reach(const esf_dataset *dataset, const esf_context *context) {
     const esf_selection *chosen = &dataset->selection;
     const esf_scaling *scaling = &dataset->scaling;
     for (size_t j = 0; scaling->scale != ESF_SCALE_UNIT && j < chosen->count; j++) {
         if (!out_of_reach(scaling, j, chosen->statistics[j].low) &&
             !out_of_reach(scaling, j, chosen->statistics[j].high))
             continue;
-        for (size_t row = 0; row < chosen->cells.rows; row++) {
-            const double value = esf_matrix_cell(&chosen->cells, row, j);
-            if (out_of_reach(scaling, j, value))
-                return esf_table_fail_at(dataset->table, row, chosen->columns[j],
-                                         "%g lies too far from the column's centre, %g, for "
-                                         "distances to be computed",
-                                         value, scaling->offset[j]);
-        }
+        size_t row = 0;
+        ESF_TRY(esf_find_cell(&chosen->cells, j, out_of_reach, scaling, context, &row));
+        return esf_table_fail_at(dataset->table, row, chosen->columns[j],
+                                 "%g lies too far from the column's centre, %g, for "
+                                 "distances to be computed",
+                                 esf_matrix_cell(&chosen->cells, row, j), scaling->offset[j]);
     }
     return ESF_OK;
 }
@@ -111,9 +117,12 @@ static esf_status fill(esf_dataset *dataset, const request *wanted, const esf_co
     if ((unsigned)scale > ESF_SCALE_UNIT || (wanted->scaling && scale == ESF_SCALE_AUTO))
         return ESF_FAIL(ESF_ERROR_ARGUMENT, "scaling number %d cannot be applied", (int)scale);
     dataset->kernels = ESF_KERNELS(esf_scale_kernels, context->isa);
+    const esf_matrix *cells = &dataset->table->cells;
+    ESF_TRY(esf_team_require_same(context, cells->rows * ESF_MAX_COLUMNS + cells->columns,
+                                  "the size of the data"));
     ESF_TRY(select_columns(dataset, wanted, context));
     ESF_TRY(set_scaling(dataset, wanted, context));
-    ESF_TRY(check_reach(dataset));
+    ESF_TRY(check_reach(dataset, context));
     ESF_TRY(count_incomplete_rows(dataset, context));
     return esf_dataset_hold_if_small(dataset, context);
 }
@@ -182,6 +191,42 @@ void esf_dataset_free(esf_dataset *dataset) {
         return;
     esf_table_free(dataset->own_table);
     esf_arena_free(&dataset->arena);
+}
+
+/* The other ranks leave a row at zero, so the sum has its owner's bits. */
+static esf_status pool_rows(const esf_dataset *dataset, const size_t *indices, size_t count,
+                            const esf_context *context, int64_t *pool, float *rows) {
+    const size_t row_bytes = esf_dataset_columns(dataset) * sizeof *rows;
+    const size_t words = esf_divide_up(count * row_bytes, sizeof *pool);
+    memset(pool, 0, words * sizeof *pool);
+    for (size_t i = 0; i < count; i++) {
+        if (!esf_owns_row(context, esf_dataset_rows(dataset), indices[i]))
+            continue;
+        esf_dataset_gather(dataset, &indices[i], 1, rows);
+        memcpy((char *)pool + i * row_bytes, rows, row_bytes);
+    }
+    /* Two ranks may each hold half of a word, and no carry joins the halves. */
+    ESF_TRY(esf_team_combine(context, ESF_COMBINE_SUM, pool, words));
+    memcpy(rows, pool, count * row_bytes);
+    return ESF_OK;
+}
+
+esf_status esf_dataset_gather_together(const esf_dataset *dataset, const size_t *indices,
+                                       size_t count, const esf_context *context, float *rows) {
+    if (!context->team) {
+        esf_dataset_gather(dataset, indices, count, rows);
+        return ESF_OK;
+    }
+    const size_t d = esf_dataset_columns(dataset);
+    const size_t step = esf_divide_up(POOLED_CELLS, d);
+    esf_arena arena = {0};
+    int64_t *pool = ESF_NEW(&arena, int64_t, step, esf_divide_up(d, 2));
+    esf_status status = esf_arena_status(&arena);
+    for (size_t first = 0; status == ESF_OK && first < count; first += step)
+        status = pool_rows(dataset, indices + first, esf_min(step, count - first), context, pool,
+                           rows + first * d);
+    esf_arena_free(&arena);
+    return status;
 }
 
 size_t esf_dataset_rows(const esf_dataset *dataset) {

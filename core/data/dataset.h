@@ -16,6 +16,10 @@ struct esf_dataset {
     const float *held; /* the scaled rows, unless they are made on demand */
 };
 
+/* esf_dataset_gather for every rank of a team at once: each reads only the rows that it owns. */
+esf_status esf_dataset_gather_together(const esf_dataset *dataset, const size_t *indices,
+                                       size_t count, const esf_context *context, float *rows);
+
 /* Scales all rows once and keeps them, if they are few. */
 esf_status esf_dataset_hold_if_small(esf_dataset *dataset, const esf_context *context);
 

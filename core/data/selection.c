@@ -54,6 +54,12 @@ static esf_status start(selector *s, const esf_table *table, size_t most_chosen,
     return esf_arena_status(arena);
 }
 
+static bool is_infinite(const void *subject, size_t column, double cell) {
+    (void)subject;
+    (void)column;
+    return isinf(cell);
+}
+
 static esf_status measure(const selector *s, const esf_context *context) {
     esf_selection *selection = s->selection;
     const esf_table *table = s->table;
@@ -65,9 +71,13 @@ static esf_status measure(const selector *s, const esf_context *context) {
     for (size_t j = 0; j < selection->count; j++) {
         const size_t column = selection->columns[j];
         const esf_column_statistics *found = &selection->statistics[j];
-        if (found->low == -INFINITY || found->high == INFINITY ||
-            (table->counts && table->counts[column].words > 0))
+        if (table->counts && table->counts[column].words > 0)
             return esf_table_require_numbers(table, column, 0, table->cells.rows);
+        if (found->low == -INFINITY || found->high == INFINITY) {
+            size_t row = 0;
+            ESF_TRY(esf_find_cell(&selection->cells, j, is_infinite, NULL, context, &row));
+            return esf_table_require_numbers(table, column, row, 1);
+        }
     }
     return ESF_OK;
 }

@@ -1,9 +1,11 @@
 #include "core/data/statistics.h"
 
 #include "core/base/arena.h"
+#include "core/base/error.h"
 #include "core/base/isa.h"
 #include "core/base/numbers.h"
 #include "core/base/parallel.h"
+#include "core/base/team.h"
 
 #include <float.h>
 #include <math.h>
@@ -20,6 +22,13 @@ enum {
 #define FIXED_POINT_ONE 0x1p62
 typedef __int128 fixed_point;
 
+/* Ranks add fixed-point numbers in pieces, which leave room for the carries. */
+enum {
+    LIMB_BITS = 32,
+    LIMBS = 4,
+    COLUMN_LIMBS = 2 * LIMBS /* its sum, then its squares */
+};
+
 static size_t block_rows(const esf_matrix *matrix) {
     return esf_max(BLOCK_CELLS / matrix->columns, MIN_BLOCK_ROWS);
 }
@@ -32,6 +41,27 @@ size_t esf_block_start(const esf_matrix *matrix, size_t block) {
     return esf_min(block * block_rows(matrix), matrix->rows);
 }
 
+static bool owns_block(const esf_matrix *matrix, const esf_context *context, size_t block) {
+    return esf_owns_row(context, matrix->rows, esf_block_start(matrix, block));
+}
+
+esf_status esf_find_cell(const esf_matrix *matrix, size_t column, esf_cell_test *test,
+                         const void *subject, const esf_context *context, size_t *row) {
+    size_t at = 0;
+    for (size_t block = 0; at < matrix->rows; block++) {
+        const size_t end = esf_block_start(matrix, block + 1);
+        at = owns_block(matrix, context, block) ? at : end;
+        while (at < end && !test(subject, column, esf_matrix_cell(matrix, at, column)))
+            at++;
+        if (at < end)
+            break;
+    }
+    int64_t earliness = -(int64_t)at;
+    ESF_TRY(esf_team_combine(context, ESF_COMBINE_MAX, &earliness, 1));
+    *row = (size_t)-earliness;
+    return ESF_OK;
+}
+
 double esf_normalising_factor(double size) {
     if (!(size > 0))
         return 1;
@@ -41,6 +71,7 @@ double esf_normalising_factor(double size) {
 
 typedef struct {
     const esf_matrix *matrix;
+    const esf_context *context;
     const esf_scale_kernels *kernels;
     size_t blocks, workers;
     size_t period, stride; /* a worker's totals: how many, and how far apart from the next's */
@@ -48,9 +79,13 @@ typedef struct {
 
 static pass plan_pass(const esf_matrix *matrix, const esf_context *context) {
     const size_t blocks = esf_block_count(matrix), period = esf_tile_period(matrix->columns);
-    return (pass){matrix, ESF_KERNELS(esf_scale_kernels, context->isa),
-                  blocks, esf_worker_count(context, blocks),
-                  period, esf_round_up(period, WORKER_GAP) + WORKER_GAP};
+    return (pass){matrix,
+                  context,
+                  ESF_KERNELS(esf_scale_kernels, context->isa),
+                  blocks,
+                  esf_worker_count(context, blocks),
+                  period,
+                  esf_round_up(period, WORKER_GAP) + WORKER_GAP};
 }
 
 typedef struct {
@@ -61,6 +96,8 @@ typedef struct {
 static esf_status extend_by_block(void *argument, const esf_task *task) {
     const extent_job *job = argument;
     const esf_matrix *matrix = job->pass.matrix;
+    if (!owns_block(matrix, job->pass.context, task->index))
+        return ESF_OK;
     const size_t end = esf_block_start(matrix, task->index + 1);
     esf_tile tile;
     esf_tile_start(&tile, esf_block_start(matrix, task->index));
@@ -86,6 +123,51 @@ static esf_column_statistics combine_extents(const extent_job *job, size_t colum
     return total;
 }
 
+/* Doubles compare as these integers do, and the change undoes itself. */
+static int64_t ordered_bits(int64_t bits) {
+    return bits < 0 ? bits ^ INT64_MAX : bits;
+}
+
+static int64_t key_of(double number) {
+    int64_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    return ordered_bits(bits);
+}
+
+static double number_of(int64_t key) {
+    const int64_t bits = ordered_bits(key);
+    double number;
+    memcpy(&number, &bits, sizeof number);
+    return number;
+}
+
+static esf_status measure_extents(extent_job *job, esf_arena *arena,
+                                  esf_column_statistics *columns) {
+    const esf_context *context = job->pass.context;
+    const size_t d = job->pass.matrix->columns;
+    int64_t *extremes = ESF_NEW(arena, int64_t, d, 2);
+    int64_t *missing = ESF_NEW(arena, int64_t, d, 1);
+    ESF_TRY(esf_arena_status(arena));
+    for (size_t at = 0; at < job->pass.workers * job->pass.stride; at++) {
+        job->low[at] = INFINITY;
+        job->high[at] = -INFINITY;
+    }
+    ESF_TRY(esf_parallel_for(context, "check", job->pass.blocks, extend_by_block, job));
+    for (size_t j = 0; j < d; j++) {
+        const esf_column_statistics own = combine_extents(job, j);
+        extremes[j] = key_of(-own.low);
+        extremes[d + j] = key_of(own.high);
+        missing[j] = (int64_t)own.missing;
+    }
+    ESF_TRY(esf_team_combine(context, ESF_COMBINE_MAX, extremes, 2 * d));
+    ESF_TRY(esf_team_combine(context, ESF_COMBINE_SUM, missing, d));
+    for (size_t j = 0; j < d; j++)
+        columns[j] = (esf_column_statistics){.low = -number_of(extremes[j]),
+                                             .high = number_of(extremes[d + j]),
+                                             .missing = (size_t)missing[j]};
+    return ESF_OK;
+}
+
 esf_status esf_measure_extents(const esf_matrix *matrix, const esf_context *context,
                                esf_column_statistics *columns) {
     esf_arena arena = {0};
@@ -93,15 +175,7 @@ esf_status esf_measure_extents(const esf_matrix *matrix, const esf_context *cont
     job.low = ESF_NEW(&arena, double, job.pass.workers, job.pass.stride);
     job.high = ESF_NEW(&arena, double, job.pass.workers, job.pass.stride);
     job.missing = ESF_NEW(&arena, double, job.pass.workers, job.pass.stride);
-    esf_status status = esf_arena_status(&arena);
-    for (size_t at = 0; status == ESF_OK && at < job.pass.workers * job.pass.stride; at++) {
-        job.low[at] = INFINITY;
-        job.high[at] = -INFINITY;
-    }
-    if (status == ESF_OK)
-        status = esf_parallel_for(context, "check", job.pass.blocks, extend_by_block, &job);
-    for (size_t j = 0; status == ESF_OK && j < matrix->columns; j++)
-        columns[j] = combine_extents(&job, j);
+    const esf_status status = measure_extents(&job, &arena, columns);
     esf_arena_free(&arena);
     return status;
 }
@@ -112,6 +186,7 @@ typedef struct {
     double *middle, *factor;
     double *sum, *squares;
     fixed_point *total_sum, *total_squares;
+    int64_t *limbs;
 } moment_job;
 
 static fixed_point fold_column(const pass *plan, const double *totals, size_t column) {
@@ -124,6 +199,8 @@ static fixed_point fold_column(const pass *plan, const double *totals, size_t co
 static esf_status add_block_moments(void *argument, const esf_task *task) {
     const moment_job *job = argument;
     const esf_matrix *matrix = job->pass.matrix;
+    if (!owns_block(matrix, job->pass.context, task->index))
+        return ESF_OK;
     const size_t end = esf_block_start(matrix, task->index + 1);
     const size_t own = task->worker * job->pass.stride;
     double *sum = memset(job->sum + own, 0, job->pass.period * sizeof *sum);
@@ -141,12 +218,21 @@ static esf_status add_block_moments(void *argument, const esf_task *task) {
     return ESF_OK;
 }
 
+static void add_to_limbs(int64_t *limbs, fixed_point number) {
+    for (size_t i = 0; i < LIMBS; i++)
+        limbs[i] += (uint32_t)((unsigned __int128)number >> i * LIMB_BITS);
+}
+
+static fixed_point join_limbs(const int64_t *limbs) {
+    unsigned __int128 number = 0;
+    for (size_t i = 0; i < LIMBS; i++)
+        number += (unsigned __int128)limbs[i] << i * LIMB_BITS;
+    return (fixed_point)number;
+}
+
 static void finish_moments(const moment_job *job, size_t j, esf_column_statistics *column) {
-    fixed_point sum = 0, squares = 0;
-    for (size_t worker = 0; worker < job->pass.workers; worker++) {
-        sum += job->total_sum[worker * job->pass.stride + j];
-        squares += job->total_squares[worker * job->pass.stride + j];
-    }
+    const fixed_point sum = join_limbs(job->limbs + j * COLUMN_LIMBS);
+    const fixed_point squares = join_limbs(job->limbs + j * COLUMN_LIMBS + LIMBS);
     const double present = (double)esf_max(job->pass.matrix->rows - column->missing, 1);
     const double mean = (double)sum / FIXED_POINT_ONE / present;
     const double variance = (double)squares / FIXED_POINT_ONE / present - mean * mean;
@@ -164,11 +250,17 @@ static esf_status measure_moments(moment_job *job, const esf_context *context,
     }
     esf_tile_repeat(job->middle, d);
     esf_tile_repeat(job->factor, d);
-    const esf_status status =
-        esf_parallel_for(context, "scale", job->pass.blocks, add_block_moments, job);
-    for (size_t j = 0; status == ESF_OK && j < d; j++)
+    ESF_TRY(esf_parallel_for(context, "scale", job->pass.blocks, add_block_moments, job));
+    for (size_t worker = 0; worker < job->pass.workers; worker++) {
+        for (size_t j = 0, at = worker * job->pass.stride; j < d; j++, at++) {
+            add_to_limbs(job->limbs + j * COLUMN_LIMBS, job->total_sum[at]);
+            add_to_limbs(job->limbs + j * COLUMN_LIMBS + LIMBS, job->total_squares[at]);
+        }
+    }
+    ESF_TRY(esf_team_combine(context, ESF_COMBINE_SUM, job->limbs, d * COLUMN_LIMBS));
+    for (size_t j = 0; j < d; j++)
         finish_moments(job, j, &columns[j]);
-    return status;
+    return ESF_OK;
 }
 
 esf_status esf_measure_moments(const esf_matrix *matrix, const esf_context *context,
@@ -181,6 +273,7 @@ esf_status esf_measure_moments(const esf_matrix *matrix, const esf_context *cont
     job.squares = ESF_NEW(&arena, double, job.pass.workers, job.pass.stride);
     job.total_sum = ESF_NEW(&arena, fixed_point, job.pass.workers, job.pass.stride);
     job.total_squares = ESF_NEW(&arena, fixed_point, job.pass.workers, job.pass.stride);
+    job.limbs = ESF_NEW(&arena, int64_t, matrix->columns, COLUMN_LIMBS);
     const esf_status status =
         arena.failed ? ESF_ERROR_MEMORY : measure_moments(&job, context, columns);
     esf_arena_free(&arena);
@@ -195,6 +288,8 @@ typedef struct {
 static esf_status count_block_gaps(void *argument, const esf_task *task) {
     gap_job *job = argument;
     const esf_matrix *matrix = job->pass.matrix;
+    if (!owns_block(matrix, job->pass.context, task->index))
+        return ESF_OK;
     const size_t end = esf_block_start(matrix, task->index + 1);
     size_t incomplete = 0, empty = 0, missing = 0;
     esf_tile tile;
@@ -218,9 +313,10 @@ static esf_status count_block_gaps(void *argument, const esf_task *task) {
 esf_status esf_count_incomplete_rows(const esf_matrix *matrix, const esf_context *context,
                                      size_t *incomplete, size_t *empty) {
     gap_job job = {.pass = plan_pass(matrix, context)};
-    const esf_status status =
-        esf_parallel_for(context, NULL, job.pass.blocks, count_block_gaps, &job);
-    *incomplete = job.incomplete;
-    *empty = job.empty;
-    return status;
+    ESF_TRY(esf_parallel_for(context, NULL, job.pass.blocks, count_block_gaps, &job));
+    int64_t counts[] = {(int64_t)job.incomplete, (int64_t)job.empty};
+    ESF_TRY(esf_team_combine(context, ESF_COMBINE_SUM, counts, ESF_COUNT_OF(counts)));
+    *incomplete = (size_t)counts[0];
+    *empty = (size_t)counts[1];
+    return ESF_OK;
 }

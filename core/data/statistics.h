@@ -1,5 +1,6 @@
 /* Column statistics whose bits do not depend on how the rows are shared out: extremes and counts
- * combine in any order, and the sums of each fixed block of rows are added up as integers. */
+ * combine in any order, and the sums of each fixed block of rows are added up as integers. Each
+ * rank of a team reads its own blocks, and all get the same results. */
 #ifndef ESF_DATA_STATISTICS_H
 #define ESF_DATA_STATISTICS_H
 
@@ -30,6 +31,11 @@ esf_status esf_measure_moments(const esf_matrix *matrix, const esf_context *cont
 /* How many rows lack at least one cell, and how many lack all. */
 esf_status esf_count_incomplete_rows(const esf_matrix *matrix, const esf_context *context,
                                      size_t *incomplete, size_t *empty);
+
+/* The first row whose cell in this column meets the test. There must be one. */
+typedef bool esf_cell_test(const void *subject, size_t column, double cell);
+esf_status esf_find_cell(const esf_matrix *matrix, size_t column, esf_cell_test *test,
+                         const void *subject, const esf_context *context, size_t *row);
 
 /* The fixed blocks in which passes over a matrix are shared out. */
 size_t esf_block_count(const esf_matrix *matrix);

@@ -58,6 +58,8 @@ typedef struct esf_context {
     size_t threads; /* 0: as many as OpenMP would use */
     esf_progress_fn *progress;
     void *progress_user;
+    const struct esf_team *team;               /* see team.h; NULL to work alone */
+    const struct esf_checkpoints *checkpoints; /* see checkpoint.h; NULL for none */
 } esf_context;
 
 /* Fills in the instruction set and thread count that a call would use. Fails if the CPU lacks the

@@ -3,6 +3,7 @@
 #include "core/base/arena.h"
 #include "core/base/error.h"
 #include "core/base/numbers.h"
+#include "core/base/team.h"
 
 #include <math.h>
 
@@ -14,6 +15,7 @@ enum {
 
 typedef struct {
     const esf_scan *scan;
+    const esf_context *context;
     size_t columns, block_rows;
     /* Each holds a block for each worker. */
     float *rows;
@@ -45,6 +47,8 @@ static esf_status scan_block(void *argument, const esf_task *task) {
     const scan_job *job = argument;
     const esf_scan *scan = job->scan;
     const size_t done = task->index * job->block_rows;
+    if (!esf_owns_row(job->context, scan->count, done))
+        return ESF_OK;
     const size_t own = task->worker * job->block_rows;
     esf_scan_block block = {
         .first = scan->first + done,
@@ -64,8 +68,9 @@ static esf_status scan_block(void *argument, const esf_task *task) {
     return scan->visit(scan->job, &block);
 }
 
-esf_status esf_scan_dataset(const esf_scan *scan, const esf_context *context) {
-    scan_job job = {.scan = scan, .columns = esf_dataset_columns(scan->dataset)};
+esf_status esf_scan_share(const esf_scan *scan, const esf_context *context) {
+    scan_job job = {
+        .scan = scan, .context = context, .columns = esf_dataset_columns(scan->dataset)};
     job.block_rows = esf_min(esf_scan_block_rows(job.columns), esf_max(scan->count, 1));
     const size_t blocks = esf_divide_up(scan->count, job.block_rows);
     const size_t rows = esf_worker_count(context, blocks) * job.block_rows;
@@ -80,4 +85,10 @@ esf_status esf_scan_dataset(const esf_scan *scan, const esf_context *context) {
         status = esf_parallel_for(context, scan->phase, blocks, scan_block, &job);
     esf_arena_free(&arena);
     return status;
+}
+
+esf_status esf_scan_dataset(const esf_scan *scan, const esf_context *context) {
+    esf_context alone = *context;
+    alone.team = NULL;
+    return esf_scan_share(scan, &alone);
 }

@@ -30,4 +30,7 @@ size_t esf_scan_block_rows(size_t columns);
 /* The context must be resolved. Workers are numbered below context->threads. */
 esf_status esf_scan_dataset(const esf_scan *scan, const esf_context *context);
 
+/* The same, but only for the blocks that this rank of the context's team owns. */
+esf_status esf_scan_share(const esf_scan *scan, const esf_context *context);
+
 #endif

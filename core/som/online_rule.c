@@ -55,6 +55,9 @@ esf_status esf_som_online(const esf_online_run *run, const esf_som_options *plan
     const bool repels = plan->neighbourhood == ESF_NEIGHBOURHOOD_MEXICAN_HAT;
     esf_arena arena = {0};
     map_rule map = {.plan = plan, .tally = run->tally};
+    const esf_dataset *dataset = run->tally->dataset;
+    map.steps =
+        run->resumable->first_epoch * (esf_dataset_rows(dataset) - esf_dataset_empty_rows(dataset));
     map.stencil = esf_stencil_create(&plan->grid, plan->neighbourhood, &arena);
     map.spans = ESF_NEW(&arena, esf_span, 2, plan->grid.height);
     const esf_online_rule rule = {begin_stage, repels ? learn_and_confine : learn, NULL, &map};

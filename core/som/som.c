@@ -6,17 +6,17 @@
 #include "core/som/plan.h"
 #include "core/som/start.h"
 
-/* Between epochs there is no state but the codes, the epoch's number and the errors so far. */
 static esf_status train_batch(esf_tally *tally, const esf_som_options *plan,
-                              const esf_training *training) {
+                              const esf_training *training, esf_resumable *resumable) {
     esf_smoother smoother =
         esf_smoother_create(tally, &plan->grid, plan->neighbourhood, &tally->arena);
     ESF_TRY(esf_arena_status(&tally->arena));
-    for (size_t epoch = 0; epoch < plan->epochs; epoch++) {
+    for (size_t epoch = resumable->first_epoch; epoch < plan->epochs; epoch++) {
         const double time = plan->epochs > 1 ? (double)epoch / (double)(plan->epochs - 1) : 1;
         ESF_TRY(esf_tally_rows(tally, training->codes, esf_grid_units(&plan->grid), NULL));
         training->epoch_error[epoch] = esf_tally_errors(tally).distance;
         ESF_TRY(esf_smoother_update(&smoother, esf_som_radius(plan, time), training->codes));
+        ESF_TRY(esf_offer_checkpoint(resumable, epoch + 1));
         ESF_TRY(esf_progress(tally->context, "train", epoch + 1, plan->epochs));
     }
     return ESF_OK;
@@ -77,6 +77,17 @@ static esf_status finish(esf_tally *tally, const esf_som_options *plan,
     return status;
 }
 
+/* The first codes stand for the start that was asked for. */
+static uint64_t digest_plan(const esf_som_options *plan, const float *first_codes, size_t cells) {
+    const double settings[] = {(double)plan->grid.width, (double)plan->grid.height,
+                               plan->grid.topology,      plan->grid.torus,
+                               plan->neighbourhood,      plan->mode,
+                               (double)plan->epochs,     plan->radius,
+                               plan->final_radius,       plan->rate};
+    return esf_digest(esf_digest(plan->seed, settings, sizeof settings), first_codes,
+                      cells * sizeof *first_codes);
+}
+
 static esf_status train(esf_tally *tally, const esf_som_options *plan, esf_model **model) {
     const size_t units = esf_grid_units(&plan->grid);
     esf_training training = {plan->seed, plan->mode, plan->rate, plan->epochs, NULL, NULL};
@@ -84,11 +95,19 @@ static esf_status train(esf_tally *tally, const esf_som_options *plan, esf_model
     training.epoch_error = ESF_NEW(&tally->arena, double, plan->epochs, 1);
     ESF_TRY(esf_arena_status(&tally->arena));
     ESF_TRY(esf_som_first_codes(tally->dataset, plan, tally->context, training.codes));
-    const esf_online_run run = {tally,        plan->seed,     units,
-                                plan->epochs, training.codes, training.epoch_error};
+    esf_resumable resumable = {.dataset = tally->dataset,
+                               .context = tally->context,
+                               .settings = digest_plan(plan, training.codes, units * tally->d),
+                               .units = units,
+                               .most_epochs = plan->epochs,
+                               .codes = training.codes,
+                               .epoch_error = training.epoch_error};
+    ESF_TRY(esf_resume(&resumable));
+    const esf_online_run run = {tally,          plan->seed,           units,     plan->epochs,
+                                training.codes, training.epoch_error, &resumable};
     if (plan->epochs > 0)
         ESF_TRY(plan->mode == ESF_TRAIN_ONLINE ? esf_som_online(&run, plan)
-                                               : train_batch(tally, plan, &training));
+                                               : train_batch(tally, plan, &training, &resumable));
     return finish(tally, plan, &training, model);
 }
 

@@ -86,7 +86,7 @@ esf_status esf_som_first_codes(const esf_dataset *dataset, const esf_som_options
     const size_t rows = random ? esf_grid_units(&plan->grid) : SAMPLE_ROWS;
     esf_arena arena = {0};
     esf_sample sample;
-    esf_status status = esf_sample_draw(dataset, rows, plan->seed, &arena, &sample);
+    esf_status status = esf_sample_draw(dataset, rows, plan->seed, context, &arena, &sample);
     if (status == ESF_OK)
         status = random ? start_at_rows(&sample, plan, &arena, codes)
                         : start_on_axes(&sample, &plan->grid, context, &arena, codes);

@@ -1,6 +1,7 @@
 /* Automatic mode from end to end. docs/sphere-network.md explains the method. */
 #include "core/base/call.h"
 #include "core/base/parallel.h"
+#include "core/base/team.h"
 #include "core/esfera/sphere.h"
 #include "core/sphere/pieces.h"
 #include "core/sphere/sample.h"
@@ -32,10 +33,12 @@ esf_cluster_options esf_cluster_defaults(void) {
     return (esf_cluster_options){.seed = 1, .trials = DEFAULT_TRIALS};
 }
 
-/* The last task grows the final cover, and is the only one to use the arena. */
+/* The last task grows the final cover, on every rank, and is the only one to use the arena. */
 static esf_status run_task(void *argument, const esf_task *task) {
     clustering *c = argument;
     const esf_points *points = &c->sample.points;
+    if (task->index < c->options.trials && !esf_owns(c->context, task->index))
+        return ESF_OK;
     if (task->index < c->options.trials)
         return esf_trial_run(points, c->options.seed, task->index, c->options.trials, task->context,
                              c->trial_labels + task->index * points->n);
@@ -82,6 +85,7 @@ static esf_status train(clustering *c, const esf_dataset *dataset, esf_model **f
     float *agreement = ESF_NEW(&c->arena, float, trials, trials);
     ESF_TRY(esf_arena_status(&c->arena));
     ESF_TRY(esf_parallel_for(c->context, "train", trials + 1, run_task, c));
+    ESF_TRY(esf_team_pool(c->context, c->trial_labels, trials, n * sizeof *c->trial_labels));
     ESF_TRY(
         esf_trial_agreement((const int32_t *)c->trial_labels, trials, n, c->context, agreement));
     const esf_ballots ballots = {c->trial_labels, trials, n, esf_cover_size(n, 1)};

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/numbers.h"
+#include "core/data/dataset.h"
 #include "core/esfera/search.h"
 #include "core/search/principal.h"
 #include "core/sphere/fill.h"
@@ -64,7 +65,7 @@ esf_status esf_sphere_sample_draw(const esf_dataset *dataset, uint64_t seed,
     ESF_TRY(esf_arena_status(arena));
     esf_random random = esf_random_stream(seed, "sphere sample", 0);
     esf_random_sample(&random, esf_dataset_rows(dataset), n, indices);
-    esf_dataset_gather(dataset, indices, n, rows);
+    ESF_TRY(esf_dataset_gather_together(dataset, indices, n, context, rows));
     n = drop_empty_rows(rows, n, d);
     if (n == 0)
         return ESF_FAIL(ESF_ERROR_INPUT, "too few rows have any value to learn from");

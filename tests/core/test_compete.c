@@ -119,7 +119,8 @@ static void reseeds_units_that_never_win(void) {
     CU_ASSERT(batch[0] == 0.5F && batch[2] == 50);
     float online[] = {0, 10, -1000};
     double errors[2];
-    REQUIRE_OK(esf_compete_online(&(esf_online_run){&tally, 1, 3, 2, online, errors}, 0.1));
+    esf_resumable fresh = {.context = tally.context};
+    REQUIRE_OK(esf_compete_online(&(esf_online_run){&tally, 1, 3, 2, online, errors, &fresh}, 0.1));
     CU_ASSERT_EQUAL(online[2], 50);
     esf_tally_free(&tally);
     esf_dataset_free(dataset);
