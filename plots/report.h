@@ -17,6 +17,8 @@
 
 #include "core/base/arena.h"
 
+#include <stdio.h>
+
 typedef struct plot_report plot_report;
 typedef struct plot_chart plot_chart;
 
@@ -108,6 +110,9 @@ esf_status plot_report_render(plot_report *report, plot_output *output);
 
 /* Renders into a folder, which is made if need be. Each file appears whole or not at all. */
 esf_status plot_report_write(plot_report *report, const char *folder, const char **warning);
+
+/* An esf_writer_fn for a plot_file. */
+esf_status plot_write_bytes(const void *file, FILE *stream);
 
 /* Replaces a file whole or not at all. */
 esf_status plot_write_file(const char *path, const char *bytes, size_t size);

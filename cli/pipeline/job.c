@@ -54,18 +54,12 @@ esf_status cli_write_file(cli_job *job, const char *name, esf_writer_fn *writer,
     return cli_folder_write(job->folder, name, writer, subject);
 }
 
-static esf_status write_chart(const void *subject, FILE *stream) {
-    const plot_file *file = subject;
-    fwrite(file->bytes, 1, file->size, stream);
-    return ESF_OK;
-}
-
 esf_status cli_write_report(cli_job *job, plot_report *report) {
     cli_enter_phase(job, CLI_PHASE_REPORT);
     plot_output output;
     ESF_TRY(plot_report_render(report, &output));
     for (size_t i = 0; i < output.file_count; i++)
-        ESF_TRY(cli_write_file(job, output.files[i].name, write_chart, &output.files[i]));
+        ESF_TRY(cli_write_file(job, output.files[i].name, plot_write_bytes, &output.files[i]));
     if (output.warning)
         cli_warn("%s", output.warning);
     job->report_file = job->folder->files.items[job->folder->files.length - 1];

@@ -1,27 +1,37 @@
 /* Drawing a report's charts side by side, and writing its files. */
+#include "core/base/numbers.h"
+#include "core/results/whole_file.h"
 #include "plots/frame/parts.h"
 #include "plots/process.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
+
+/* Follows each picture. No chart's text can hold it, since control characters are replaced. */
+#define END_OF_PICTURE "\1end of an Esfera picture"
 
 enum {
-    MOST_PROCESSES = 6
+    MOST_LANES = 6
 };
 
 typedef struct {
     plot_chart *chart;
     plot_image image;
-    plot_process process;
+    plot_file file; /* without bytes until it is drawn */
 } drawing;
+
+/* gnuplot takes longer to start than to draw most charts, so one process draws several: those from
+ * `next` on, in steps of the number of lanes. */
+typedef struct {
+    size_t next;
+    plot_process process;
+} lane;
 
 typedef struct {
     plot_report *report;
-    plot_file *files;
-    size_t file_count;
+    drawing *drawings;
+    size_t count, lanes;
     const char *warning;
 } rendering;
 
@@ -44,15 +54,21 @@ static void warn(rendering *state, const char *warning) {
 
 /* gnuplot never hears a user's file name, which it might run: it draws on standard output. It reads
  * its standard input byte by byte unless that is named as a file. */
-static void start(rendering *state, drawing *job) {
+static void start(rendering *state, lane *work) {
     static const char *const command[] = {"gnuplot", "--default-settings", "/dev/stdin", NULL};
-    plot_buffer *program = plot_buffer_create(state->report);
+    plot_buffer *program = work->next < state->count ? plot_buffer_create(state->report) : NULL;
     if (!program)
         return;
-    plot_write_program(state->report, job->chart, job->image, program->stream);
+    for (size_t i = work->next; i < state->count; i += state->lanes) {
+        const drawing *job = &state->drawings[i];
+        plot_write_program(state->report, job->chart, job->image, program->stream);
+        fputs("unset multiplot\nunset output\nset print '-'\nprint '" END_OF_PICTURE
+              "'\nreset session\n",
+              program->stream);
+    }
     if (!plot_buffer_flush(state->report, program))
         return;
-    const esf_status status = plot_process_start(command, program->bytes, &job->process);
+    const esf_status status = plot_process_start(command, program->bytes, &work->process);
     if (status == ESF_ERROR_UNSUPPORTED)
         warn(state, "the report has no charts, because gnuplot was not found; on Debian or Ubuntu, "
                     "install it with: sudo apt-get install gnuplot-nox");
@@ -71,37 +87,57 @@ static void keep_cells_sharp(plot_report *report, plot_file *svg) {
     svg->size = strlen(svg->bytes);
 }
 
-static void finish(rendering *state, drawing *job) {
+static const char *file_name(plot_report *report, const drawing *job) {
     static const char *const extensions[] = {
         [PLOT_SVG] = "svg", [PLOT_PNG] = "png", [PLOT_GIF] = "gif"};
-    if (!job->process.id)
-        return;
-    plot_report *report = state->report;
-    plot_file *file = &state->files[state->file_count];
-    char *bytes = NULL;
-    const esf_status status =
-        plot_process_finish(&job->process, &report->arena, &bytes, &file->size);
-    file->bytes = bytes;
-    file->name = plot_format(report, "%s.%s", job->chart->spec.file, extensions[job->image]);
-    if (status != ESF_OK || file->size == 0) {
-        warn(state, plot_format(report, "gnuplot could not draw %s: %s", file->name,
-                                status == ESF_OK ? "it wrote nothing" : esf_last_error()));
-        return;
-    }
-    if (job->image == PLOT_SVG)
-        keep_cells_sharp(report, file);
-    state->file_count++;
-    if (job->image == job->chart->spec.image)
-        job->chart->drawn = file;
+    return plot_format(report, "%s.%s", job->chart->spec.file, extensions[job->image]);
 }
 
-static void draw_all(rendering *state, drawing *drawings, size_t count) {
-    for (size_t i = 0; i < count + MOST_PROCESSES; i++) {
-        if (i >= MOST_PROCESSES)
-            finish(state, &drawings[i - MOST_PROCESSES]);
-        if (i < count)
-            start(state, &drawings[i]);
+static void keep_picture(plot_report *report, drawing *job, const char *bytes, size_t size) {
+    job->file = (plot_file){file_name(report, job), bytes, size};
+    if (job->image == PLOT_SVG)
+        keep_cells_sharp(report, &job->file);
+    if (job->image == job->chart->spec.image)
+        job->chart->drawn = &job->file;
+}
+
+/* A chart that fails ends its process, so the lane starts again after that chart. */
+static void finish(rendering *state, lane *work) {
+    static const char end_line[] = END_OF_PICTURE "\n";
+    plot_report *report = state->report;
+    char *bytes = NULL;
+    size_t size = 0;
+    const esf_status status = plot_process_finish(&work->process, &report->arena, &bytes, &size);
+    for (char *picture = bytes; work->next < state->count; work->next += state->lanes) {
+        drawing *job = &state->drawings[work->next];
+        char *end =
+            bytes ? memmem(picture, size - (size_t)(picture - bytes), end_line, strlen(end_line))
+                  : NULL;
+        if (!end || end == picture) {
+            warn(state, plot_format(report, "gnuplot could not draw %s: %s", file_name(report, job),
+                                    status == ESF_OK ? "it wrote nothing" : esf_last_error()));
+            work->next += state->lanes;
+            start(state, work);
+            return;
+        }
+        *end = '\0';
+        keep_picture(report, job, picture, (size_t)(end - picture));
+        picture = end + strlen(end_line);
     }
+}
+
+static void draw_all(rendering *state) {
+    esf_context machine = {.threads = 1};
+    esf_context_resolve(&(esf_context){.isa = ESF_ISA_SCALAR}, &machine);
+    state->lanes = esf_min(machine.threads, MOST_LANES);
+    lane lanes[MOST_LANES] = {0};
+    for (size_t i = 0; i < state->lanes; i++) {
+        lanes[i].next = i;
+        start(state, &lanes[i]);
+    }
+    for (size_t i = 0; i < state->lanes; i++)
+        while (lanes[i].process.id)
+            finish(state, &lanes[i]);
 }
 
 esf_status plot_report_render(plot_report *report, plot_output *output) {
@@ -109,33 +145,32 @@ esf_status plot_report_render(plot_report *report, plot_output *output) {
     if (!report)
         return ESF_FAIL(ESF_ERROR_MEMORY, "no memory for the report");
     const size_t most_files = 2 * report->chart_count + 1;
-    rendering state = {.report = report, .files = PLOT_NEW(report, plot_file, most_files, 1)};
-    drawing *drawings = PLOT_NEW(report, drawing, most_files, 1);
+    rendering state = {.report = report, .drawings = PLOT_NEW(report, drawing, most_files, 1)};
+    plot_file *files = PLOT_NEW(report, plot_file, most_files, 1);
     plot_buffer *page = plot_buffer_create(report);
-    if (state.files && drawings && page) {
-        draw_all(&state, drawings, list_drawings(report, drawings));
-        plot_write_page(report, state.warning, page->stream);
-        if (plot_buffer_flush(report, page)) {
-            state.files[state.file_count++] = (plot_file){"report.html", page->bytes, page->size};
-            *output = (plot_output){state.files, state.file_count, state.warning};
-            return ESF_OK;
-        }
-    }
-    return ESF_FAIL(report->status, "%s", report->message);
+    if (!state.drawings || !files || !page)
+        return ESF_FAIL(report->status, "%s", report->message);
+    state.count = list_drawings(report, state.drawings);
+    draw_all(&state);
+    plot_write_page(report, state.warning, page->stream);
+    if (!plot_buffer_flush(report, page))
+        return ESF_FAIL(report->status, "%s", report->message);
+    size_t count = 0;
+    for (size_t i = 0; i < state.count; i++)
+        if (state.drawings[i].file.bytes)
+            files[count++] = state.drawings[i].file;
+    files[count++] = (plot_file){"report.html", page->bytes, page->size};
+    *output = (plot_output){files, count, state.warning};
+    return ESF_OK;
+}
+
+esf_status plot_write_bytes(const void *file, FILE *stream) {
+    fwrite(((const plot_file *)file)->bytes, 1, ((const plot_file *)file)->size, stream);
+    return ESF_OK;
 }
 
 esf_status plot_write_file(const char *path, const char *bytes, size_t size) {
-    char partial[PATH_MAX + NAME_MAX];
-    snprintf(partial, sizeof partial, "%s.%d.partial", path, (int)getpid());
-    FILE *stream = fopen(partial, "wx");
-    bool written = stream && fwrite(bytes, 1, size, stream) == size;
-    written = stream && fclose(stream) == 0 && written && rename(partial, path) == 0;
-    if (written)
-        return ESF_OK;
-    esf_set_error("cannot write %s: %s", path, strerror(errno));
-    if (stream)
-        unlink(partial);
-    return ESF_ERROR_IO;
+    return esf_write_whole_file(path, plot_write_bytes, &(plot_file){.bytes = bytes, .size = size});
 }
 
 esf_status plot_report_write(plot_report *report, const char *folder, const char **warning) {

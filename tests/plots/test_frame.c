@@ -167,12 +167,14 @@ static void the_page_embeds_each_kind_of_picture(void) {
 static void a_failed_chart_spares_the_others(void) {
     plot_report *report = plot_report_create("");
     plot_add_chart(report, &(plot_chart_spec){.script = "distances"}); /* without its data */
-    add_bars(report, "bars", PLOT_SVG);
+    for (size_t chart = 0; chart < CHARTS; chart++)
+        add_bars(report, plot_count(report, chart), PLOT_SVG);
     plot_output output;
     REQUIRE_OK(plot_report_render(report, &output));
     CU_ASSERT(output.warning && strstr(output.warning, "could not draw distances.svg"));
-    REQUIRE(output.file_count == 2);
-    CU_ASSERT_STRING_EQUAL(output.files[0].name, "bars.svg");
+    REQUIRE(output.file_count == CHARTS + 1);
+    CU_ASSERT_STRING_EQUAL(output.files[0].name, "0.svg");
+    CU_ASSERT_PTR_NOT_NULL(strstr(visible_text(&output.files[CHARTS - 1]), "only"));
     plot_report_free(report);
 }
 
