@@ -144,7 +144,11 @@ static verdict judge_kind(const esf_table *table, size_t column) {
     static const verdict by_role[] = {[ESF_ROLE_ROW_NAMES] = ROW_NAMES,
                                       [ESF_ROLE_LABEL] = LABEL,
                                       [ESF_ROLE_UNUSED] = MARKED_UNUSED};
-    return esf_table_column_is_text(table, column) ? TEXT : by_role[table->roles[column]];
+    const verdict stated = by_role[table->roles[column]];
+    if (!esf_table_column_is_text(table, column))
+        return stated;
+    /* Leaving out a column of "3 kg" would lose a measurement, so it goes on to be refused. */
+    return stated == USED && esf_table_column_holds_quantities(table, column) ? USED : TEXT;
 }
 
 static bool is_counter_name(const char *name) {
@@ -155,12 +159,12 @@ static bool is_counter_name(const char *name) {
     return false;
 }
 
-/* 0, 1, 2... or 1, 2, 3... in a text file's first column, or under a counter's name. */
+/* Counts up under a counter's name, or from 0 or 1 in a text file's first column. */
 static bool counts_rows(const esf_table *table, size_t column, const esf_column_statistics *found) {
     const size_t rows = table->cells.rows;
-    const bool likely = is_counter_name(table->names[column]) ||
-                        (table->counts && column == 0 && rows >= LEAST_COUNTED_ROWS);
-    if (!likely || (found->low != 0 && found->low != 1))
+    const bool leads = table->counts && column == 0 && rows >= LEAST_COUNTED_ROWS &&
+                       (found->low == 0 || found->low == 1);
+    if (!leads && !is_counter_name(table->names[column]))
         return false;
     for (size_t row = 0; row < rows; row++)
         if (esf_matrix_cell(&table->cells, row, column) != found->low + (double)row)

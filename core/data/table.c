@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/float_mode.h"
+#include "core/data/text/quantity.h"
 #include "core/data/words.h"
 
 #include <math.h>
@@ -89,6 +90,22 @@ bool esf_table_column_is_text(const esf_table *table, size_t column) {
     return counts.words > table->cells.rows - counts.words - counts.missing;
 }
 
+bool esf_table_column_holds_quantities(const esf_table *table, size_t column) {
+    esf_quantity first = {0}, found;
+    for (size_t row = 0; row < table->cells.rows; row++) {
+        const char *word = esf_table_word(table, esf_matrix_cell(&table->cells, row, column));
+        if (!word)
+            continue;
+        if (!esf_read_quantity(word, &found))
+            return false;
+        if (!first.unit)
+            first = found;
+        if (strcmp(found.unit, first.unit) != 0)
+            return false;
+    }
+    return first.unit;
+}
+
 const char *esf_table_word(const esf_table *table, double cell) {
     return table->counts ? esf_word_of_cell(table->pools.data, cell) : NULL;
 }
@@ -116,12 +133,14 @@ esf_status esf_table_fail_at(const esf_table *table, size_t row, size_t column, 
 }
 
 static const char *remedy(const esf_table *table, size_t row, const char *word) {
-    if (row == 0 && table->may_have_header)
+    if (row == 0 && table->may_have_header && !strpbrk(word, "0123456789"))
         return "if this line is the header, say so with --header yes";
-    if (word[strspn(word, "+-0123456789.,")] == 0 && strpbrk(word, "0123456789") &&
-        strpbrk(word, ".,"))
-        return "if it has another decimal mark, name that with --decimal";
-    return "correct it, declare it with --missing, or leave the column out with --ignore";
+    esf_quantity quantity;
+    if (!esf_read_quantity(word, &quantity))
+        return "correct it, declare it with --missing, or leave the column out with --ignore";
+    return quantity.currency[0] || quantity.unit[0]
+               ? "save it without its unit or sign, or leave the column out with --ignore"
+               : "its decimal mark is not the file's, which --decimal names";
 }
 
 esf_status esf_table_require_numbers(const esf_table *table, size_t column, size_t first,

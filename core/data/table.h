@@ -64,6 +64,9 @@ esf_status esf_table_set_names(esf_table *table, const char *const *names);
 /* The text of a cell of this table, or NULL if it is a number or missing. */
 const char *esf_table_word(const esf_table *table, double cell);
 
+/* Whether the column's words are all numbers in one unit, such as "3 kg" or "$3". */
+bool esf_table_column_holds_quantities(const esf_table *table, size_t column);
+
 /* Fails with "FILE, line L, column C (NAME): " and then the text. */
 esf_status esf_table_fail_at(const esf_table *table, size_t row, size_t column, const char *format,
                              ...) __attribute__((format(printf, 4, 5)));

@@ -97,7 +97,6 @@ ESF_API esf_status esf_som(const esf_dataset *dataset, const esf_som_options *op
 /* Each fills in `codes`, which is then to be freed. A SOM_PAK .cod or ESOM .wts file is known by
  * its contents. Neither says whether its map is a torus, and .wts gives only the grid's size. */
 ESF_API esf_status esf_map_codes_read(const char *path, esf_map_codes *codes);
-ESF_API esf_status esf_map_codes_from_bytes(const void *bytes, size_t size, esf_map_codes *codes);
 ESF_API esf_status esf_map_codes_from_model(const esf_model *model, esf_map_codes *codes);
 ESF_API void esf_map_codes_free(esf_map_codes *codes);
 

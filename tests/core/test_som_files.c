@@ -1,4 +1,4 @@
-#include "core/base/random.h"
+#include "tests/support/files.h"
 #include "tests/support/harness.h"
 #include "tests/support/maps.h"
 
@@ -6,7 +6,7 @@
 #include <string.h>
 
 static esf_status parse(const char *text, esf_map_codes *codes) {
-    return esf_map_codes_from_bytes(text, strlen(text), codes);
+    return esf_map_codes_read(test_file(text), codes);
 }
 
 static void reads_files_as_people_keep_them(void) {
@@ -26,39 +26,23 @@ static void reads_files_as_people_keep_them(void) {
 }
 
 static void names_what_is_wrong(void) {
-    const char *const cases[][2] = {{"", "empty"},
-                                    {"a,b\n1,2\n", "not a map's codebook"},
-                                    {"2\n1 2\n", "not a map's codebook"},
-                                    {"%1 1\n5\n", "'%DIMENSION'"},
-                                    {"1 rect 1 1 cone\n1\n", "bubble or gaussian"},
-                                    {"4000000000 rect 2000 2000\n1\n", "more than the file holds"},
-                                    {"1 rect 2 1\n1.000\n", "after 1 of its 2 units"},
-                                    {"1 rect 1 1\n1\n2\n", "line 3 comes after"},
-                                    {"2 rect 1 1\n\n1.000\n", "line 3 has 1 numbers"},
-                                    {"2 rect 1 1\n1 x\n", "line 2, column 2: 'x'"},
-                                    {"1 rect 1 1\nnan\n", "not a finite number"},
-                                    {"%1 1\n%1\n1 2\n", "more than the header's 1"}};
+    const char *const cases[][2] = {
+        {"", "empty"},
+        {"a,b\n1,2\n", "not a map's codebook"},
+        {"2\n1 2\n", "not a map's codebook"},
+        {"%1\n%1\n5\n", "'%DIMENSION'"},
+        {"1 rect 1 1 cone\n1\n", "bubble or gaussian"},
+        {"1 rect 2000 2000\n1\n", "claims 4000000 units in its header, but has 1"},
+        {"1 rect 1 1\n1\n2\n", "but has 2"},
+        {"2 rect 1 1\n\n1.000\n", "line 3: the row has 1 cell,"},
+        {"2 rect 1 1\n1 x\n", "line 2, column 2 (x2): a code must be a finite number"},
+        {"1 rect 1 1\ninf\n", "finite number"},
+        {"%1 1\n%1\n1 2\n", "the row has 2 cells"}};
     esf_map_codes codes;
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
         EXPECT_ERROR(parse(cases[i][0], &codes), ESF_ERROR_INPUT, cases[i][1]);
     EXPECT_ERROR(parse("1 rect 4000000000 4000000000\n1\n", &codes), ESF_ERROR_LIMIT, "limit");
     EXPECT_ERROR(esf_map_codes_read("absent.cod", &codes), ESF_ERROR_IO, "absent.cod");
-}
-
-static void survives_damage(void) {
-    const char *const files[] = {"2 hexa 2 2 bubble\n1 2 a\n3 4\n5 6\n7 8\n", "%1 2\n%1\n1e3\n2\n"};
-    const char alphabet[] = "0129%#-.e \n\rx";
-    esf_random random = esf_random_stream(1, "damage", 0);
-    for (size_t round = 0; round < 2000; round++) {
-        const size_t size = 1 + esf_random_below(&random, strlen(files[round % 2]));
-        char *bytes = memcpy(TEST_NEW(char, size), files[round % 2], size);
-        const size_t place = esf_random_below(&random, size);
-        bytes[place] = alphabet[esf_random_below(&random, sizeof alphabet)];
-        esf_map_codes codes;
-        const esf_status status = esf_map_codes_from_bytes(bytes, size, &codes);
-        CU_ASSERT_EQUAL(status == ESF_OK, codes.values != NULL);
-        esf_map_codes_free(&codes);
-    }
 }
 
 static void a_written_map_comes_back_bit_for_bit(void) {
@@ -98,5 +82,5 @@ static void a_written_map_comes_back_bit_for_bit(void) {
     esf_dataset_free(dataset);
 }
 
-TEST_MAIN(TEST(reads_files_as_people_keep_them), TEST(names_what_is_wrong), TEST(survives_damage),
+TEST_MAIN(TEST(reads_files_as_people_keep_them), TEST(names_what_is_wrong),
           TEST(a_written_map_comes_back_bit_for_bit))

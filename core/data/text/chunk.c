@@ -8,7 +8,6 @@
 #include "core/data/words.h"
 
 enum {
-    PIECE_BYTES = 1 << 17,
     PIECES_PER_THREAD = 16,
     MOST_PIECES = 128
 };
@@ -50,6 +49,15 @@ static const char *before_footer(const esf_layout *layout, const char *text, con
     return end;
 }
 
+static void note_footer(const chunk *c, const char *total, const char *end) {
+    esf_text_reader *reader = c->reader;
+    if (total)
+        reader->total_line = reader->line + esf_count_lines(c->text, total);
+    reader->bare_rows = 0;
+    for (const char *line = c->end; line < end; line = esf_next_line(line, end))
+        reader->bare_rows += *esf_skip_blanks(line) == reader->layout.separator;
+}
+
 /* Fills the window until it holds a line that is no footer, or the file ends. */
 static esf_status fill_chunk(chunk *c, size_t bytes) {
     esf_text_reader *reader = c->reader;
@@ -58,8 +66,8 @@ static esf_status fill_chunk(chunk *c, size_t bytes) {
         ESF_TRY(esf_text_fill(reader, esf_min(bytes, ESF_MAX_LINE_BYTES), &end));
         c->text = reader->source->window.data;
         c->end = before_footer(&reader->layout, c->text, end, &total);
-        if (reader->source->ended && total)
-            reader->total_line = reader->line + esf_count_lines(c->text, total);
+        if (reader->source->ended)
+            note_footer(c, total, end);
         if (reader->source->ended || c->end > c->text)
             return ESF_OK;
         if (reader->source->window.bytes >= ESF_MAX_LINE_BYTES) {
@@ -75,13 +83,13 @@ static esf_status cut_pieces(chunk *c) {
     size_t first_row[MOST_PIECES], rows = 0, line = c->reader->line;
     const char *at = c->text;
     for (c->count = 0; at < c->end; c->count++) {
-        const bool last =
-            c->reader->in_one_piece || c->count + 1 == MOST_PIECES || c->end - at <= PIECE_BYTES;
+        const bool last = c->reader->in_one_piece || c->count + 1 == MOST_PIECES ||
+                          c->end - at <= ESF_PIECE_BYTES;
         esf_piece *piece = &c->pieces[c->count];
         *piece = (esf_piece){.layout = &c->reader->layout,
                              .source = table->source,
                              .at = at,
-                             .end = last ? c->end : esf_next_line(at + PIECE_BYTES, c->end),
+                             .end = last ? c->end : esf_next_line(at + ESF_PIECE_BYTES, c->end),
                              .line = line,
                              .pool_index = table->pools.bytes / sizeof(char *) + c->count};
         const size_t lines = esf_count_lines(at, piece->end);
@@ -160,7 +168,7 @@ static esf_status check_row_count(const esf_text_reader *reader) {
 static esf_status read_chunk(chunk *c, const esf_context *context) {
     esf_text_reader *reader = c->reader;
     esf_source *source = reader->source;
-    size_t bytes = esf_min(context->threads * PIECES_PER_THREAD, MOST_PIECES) * PIECE_BYTES;
+    size_t bytes = esf_min(context->threads * PIECES_PER_THREAD, MOST_PIECES) * ESF_PIECE_BYTES;
     for (;; bytes = 2 * source->window.bytes) {
         const char *reached = NULL;
         ESF_TRY(fill_chunk(c, bytes));

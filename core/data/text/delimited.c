@@ -9,8 +9,9 @@
 enum {
     FIRST_YEAR = 1800,
     LAST_YEAR = 2200,
-    /* No row of data rises evenly over so many columns by chance. */
-    CONVINCING_STEPS = 5
+    /* A row of data seldom rises evenly over so many columns, and never over that many. */
+    SUSPECT_STEPS = 5,
+    CONVINCING_STEPS = 8
 };
 
 typedef struct {
@@ -61,26 +62,30 @@ static bool is_data(const survey *s, const esf_sample_row *row) {
     return 2 * numbers > s->numeric_count || (numbers > 0 && row->words == 0);
 }
 
-/* How many numbers the row has, if they are whole and rise in equal steps; else 0. */
-static size_t even_steps(const esf_sample_row *row, double *start) {
-    size_t count = 0;
-    double last = 0, step = 0;
+typedef struct {
+    size_t count;
+    double start, step;
+} series;
+
+/* The row's numbers, if they are whole and rise in equal steps; else none. */
+static series even_series(const esf_sample_row *row) {
+    series found = {0};
     for (const esf_sample_cell *cell = row->cells; cell < row->cells + row->record.count; cell++) {
         if (cell->kind != ESF_NUMBER)
             continue;
-        if (count == 0)
-            *start = cell->number;
-        if (count == 1)
-            step = cell->number - last;
-        if (!cell->whole || (count > 0 && (step <= 0 || cell->number - last != step)))
-            return 0;
-        last = cell->number;
-        count++;
+        if (found.count == 0)
+            found.start = cell->number;
+        if (found.count == 1)
+            found.step = cell->number - found.start;
+        if (!cell->whole || (found.count > 0 && found.step <= 0) ||
+            cell->number != found.start + found.step * (double)found.count)
+            return (series){0};
+        found.count++;
     }
-    return count;
+    return found;
 }
 
-/* Whether some column has a whole number in this row, and none in the rows below. */
+/* Whether most of the row's numbers are whole, above columns that have no whole number. */
 static bool unlike_rows_below(const survey *s, size_t index) {
     size_t unlike = 0;
     for (size_t j = 0; j < s->columns; j++) {
@@ -92,22 +97,36 @@ static bool unlike_rows_below(const survey *s, size_t index) {
     return 2 * unlike > s->rows[index].numbers;
 }
 
+typedef enum {
+    NOT_NAMES,
+    MAYBE_NAMES,
+    NAMES
+} naming;
+
 /* Columns called 0, 1, 2... by pandas, or after years or wavelengths. */
-static bool names_are_numbers(const survey *s, size_t index) {
+static naming judge_numbers_as_names(const survey *s, size_t index) {
     const esf_sample_row *row = &s->rows[index], *next = row + 1;
     if (index + 1 >= s->sample->count || !esf_row_fits(row, s->columns) ||
         !esf_row_fits(next, s->columns))
-        return false;
-    double start = 0, next_start = 0;
-    const size_t steps = even_steps(row, &start);
-    if (steps > 0 && start == 0 && *row->start == s->sample->separator && next->cells[0].whole &&
+        return NOT_NAMES;
+    const series found = even_series(row);
+    const bool from_zero = found.count > 0 && found.start == 0 && found.step <= 1;
+    if (from_zero && *row->start == s->sample->separator && next->cells[0].whole &&
         s->sample->separator != ESF_BLANKS && row->cells[0].kind == ESF_MISSING)
-        return true;
-    if (steps < 2 || (steps > 2 && even_steps(next, &next_start) == steps))
-        return false;
-    const bool years = start >= FIRST_YEAR && start <= LAST_YEAR;
-    return steps >= CONVINCING_STEPS || (years && steps > 2) ||
-           ((start == 0 || years) && unlike_rows_below(s, index));
+        return NAMES;
+    if (found.count < 2)
+        return NOT_NAMES;
+    const bool years = found.start >= FIRST_YEAR && found.start <= LAST_YEAR;
+    const bool long_series = found.count >= SUSPECT_STEPS;
+    if (!(from_zero || years || long_series) ||
+        (found.count == 2 && s->sample->separator == ESF_BLANKS))
+        return NOT_NAMES;
+    if (unlike_rows_below(s, index))
+        return NAMES;
+    if (found.count == 2 || even_series(next).count == found.count)
+        return NOT_NAMES;
+    return years || (from_zero && long_series) || found.count >= CONVINCING_STEPS ? NAMES
+                                                                                  : MAYBE_NAMES;
 }
 
 static bool could_be_header(const survey *s, const esf_sample_row *row) {
@@ -118,8 +137,6 @@ static bool could_be_header(const survey *s, const esf_sample_row *row) {
 
 /* Of the lines above the data, the one that names the most columns. */
 static size_t find_header(const survey *s, size_t data) {
-    if (data < s->sample->count && names_are_numbers(s, data))
-        return data;
     size_t best = NO_ROW;
     for (size_t i = 0; i < data; i++) {
         const esf_sample_row *row = &s->rows[i];
@@ -171,11 +188,13 @@ static esf_status take_header(const survey *s, size_t index, esf_layout *layout)
     return take_names(s, row->start, row->line, row->record.count < s->columns, layout);
 }
 
-/* NumPy writes its header as a comment. With blanks between the fields, any remark might fit. */
+/* NumPy writes its header as a comment. With blanks between the fields any remark might fit, so it
+ * then has to be asked for. */
 static esf_status take_commented_header(const survey *s, const esf_sample_row *first,
                                         esf_layout *layout) {
-    if (!first->comment || *first->comment != '#' || s->columns == 1 ||
-        s->sample->separator == ESF_BLANKS)
+    const bool asked = s->head->options.header == ESF_HEADER_YES;
+    if (!first->comment || *first->comment != '#' ||
+        (!asked && (s->columns == 1 || s->sample->separator == ESF_BLANKS)))
         return ESF_OK;
     esf_head comment = *s->head;
     comment.text = first->comment + 1;
@@ -186,7 +205,7 @@ static esf_status take_commented_header(const survey *s, const esf_sample_row *f
                       names.rows[0].record.filled == s->columns;
     esf_arena_free(&names.arena);
     const char prose[] = {s->sample->separator, ' '};
-    if (!fits || (s->columns == 2 &&
+    if (!fits || (s->columns == 2 && !asked &&
                   memmem(comment.text, (size_t)(comment.end - comment.text), prose, sizeof prose)))
         return status;
     return take_names(s, comment.text, first->line - 1, 0, layout);
@@ -203,13 +222,17 @@ static size_t count_titles(const survey *s, size_t data) {
 }
 
 static esf_status start_without_header(const survey *s, size_t titles, esf_layout *layout) {
-    layout->title_lines = titles;
-    layout->body = titles ? s->rows[titles - 1].record.next : s->head->text;
-    layout->body_line =
-        titles ? s->rows[titles - 1].line + s->rows[titles - 1].record.lines : s->head->line;
-    if (s->head->options.header == ESF_HEADER_NO || titles == s->sample->count)
-        return ESF_OK;
     const esf_sample_row *first = &s->rows[titles];
+    const bool has_rows = titles < s->sample->count;
+    layout->title_lines = titles;
+    layout->body = s->head->text;
+    layout->body_line = s->head->line;
+    if (titles > 0) {
+        layout->body = has_rows ? first->start : first[-1].record.next;
+        layout->body_line = has_rows ? first->line : first[-1].line + first[-1].record.lines;
+    }
+    if (s->head->options.header == ESF_HEADER_NO || !has_rows)
+        return ESF_OK;
     if (titles > 0 && !first->after_gap && s->sample->separator != ESF_BLANKS &&
         first[-1].record.filled > 1)
         return ESF_FAIL(ESF_ERROR_INPUT,
@@ -219,26 +242,44 @@ static esf_status start_without_header(const survey *s, size_t titles, esf_layou
     return take_commented_header(s, first, layout);
 }
 
+static esf_status choose_header(const survey *s, size_t titles, size_t data, size_t *header) {
+    *header = find_header(s, data);
+    if (*header == NO_ROW && titles > 0 && titles < s->sample->count &&
+        lacks_row_name(s, titles - 1))
+        *header = titles - 1;
+    /* Numbers under a line that names most of the columns are data, however evenly they rise. */
+    if (*header != NO_ROW && 2 * s->rows[*header].words > s->columns)
+        return ESF_OK;
+    const naming numbers = judge_numbers_as_names(s, data);
+    if (numbers == MAYBE_NAMES && s->head->options.header == ESF_HEADER_AUTO)
+        return ESF_FAIL(ESF_ERROR_INPUT,
+                        "%s, line %zu: these numbers may be the columns' names or the first row; "
+                        "settle it with --header yes or --header no",
+                        s->head->source, s->rows[data].line);
+    if (numbers != NOT_NAMES)
+        *header = data;
+    return ESF_OK;
+}
+
 /* Sets *first to the first row of the sample that is data. */
 static esf_status place_body(const survey *s, esf_layout *layout, size_t *first) {
     const size_t count = s->sample->count;
     const esf_header wanted = s->head->options.header;
-    size_t data = 0;
+    const bool may_have_header = wanted != ESF_HEADER_NO && !(s->head->labels && s->columns == 1);
+    size_t data = 0, header = NO_ROW;
     while (data < count && !is_data(s, &s->rows[data]))
         data++;
-    const size_t titles = count_titles(s, data);
-    size_t header = NO_ROW;
-    if (wanted != ESF_HEADER_NO && !(s->head->labels && s->columns == 1)) {
-        header = find_header(s, data);
-        if (header == NO_ROW && titles > 0 && titles < count && lacks_row_name(s, titles - 1))
-            header = titles - 1;
-        if (header == NO_ROW && wanted == ESF_HEADER_YES && titles < count &&
-            esf_row_fits(&s->rows[titles], s->columns))
-            header = titles;
+    const size_t titles = *first = count_titles(s, data);
+    if (may_have_header)
+        ESF_TRY(choose_header(s, titles, data, &header));
+    if (header == NO_ROW) {
+        ESF_TRY(start_without_header(s, titles, layout));
+        if (!may_have_header || wanted == ESF_HEADER_AUTO || layout->names || titles == count ||
+            !esf_row_fits(&s->rows[titles], s->columns))
+            return ESF_OK;
+        header = titles;
     }
-    *first = header == NO_ROW ? titles : header + 1;
-    if (header == NO_ROW)
-        return start_without_header(s, titles, layout);
+    *first = header + 1;
     if (*first < data && s->numeric_count > 1 && could_be_header(s, &s->rows[*first]) &&
         in_numeric_columns(s, &s->rows[*first], ESF_WORD) > 1)
         return ESF_FAIL(ESF_ERROR_INPUT,

@@ -72,6 +72,10 @@ static esf_status lay_out_som_pak(cursor *c, esf_layout *layout) {
         (c->record.count > 1 && !has_map))
         return ESF_OK;
     esf_map_header map = {.hexagonal = hexagonal, .bubble = word_at(c, 4, "bubble")};
+    if (c->record.count > 4 && !map.bubble && !word_at(c, 4, "gaussian"))
+        return ESF_FAIL(ESF_ERROR_INPUT,
+                        "%s, line %zu: the neighbourhood must be bubble or gaussian",
+                        c->head->source, c->line);
     if (!count_at(c, 2, &map.width) || !count_at(c, 3, &map.height))
         map = (esf_map_header){0};
     start_body_after(c, "x", layout);

@@ -5,6 +5,17 @@
 #include "core/data/source.h"
 #include "core/data/text/layout.h"
 
+/* The layout is judged from the head, and the rows are read in pieces. */
+enum {
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+    ESF_HEAD_BYTES = 256,
+    ESF_PIECE_BYTES = 32
+#else
+    ESF_HEAD_BYTES = 1 << 18,
+    ESF_PIECE_BYTES = 1 << 17
+#endif
+};
+
 typedef struct esf_text_reader {
     esf_source *source;
     esf_layout layout;
@@ -14,6 +25,7 @@ typedef struct esf_text_reader {
     bool returns_end_lines; /* as on the old Mac */
     bool in_one_piece;      /* records run over lines, so a chunk cannot be cut at any newline */
     size_t total_line;      /* of the row of totals that was left out, or 0 */
+    size_t bare_rows;       /* lines of bare separators that were left out at the end */
 } esf_text_reader;
 
 /* Works out the layout, and moves the window to the first row. The layout's arena is the caller's

@@ -9,7 +9,6 @@
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 enum {
-    HEAD_BYTES = 1 << 18,
     HEAD_LINES = 16,
     SNIFFED_BYTES = 256
 };
@@ -78,7 +77,7 @@ static bool only_returns_end_lines(const esf_source *source) {
 static esf_status skip_lines(esf_text_reader *reader, size_t lines) {
     while (reader->line <= lines) {
         const char *end = NULL;
-        ESF_TRY(esf_text_fill(reader, HEAD_BYTES, &end));
+        ESF_TRY(esf_text_fill(reader, ESF_HEAD_BYTES, &end));
         const char *at = window_start(reader);
         for (; at < end && reader->line <= lines; reader->line++)
             at = esf_next_line(at, end);
@@ -97,7 +96,7 @@ static size_t count_telling_lines(const char *at, const char *end) {
 }
 
 static esf_status fill_head(esf_text_reader *reader, esf_head *head) {
-    for (size_t bytes = HEAD_BYTES;; bytes *= 2) {
+    for (size_t bytes = ESF_HEAD_BYTES;; bytes *= 2) {
         ESF_TRY(esf_text_fill(reader, bytes, &head->end));
         head->text = window_start(reader);
         head->line = reader->line;
@@ -137,7 +136,7 @@ esf_status esf_text_start(esf_text_reader *reader, esf_source *source,
     ESF_TRY(esf_arena_status(&reader->layout.arena));
     if (options->encoding)
         ESF_TRY(esf_source_decode(source, options->encoding));
-    ESF_TRY(esf_source_fill(source, HEAD_BYTES));
+    ESF_TRY(esf_source_fill(source, ESF_HEAD_BYTES));
     if (esf_source_starts_with(source, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
         esf_source_consume(source, strlen(BYTE_ORDER_MARK));
     if (source->window.bytes == 0)
@@ -182,6 +181,9 @@ esf_status esf_text_describe(const esf_text_reader *reader, esf_table *table) {
     if (layout->title_lines)
         at += sprintf(at, ", %zu title line%s passed over", layout->title_lines,
                       layout->title_lines == 1 ? "" : "s");
+    if (reader->bare_rows)
+        at += sprintf(at, ", %zu empty row%s at the end left out", reader->bare_rows,
+                      reader->bare_rows == 1 ? "" : "s");
     if (reader->total_line)
         sprintf(at, ", the totals on line %zu left out", reader->total_line);
     table->description = esf_arena_copy_text(&table->arena, text);
