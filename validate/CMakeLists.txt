@@ -21,7 +21,7 @@ if(ESFERA_DIGEST_ONLY)
   list(FILTER core_sources EXCLUDE REGEX "\\.cc$|/core/results/")
   add_library(esfera_numerics STATIC ${core_sources})
   target_compile_definitions(esfera_numerics PRIVATE
-    XXH_INLINE_ALL $<TARGET_PROPERTY:esfera_objects,COMPILE_DEFINITIONS>)
+    XXH_INLINE_ALL= $<TARGET_PROPERTY:esfera_objects,COMPILE_DEFINITIONS>)
   target_compile_options(esfera_numerics PRIVATE
     -ffunction-sections -fdata-sections $<TARGET_PROPERTY:esfera_objects,COMPILE_OPTIONS>)
   target_include_directories(esfera_numerics PUBLIC ${PROJECT_SOURCE_DIR}/core)

@@ -89,11 +89,11 @@ static void check_add_rows(esf_case *c) {
         winner[i] = unit < c->k ? (uint32_t)unit : UINT32_MAX;
     }
     for (size_t j = 0; j < c->d; j++) {
-        double largest = 0;
+        float largest = 0;
         for (size_t i = 0; i < c->n; i++)
-            largest = fmax(largest, fabsf(rows[i * c->d + j]));
+            largest = fmaxf(largest, fabsf(rows[i * c->d + j]));
         int exponent;
-        frexp(largest, &exponent);
+        frexpf(largest, &exponent);
         pivots[j] = esf_pivot(ldexp(1, exponent - CELL_BITS));
     }
     const size_t entries = 2 * c->k * c->d;

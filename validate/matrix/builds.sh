@@ -29,7 +29,7 @@ build_digest() {
         -DCMAKE_BUILD_TYPE=Release -DCMAKE_C_FLAGS_RELEASE=-DNDEBUG -DESFERA_BUILD_SUITE=OFF \
         -DESFERA_DIGEST_ONLY=ON "${options[@]}" &&
         CCACHE_BASEDIR=$ESFERA_ROOT nice cmake --build "$folder" --target esfera-digest \
-            --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
+            --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" -- -k 0
 }
 
 # build_arm_digest FOLDER FLAGS SYSROOT. CMake may find the host's libraries for the other targets,
