@@ -14,6 +14,15 @@ add_executable(esfera_command main.c)
 target_link_libraries(esfera_command PRIVATE esfera_cli)
 set_target_properties(esfera_command PROPERTIES OUTPUT_NAME esfera LINKER_LANGUAGE C)
 
+# Where Open MPI is installed. Nothing else links it.
+pkg_check_modules(OPEN_MPI QUIET IMPORTED_TARGET ompi-c)
+if(OPEN_MPI_FOUND AND NOT CMAKE_CROSSCOMPILING)
+  find_package(OpenMP REQUIRED COMPONENTS C)
+  add_executable(esfera-mpi mpi/main.c mpi/exchange.c)
+  target_link_libraries(esfera-mpi PRIVATE esfera_cli PkgConfig::OPEN_MPI OpenMP::OpenMP_C)
+  set_target_properties(esfera-mpi PROPERTIES LINKER_LANGUAGE C)
+endif()
+
 # A cross build could not run the program that writes these two.
 if(NOT CMAKE_CROSSCOMPILING)
   add_executable(esfera-manual manual/manual.c)

@@ -40,11 +40,12 @@ typedef struct cli_command {
     const char *details;  /* optional: a paragraph for --help and the manual page */
     const cli_option *options; /* ends with {0}; one named like a shared option replaces that */
     unsigned shared;           /* which shared options it takes */
+    bool splits;               /* whether esfera-mpi's ranks can share its work */
 
     /* Optional. Runs before parsing, and may change cli_shared too. --help shows what it sets. */
     void (*defaults)(void);
     /* Optional. Runs before any work: refuses options that do not go together, loads what else the
-     * command needs, and may set job->scaling and job->row_name_column. */
+     * command needs, and may set the job's scaling, row_name_column and trains_online. */
     esf_status (*prepare)(cli_job *job);
 
     /* A command has either `run`, which does everything, or `train`, which the pipeline calls
@@ -87,6 +88,7 @@ struct cli_job {
 
     const esf_scaling *scaling;  /* if set, it is used instead of one fitted to the data */
     const char *row_name_column; /* if set, it names the rows in the report and is no feature */
+    bool trains_online;          /* if set, ranks cannot share the work after all */
 
     /* Filled in as the work goes, and freed when the command ends. */
     const char *data_path;
@@ -99,7 +101,7 @@ struct cli_job {
     esf_table *target_file, *truth_file;
     struct cli_folder *folder;
     const char *report_file;
-    size_t rows, incomplete_rows, empty_rows, fact_count;
+    size_t ranks, rows, incomplete_rows, empty_rows, fact_count;
     esf_fact facts[CLI_MAX_FACTS];
     cli_phase phase;
     double phase_start, seconds[CLI_PHASE_COUNT];

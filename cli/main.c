@@ -1,5 +1,5 @@
 #include "cli/frame/dispatch.h"
 
 int main(int argc, const char **argv) {
-    return cli_main(argc, argv);
+    return cli_main(argc, argv, NULL);
 }

@@ -72,6 +72,7 @@ const cli_command cli_cluster_command = {
                "class, a confidence, and a flag for whether it lies inside a sphere.",
     .options = options,
     .shared = CLI_TRAINING,
+    .splits = true,
     .defaults = defaults,
     .prepare = prepare,
     .train = train,

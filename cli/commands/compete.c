@@ -9,6 +9,7 @@ static void defaults(void) {
 static esf_status prepare(cli_job *job) {
     if (cli_given(&job->arguments, "rate") && options.mode != ESF_TRAIN_ONLINE)
         return ESF_FAIL(ESF_ERROR_ARGUMENT, "--rate needs --mode online");
+    job->trains_online = options.mode == ESF_TRAIN_ONLINE;
     if (options.metric != ESF_METRIC_DOT)
         return ESF_OK;
     if (cli_shared.scale != ESF_SCALE_AUTO && cli_shared.scale != ESF_SCALE_UNIT)
@@ -44,7 +45,8 @@ const cli_command cli_compete_command = {
             {"rate", "R", "Online: the first step's rate, which falls to a hundredth of that",
              .real = &options.rate, .above_least = true, .most = 1},
             {0}},
-    .shared = CLI_TRAINING,
+    .shared = CLI_TRAINING | CLI_RESUME,
+    .splits = true,
     .defaults = defaults,
     .prepare = prepare,
     .train = train};

@@ -13,4 +13,5 @@ const cli_command cli_predict_command = {
     .details =
         "The model's columns are found in DATA by name, and scaled as they were in training.",
     .shared = CLI_TRAINING & ~CLI_COLUMNS,
+    .splits = true,
     .run = run};

@@ -94,7 +94,7 @@ static esf_status run(cli_job *job) {
     if (status == ESF_OK && sim.message[0])
         cli_say("%s", sim.message);
     sim_close(&sim);
-    /* Not the usual "nothing was written": the user may have saved things on the way. */
+    /* Not the usual "no results were written": the user may have saved things on the way. */
     if (cli_stop_signal())
         cli_obey_stop_signal();
     return status;

@@ -83,6 +83,7 @@ static esf_status prepare(cli_job *job) {
     options->untrained = cli_given(&job->arguments, "epochs") && options->epochs == 0;
     options->seed = cli_shared.seed;
     job->row_name_column = som.names;
+    job->trains_online = options->mode == ESF_TRAIN_ONLINE;
     if (som.grid.length == 0)
         return ESF_OK;
     options->grid.width = som.grid.items[0];
@@ -177,7 +178,8 @@ const cli_command cli_som_command = {
     .details = "Trains a grid of units so that similar rows fall on nearby units. The report shows "
                "the map by counts, rows, codes, columns and distances.",
     .options = som_options,
-    .shared = CLI_TRAINING,
+    .shared = CLI_TRAINING | CLI_RESUME,
+    .splits = true,
     .defaults = defaults,
     .prepare = prepare,
     .train = train,

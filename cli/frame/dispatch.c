@@ -69,12 +69,17 @@ static esf_status run_command(cli_job *job, int argc, const char **argv) {
         return cli_print_command_help(command, &job->arena);
     ESF_TRY(check_operands(command->operands, &job->arguments.operands));
     ESF_TRY(check_required(&job->arguments));
-    const esf_context wanted = {
-        .isa = cli_shared.isa, .threads = cli_shared.threads, .progress = cli_show_progress};
+    const esf_context wanted = {.isa = cli_shared.isa,
+                                .threads = cli_shared.threads,
+                                .progress = cli_show_progress,
+                                .team = job->context.team};
     ESF_TRY(esf_context_resolve(&wanted, &job->context));
     job->phase_start = cli_now();
     if (command->prepare)
         ESF_TRY(command->prepare(job));
+    const char *obstacle = job->context.team ? cli_obstacle_to_splitting(job) : NULL;
+    if (obstacle && !cli_go_on_alone(job, obstacle))
+        return ESF_OK;
     return command->run ? command->run(job) : cli_run_training(job);
 }
 
@@ -121,7 +126,7 @@ static void occupy_closed_streams(void) {
 
 static int explain(const cli_command *command, esf_status status) {
     if (cli_stop_signal()) {
-        cli_warn("interrupted; nothing was written");
+        cli_warn("interrupted; no results were written");
         cli_obey_stop_signal();
     }
     cli_warn("%s", esf_last_error());
@@ -131,10 +136,11 @@ static int explain(const cli_command *command, esf_status status) {
     return EXIT_USAGE;
 }
 
-int cli_main(int argc, const char **argv) {
+int cli_main(int argc, const char **argv, const cli_team *team) {
     occupy_closed_streams();
     cli_survive_failed_writes();
-    cli_job job = {0};
+    cli_job job = {.context.team = team ? &team->members : NULL,
+                   .ranks = team ? team->members.size : 1};
     esf_status status = dispatch(&job, argc, argv);
     /* Text that could not be allocated is empty, so what else went wrong may follow from that. */
     if (job.arena.failed && status != ESF_OK)
@@ -142,6 +148,8 @@ int cli_main(int argc, const char **argv) {
     cli_clear_progress();
     if (status == ESF_OK && esf_stream_status(stdout) != ESF_OK)
         status = ESF_FAIL(ESF_ERROR_IO, "cannot write to standard output: %s", esf_last_error());
+    if (team)
+        status = team->conclude(status);
     cli_free_job(&job);
     return status == ESF_OK ? EXIT_SUCCESS : explain(job.command, status);
 }

@@ -15,6 +15,7 @@ enum {
     CLI_COLUMNS = 1 << 5, /* --scale, --columns, --ignore */
     CLI_TRUTH = 1 << 6,   /* --truth */
     CLI_READING = 1 << 7, /* --encoding and the rest of esf_read_options */
+    CLI_RESUME = 1 << 8,  /* --resume, and with it the keeping of checkpoints */
     CLI_TRAINING =
         CLI_OUTPUT | CLI_JSON | CLI_SEED | CLI_MACHINE | CLI_COLUMNS | CLI_TRUTH | CLI_READING,
     CLI_SUPERVISED = CLI_TRAINING | CLI_TARGET
@@ -28,7 +29,7 @@ typedef struct cli_shared_settings {
     esf_scale scale;
     cli_texts columns, ignore;
     esf_read_options read;
-    bool json, no_report, quiet, help;
+    bool resume, json, no_report, quiet, help;
 } cli_shared_settings;
 
 extern cli_shared_settings cli_shared;

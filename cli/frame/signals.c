@@ -24,7 +24,7 @@ static void note_stop(int number) {
 
 static void stop_now(int number) {
     (void)number;
-    static const char message[] = "\nesfera: interrupted; nothing was written\n";
+    static const char message[] = "\nesfera: interrupted; no results were written\n";
     (void)!write(STDERR_FILENO, message, sizeof message - 1);
     cli_obey_stop_signal();
 }

@@ -53,7 +53,19 @@ static esf_status make_with_parents(cli_folder *folder, const char *path) {
     return ESF_OK;
 }
 
-static esf_status make_new(cli_folder *folder, const char *source) {
+static const char *numbered(const cli_folder *folder, const char *first, size_t number) {
+    return number == 1 ? first : cli_format(folder->arena, "%s-%zu", first, number);
+}
+
+static const char *latest_with_checkpoint(const cli_folder *folder, const char *first) {
+    const char *latest = NULL, *path = first;
+    for (size_t number = 1; access(path, F_OK) == 0; path = numbered(folder, first, ++number))
+        if (access(cli_format(folder->arena, "%s/" CLI_CHECKPOINT_FILE, path), F_OK) == 0)
+            latest = path;
+    return latest;
+}
+
+static esf_status make_new(cli_folder *folder, const char *source, bool resume) {
     const char *name = strcmp(source, "-") == 0 ? "stdin" : basename(source);
     char stem[LONGEST_STEM + 1];
     snprintf(stem, sizeof stem, "%.*s", (int)strcspn(name, "."), name);
@@ -61,11 +73,14 @@ static esf_status make_new(cli_folder *folder, const char *source) {
         if (isascii(*letter) && !isalnum((unsigned char)*letter) && *letter != '_')
             *letter = '-';
     const char *first = cli_format(folder->arena, "esfera-%s", *stem ? stem : "data");
+    folder->path = resume ? latest_with_checkpoint(folder, first) : NULL;
+    if (folder->path)
+        return ESF_OK;
     folder->path = first;
     for (size_t number = 2; !make_folder(folder, folder->path); number++) {
         if (errno != EEXIST || folder->arena->failed)
             return cannot("create the folder", folder->path);
-        folder->path = cli_format(folder->arena, "%s-%zu", first, number);
+        folder->path = numbered(folder, first, number);
     }
     return ESF_OK;
 }
@@ -154,9 +169,9 @@ static esf_status make_partial(const cli_folder *folder) {
                : cannot("write to the folder", folder->path);
 }
 
-esf_status cli_folder_open(cli_folder *folder, const char *path, const char *source) {
+esf_status cli_folder_open(cli_folder *folder, const char *path, const char *source, bool resume) {
     folder->descriptor = -1;
-    ESF_TRY(path ? make_with_parents(folder, path) : make_new(folder, source));
+    ESF_TRY(path ? make_with_parents(folder, path) : make_new(folder, source, resume));
     folder->descriptor = open(folder->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (folder->descriptor < 0)
         return cannot("open the folder", folder->path);
@@ -219,6 +234,18 @@ static esf_status flush_to_disk(const cli_folder *folder, const char *name) {
     if (file >= 0)
         close(file);
     return status;
+}
+
+esf_status cli_folder_write_checkpoint(const cli_folder *folder, esf_writer_fn *writer,
+                                       const void *subject) {
+    static const char partial[] = PARTIAL "/" CLI_CHECKPOINT_FILE;
+    ESF_TRY(make_partial(folder));
+    ESF_TRY(esf_write_whole_file(cli_folder_path(folder, partial), writer, subject));
+    ESF_TRY(flush_to_disk(folder, CLI_CHECKPOINT_FILE));
+    if (renameat(folder->descriptor, partial, folder->descriptor, CLI_CHECKPOINT_FILE) != 0)
+        return cannot("write", cli_folder_path(folder, CLI_CHECKPOINT_FILE));
+    remove_hidden(folder, PARTIAL);
+    return ESF_OK;
 }
 
 esf_status cli_folder_commit(cli_folder *folder) {

@@ -7,6 +7,7 @@
 #include "core/results/whole_file.h"
 
 #define CLI_SUMMARY_FILE "summary.json"
+#define CLI_CHECKPOINT_FILE "esfera.checkpoint"
 
 typedef struct cli_folder {
     esf_arena *arena;
@@ -19,8 +20,9 @@ typedef struct cli_folder {
 } cli_folder;
 
 /* Makes the folder `path` if need be or, if that is NULL, a new one named after the file `source`.
- * Fails if it cannot be written to. Close the folder even then. */
-esf_status cli_folder_open(cli_folder *folder, const char *path, const char *source);
+ * With `resume`, the latest of that name with a checkpoint comes before a new one. Fails if it
+ * cannot be written to. Close the folder even then. */
+esf_status cli_folder_open(cli_folder *folder, const char *path, const char *source, bool resume);
 
 /* Fail if the run would replace or remove this input, or find another's file under this name. */
 esf_status cli_folder_protect_input(const cli_folder *folder, const char *input);
@@ -29,6 +31,10 @@ esf_status cli_folder_reserve(const cli_folder *folder, const char *name);
 /* A file whose name someone else's has taken gets another, which ends the list of `files`. */
 esf_status cli_folder_write(cli_folder *folder, const char *name, esf_writer_fn *writer,
                             const void *subject);
+
+/* Puts the checkpoint in its place at once, safe from a power cut. It comes before any file. */
+esf_status cli_folder_write_checkpoint(const cli_folder *folder, esf_writer_fn *writer,
+                                       const void *subject);
 
 /* The summary must be among the files. */
 esf_status cli_folder_commit(cli_folder *folder);

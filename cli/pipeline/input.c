@@ -1,5 +1,8 @@
 #include "cli/pipeline/input.h"
 
+#include "cli/pipeline/team.h"
+#include "core/data/table.h"
+
 #include <string.h>
 #include <unistd.h>
 
@@ -12,6 +15,8 @@ static esf_status find_labels(cli_job *job, const char *option, const char *valu
         column->name = esf_table_column_name(job->table, column->index);
         return ESF_OK;
     }
+    if (!cli_leads(job)) /* which alone scores */
+        return ESF_OK;
     if (strcmp(value, "-") != 0 && access(value, F_OK) != 0)
         return ESF_FAIL(ESF_ERROR_INPUT, "--%s %s is neither a file nor a column: %s", option,
                         value, esf_last_error());
@@ -108,6 +113,8 @@ esf_status cli_load_data(cli_job *job, const char *path) {
     ESF_TRY(esf_table_read(path, &cli_shared.read, &job->context, &job->table));
     cli_say("Read %s from %s (%s)", cli_amount(&job->arena, esf_table_rows(job->table), "row"),
             path, esf_table_description(job->table));
+    if (job->context.team && !job->table->mapping)
+        cli_say("Every rank has read all of it; of a plain .npy file each reads only its share");
     ESF_TRY(cli_make_dataset(job));
     cli_describe_table(job);
     cli_describe_incomplete_rows(job);

@@ -1,5 +1,6 @@
 #include "cli/frame/progress.h"
 #include "cli/frame/signals.h"
+#include "cli/pipeline/checkpoint.h"
 #include "cli/pipeline/folder.h"
 #include "cli/pipeline/pipeline.h"
 #include "cli/pipeline/summary.h"
@@ -42,7 +43,7 @@ esf_status cli_open_output(cli_job *job, const char *source) {
     job->folder = ESF_NEW(&job->arena, cli_folder, 1, 1);
     ESF_TRY(esf_arena_status(&job->arena));
     job->folder->arena = &job->arena;
-    ESF_TRY(cli_folder_open(job->folder, cli_shared.output, source));
+    ESF_TRY(cli_folder_open(job->folder, cli_shared.output, source, cli_shared.resume));
     ESF_TRY(protect_inputs(job));
     return cli_shared.no_report ? ESF_OK : cli_folder_reserve(job->folder, CLI_REPORT_FILE);
 }
@@ -82,7 +83,9 @@ static void print_summary(const cli_job *job) {
     double seconds = 0;
     for (size_t i = 0; i < CLI_PHASE_COUNT; i++)
         seconds += job->seconds[i];
-    cli_print("Done in %.2f s (%s, %s)", seconds, esf_isa_name(job->context.isa),
+    const char *ranks =
+        job->ranks > 1 ? cli_format(job->folder->arena, "%zu ranks of ", job->ranks) : "";
+    cli_print("Done in %.2f s (%s, %s%s)", seconds, esf_isa_name(job->context.isa), ranks,
               cli_amount(job->folder->arena, job->context.threads, "thread"));
     const esf_fact *facts = NULL;
     const size_t count = job->command->train ? esf_model_facts(job->model, &facts) : 0;
@@ -99,6 +102,7 @@ esf_status cli_finish_output(cli_job *job) {
     cli_ignore_stop_signals();
     ESF_TRY(cli_write_file(job, CLI_SUMMARY_FILE, cli_write_summary, job));
     ESF_TRY(cli_folder_commit(job->folder));
+    cli_discard_checkpoint(job);
     cli_clear_progress();
     if (!cli_shared.json && !cli_shared.quiet)
         print_summary(job);

@@ -2,12 +2,10 @@
 
 #include "core/base/call.h"
 #include "core/base/numbers.h"
+#include "core/base/team.h"
 #include "core/results/label_arrays.h"
 
-enum {
-    /* Enough to repay preparing a codebook, in a few megabytes. */
-    BLOCK_ROWS = 1 << 18
-};
+#include <stdlib.h>
 
 static const cli_column *known_column(const cli_job *job) {
     return job->truth.table ? &job->truth : &job->target;
@@ -36,10 +34,8 @@ static esf_status collect(const cli_labelling *labelling, size_t first, size_t c
     return plot_collector_add(labelling->collector, &block);
 }
 
-static esf_status start(cli_labelling *labelling, FILE *stream) {
-    cli_job *job = labelling->job;
-    labelling->block = esf_labels_new(&job->arena, esf_model_outputs(job->model), BLOCK_ROWS);
-    ESF_TRY(esf_arena_status(&job->arena));
+static esf_status start_output(cli_labelling *labelling, FILE *stream) {
+    const cli_job *job = labelling->job;
     if (!cli_shared.no_report)
         ESF_TRY(plot_collector_create(job->model, &labelling->collector));
     return esf_labels_write_header(job->model, stream);
@@ -59,38 +55,112 @@ static bool show_block_progress(void *user, const char *phase, uint64_t done, ui
                         block->total) == ESF_OK;
 }
 
-static esf_status label_block(cli_labelling *labelling, size_t first, size_t count, FILE *stream) {
+/* `first` counts within job->dataset. */
+typedef struct {
+    size_t owner, first, count;
+} stripe;
+
+static stripe stripe_at(const cli_job *job, size_t index) {
+    const size_t rows = esf_dataset_rows(job->dataset);
+    const size_t length = esf_stripe_rows(&job->context, rows);
+    const size_t first = esf_min(index * length, rows);
+    return (stripe){esf_owner(&job->context, index), first, esf_min(length, rows - first)};
+}
+
+static esf_status label_stripe(cli_labelling *labelling, stripe own, FILE *stream) {
     cli_job *job = labelling->job;
-    block_progress progress = {&job->context, labelling->rows_done, count,
+    const size_t first_row = labelling->rows_done + own.first;
+    block_progress progress = {&job->context, first_row, own.count,
                                labelling->streamed ? 0 : job->rows};
     const esf_context context = {.isa = job->context.isa,
                                  .threads = job->context.threads,
                                  .progress = show_block_progress,
                                  .progress_user = &progress};
     cli_enter_phase(job, CLI_PHASE_LABEL);
-    ESF_TRY(esf_predict(job->model, job->dataset, first, count, &context, &labelling->block));
-    ESF_TRY(cli_scores_add(&labelling->scores, &labelling->block, first, count));
-    if (labelling->collector)
-        ESF_TRY(collect(labelling, first, count));
+    ESF_TRY(
+        esf_predict(job->model, job->dataset, own.first, own.count, &context, &labelling->block));
     cli_enter_phase(job, CLI_PHASE_WRITE);
-    ESF_TRY(esf_labels_write(job->model, &labelling->block, labelling->rows_done, count, &context,
-                             stream));
-    labelling->rows_done += count;
+    ESF_TRY(
+        esf_labels_write(job->model, &labelling->block, first_row, own.count, &context, stream));
     return esf_progress(&context, "label", 1, 1);
+}
+
+static esf_status label_stripe_in_memory(cli_labelling *labelling, stripe own) {
+    free(labelling->text);
+    labelling->text = NULL;
+    FILE *memory = open_memstream(&labelling->text, &labelling->text_bytes);
+    if (!memory)
+        return ESF_FAIL(ESF_ERROR_MEMORY, "out of memory");
+    const esf_status status = label_stripe(labelling, own, memory);
+    if (fclose(memory) != 0)
+        return ESF_FAIL(ESF_ERROR_MEMORY, "out of memory");
+    return status;
+}
+
+/* Moves a stripe's labels and text from its owner to rank 0, which writes the text. */
+static esf_status hand_in(cli_labelling *labelling, stripe next, FILE *stream) {
+    const esf_context *context = &labelling->job->context;
+    cli_enter_phase(labelling->job, CLI_PHASE_WRITE);
+    ESF_TRY(esf_labels_send(&labelling->block, next.count, next.owner, 0, context));
+    ESF_TRY(esf_team_copy(context, next.owner, 0, &labelling->text_bytes, sizeof(size_t)));
+    if (stream) {
+        free(labelling->text);
+        labelling->text = malloc(labelling->text_bytes);
+        if (!labelling->text)
+            return ESF_FAIL(ESF_ERROR_MEMORY, "out of memory");
+    }
+    ESF_TRY(esf_team_copy(context, next.owner, 0, labelling->text, labelling->text_bytes));
+    if (stream)
+        fwrite(labelling->text, 1, labelling->text_bytes, stream);
+    return ESF_OK;
+}
+
+static esf_status take_note(cli_labelling *labelling, stripe next) {
+    cli_enter_phase(labelling->job, CLI_PHASE_LABEL);
+    ESF_TRY(cli_scores_add(&labelling->scores, &labelling->block, next.first, next.count));
+    return labelling->collector ? collect(labelling, next.first, next.count) : ESF_OK;
+}
+
+/* Each rank labels one stripe, and rank 0 then takes them all in order. */
+static esf_status label_round(cli_labelling *labelling, size_t first_stripe, FILE *stream) {
+    const cli_job *job = labelling->job;
+    const stripe own = stripe_at(job, first_stripe + esf_rank(&job->context));
+    if (own.count > 0)
+        ESF_TRY(stream ? label_stripe(labelling, own, stream)
+                       : label_stripe_in_memory(labelling, own));
+    for (size_t rank = 0; rank < esf_ranks(&job->context); rank++) {
+        const stripe next = stripe_at(job, first_stripe + rank);
+        if (next.count == 0)
+            break;
+        if (rank > 0)
+            ESF_TRY(hand_in(labelling, next, stream));
+        if (stream)
+            ESF_TRY(take_note(labelling, next));
+    }
+    return ESF_OK;
+}
+
+static esf_status prepare_output(cli_labelling *labelling, FILE *stream) {
+    cli_job *job = labelling->job;
+    if (known_column(job)->table)
+        ESF_TRY(cli_scores_load(&labelling->scores, job->model, known_column(job)));
+    if (labelling->rows_done == 0)
+        ESF_TRY(start_output(labelling, stream));
+    return labelling->collector && job->row_name_column ? load_row_names(labelling) : ESF_OK;
 }
 
 esf_status cli_label_dataset(cli_labelling *labelling, FILE *stream) {
     cli_job *job = labelling->job;
     cli_enter_phase(job, CLI_PHASE_LABEL);
-    if (known_column(job)->table)
-        ESF_TRY(cli_scores_load(&labelling->scores, job->model, known_column(job)));
     if (labelling->rows_done == 0)
-        ESF_TRY(start(labelling, stream));
-    if (labelling->collector && job->row_name_column)
-        ESF_TRY(load_row_names(labelling));
-    const size_t rows = esf_dataset_rows(job->dataset);
-    for (size_t first = 0; first < rows; first += BLOCK_ROWS)
-        ESF_TRY(label_block(labelling, first, esf_min(BLOCK_ROWS, rows - first), stream));
+        labelling->block =
+            esf_labels_new(&job->arena, esf_model_outputs(job->model), ESF_MOST_STRIPE_ROWS);
+    ESF_TRY(esf_arena_status(&job->arena));
+    if (stream)
+        ESF_TRY(prepare_output(labelling, stream));
+    for (size_t first = 0; stripe_at(job, first).count > 0; first += esf_ranks(&job->context))
+        ESF_TRY(label_round(labelling, first, stream));
+    labelling->rows_done += esf_dataset_rows(job->dataset);
     return ESF_OK;
 }
 
@@ -120,6 +190,7 @@ esf_status cli_report_labels(cli_labelling *labelling) {
 }
 
 void cli_labelling_free(cli_labelling *labelling) {
+    free(labelling->text);
     plot_collector_free(labelling->collector);
     esf_categories_free(&labelling->row_names);
     cli_scores_free(&labelling->scores);

@@ -9,13 +9,15 @@ typedef struct cli_labelling {
     cli_job *job;
     bool streamed; /* whether more rows may follow those of job->dataset */
     esf_labels block;
-    size_t rows_done;
+    char *text; /* of a block, on its way to rank 0 */
+    size_t text_bytes, rows_done;
     cli_scores scores;
     esf_categories row_names;
     plot_collector *collector;
 } cli_labelling;
 
-/* Labels job->dataset, whose rows follow those of earlier calls. */
+/* Labels job->dataset, whose rows follow those of earlier calls. Rank 0 has the stream, and
+ * the other ranks pass NULL. */
 esf_status cli_label_dataset(cli_labelling *labelling, FILE *stream);
 
 /* Both come after the last dataset. */

@@ -1,8 +1,11 @@
 #include "cli/pipeline/pipeline.h"
 
+#include "cli/pipeline/checkpoint.h"
 #include "cli/pipeline/folder.h"
 #include "cli/pipeline/input.h"
 #include "cli/pipeline/labelling.h"
+#include "cli/pipeline/team.h"
+#include "core/data/table.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -27,7 +30,7 @@ static esf_status read_batch(cli_job *job, esf_reader *reader, bool *found) {
     esf_table_free(job->table);
     job->dataset = NULL;
     job->table = batch;
-    return cli_make_dataset(job);
+    return ESF_OK;
 }
 
 typedef struct {
@@ -42,6 +45,8 @@ static esf_status write_labels(const void *subject, FILE *stream) {
         found = false;
         if (source->reader)
             ESF_TRY(read_batch(source->labelling->job, source->reader, &found));
+        if (found)
+            ESF_TRY(cli_make_dataset(source->labelling->job));
     }
     return ESF_OK;
 }
@@ -49,6 +54,7 @@ static esf_status write_labels(const void *subject, FILE *stream) {
 static esf_status write_results(cli_labelling *labelling, esf_reader *reader) {
     cli_job *job = labelling->job;
     ESF_TRY(cli_write_file(job, CLI_LABELS_FILE, write_labels, &(label_source){labelling, reader}));
+    job->context.team = NULL; /* the other ranks have done */
     if (reader) {
         cli_say("Read %s", cli_amount(&job->arena, job->rows, "row"));
         cli_describe_incomplete_rows(job);
@@ -62,31 +68,53 @@ static esf_status write_results(cli_labelling *labelling, esf_reader *reader) {
 }
 
 static esf_status label_and_finish(cli_job *job, esf_reader *reader) {
-    cli_labelling labelling = {.job = job, .streamed = reader != NULL};
-    const esf_status status = write_results(&labelling, reader);
+    ESF_TRY(cli_require_same_model(job));
+    cli_labelling labelling = {.job = job, .streamed = reader && !job->table->mapping};
+    const esf_status status =
+        cli_leads(job) ? write_results(&labelling, reader) : cli_label_dataset(&labelling, NULL);
     cli_labelling_free(&labelling);
     return status;
 }
 
-esf_status cli_run_training(cli_job *job) {
-    const char *path = job->arguments.operands.items[0];
+static esf_status open_results(cli_job *job, const char *path) {
+    if (!cli_leads(job))
+        return ESF_OK;
     ESF_TRY(cli_open_output(job, path));
     ESF_TRY(cli_folder_reserve(job->folder, CLI_LABELS_FILE));
+    if (!job->command->train)
+        return ESF_OK;
     ESF_TRY(cli_folder_reserve(job->folder, CLI_CODES_FILE));
     ESF_TRY(cli_folder_reserve(job->folder, CLI_MODEL_FILE));
-    ESF_TRY(cli_load_data(job, path));
-    cli_enter_phase(job, CLI_PHASE_TRAIN);
-    ESF_TRY(job->command->train(job, &job->model));
+    return job->command->shared & CLI_RESUME ? cli_open_checkpoints(job) : ESF_OK;
+}
+
+static esf_status save_model(cli_job *job) {
     cli_enter_phase(job, CLI_PHASE_WRITE);
     ESF_TRY(cli_write_file(job, CLI_MODEL_FILE, write_model, job->model));
     if (esf_model_tensor(job->model, "codes"))
         ESF_TRY(cli_write_file(job, CLI_CODES_FILE, write_codes, job->model));
+    return ESF_OK;
+}
+
+esf_status cli_run_training(cli_job *job) {
+    const char *path = job->arguments.operands.items[0];
+    ESF_TRY(open_results(job, path));
+    ESF_TRY(cli_load_data(job, path));
+    cli_enter_phase(job, CLI_PHASE_TRAIN);
+    ESF_TRY(job->command->train(job, &job->model));
+    if (cli_leads(job))
+        ESF_TRY(save_model(job));
     return label_and_finish(job, NULL);
 }
 
 static esf_status stream_prediction(cli_job *job, esf_reader *reader) {
     bool found;
     ESF_TRY(read_batch(job, reader, &found));
+    /* Parsing is most of the work, and every rank would have to do all of it. */
+    if (job->context.team && !job->table->mapping &&
+        !cli_go_on_alone(job, "labelling a text or gzipped file"))
+        return ESF_OK;
+    ESF_TRY(cli_make_dataset(job));
     cli_say("Reading %s (%s)", job->data_path, esf_table_description(job->table));
     cli_describe_table(job);
     return label_and_finish(job, reader);
@@ -101,8 +129,7 @@ static bool truth_may_be_file(void) {
 esf_status cli_run_prediction(cli_job *job, const char *path) {
     job->scaling = esf_model_scaling(job->model);
     job->data_path = path;
-    ESF_TRY(cli_open_output(job, path));
-    ESF_TRY(cli_folder_reserve(job->folder, CLI_LABELS_FILE));
+    ESF_TRY(open_results(job, path));
     if (truth_may_be_file()) {
         ESF_TRY(cli_load_data(job, path));
         return label_and_finish(job, NULL);

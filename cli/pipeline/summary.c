@@ -113,6 +113,7 @@ esf_status cli_write_summary(const void *subject, FILE *stream) {
     if (job->dataset)
         summary = merge(summary, data_json(job));
     summary = merge(merge(summary, results_json(job)), machine_json(job));
+    summary = esf_json_set(summary, "ranks", json_integer((json_int_t)job->ranks));
     summary = esf_json_set(summary, "seconds", seconds_json(job));
     summary = esf_json_set(summary, "folder", path_json(folder->path));
     summary =

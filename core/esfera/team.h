@@ -22,13 +22,14 @@ typedef enum esf_combination {
 
 #define ESF_EVERY_RANK SIZE_MAX
 
-/* Every rank calls each function with the same counts, on the thread that made the library call. A
- * status other than ESF_OK ends that call. */
+/* Every rank makes the same exchanges, on the thread that made the library call. A status
+ * other than ESF_OK ends that call. */
 typedef struct esf_team {
     size_t rank, size;
     /* Replaces each value with the sum or the largest of all the ranks'. */
     esf_status (*combine)(void *user, esf_combination how, int64_t *values, size_t count);
-    /* Copies rank `from`'s bytes over those of rank `to`, which is another or ESF_EVERY_RANK. */
+    /* Copies rank `from`'s bytes over those of rank `to`, which is another or ESF_EVERY_RANK. A
+     * rank that is neither has no bytes. */
     esf_status (*copy)(void *user, size_t from, size_t to, void *bytes, size_t count);
     void *user;
 } esf_team;

@@ -1,5 +1,7 @@
 #include "core/results/label_arrays.h"
 
+#include "core/base/team.h"
+
 #define EACH_ARRAY(APPLY)                                                                          \
     APPLY(class_index, ESF_OUTPUT_CLASS)                                                           \
     APPLY(unit, ESF_OUTPUT_UNIT)                                                                   \
@@ -23,4 +25,14 @@ unsigned esf_labels_outputs(const esf_labels *labels) {
 #define NOTE(name, bit) outputs |= labels->name ? (bit) : 0U;
     EACH_ARRAY(NOTE)
     return outputs;
+}
+
+esf_status esf_labels_send(const esf_labels *labels, size_t count, size_t from, size_t to,
+                           const esf_context *context) {
+    esf_status status = ESF_OK;
+#define SEND(name, bit)                                                                            \
+    if (status == ESF_OK && labels->name)                                                          \
+        status = esf_team_copy(context, from, to, labels->name, count * sizeof *labels->name);
+    EACH_ARRAY(SEND)
+    return status;
 }

@@ -11,4 +11,8 @@ esf_labels esf_labels_new(esf_arena *arena, unsigned outputs, size_t count);
 /* The ESF_OUTPUT_ bits of the arrays that are there. */
 unsigned esf_labels_outputs(const esf_labels *labels);
 
+/* Copies `count` entries of each array from one rank of the context's team to another. */
+esf_status esf_labels_send(const esf_labels *labels, size_t count, size_t from, size_t to,
+                           const esf_context *context);
+
 #endif

@@ -1,0 +1,24 @@
+/* A job that several ranks share. All read, train and label; rank 0 alone writes and speaks. */
+#ifndef ESF_CLI_TEAM_H
+#define ESF_CLI_TEAM_H
+
+#include "cli/command.h"
+
+typedef struct cli_team {
+    esf_team members;
+    /* Every rank ends with this call, whatever its status, and gets the job's. */
+    esf_status (*conclude)(esf_status own);
+} cli_team;
+
+bool cli_leads(const cli_job *job);
+
+/* Why the job cannot be split, as far as its arguments show; or NULL. */
+const char *cli_obstacle_to_splitting(cli_job *job);
+
+/* Says why the job is left to rank 0, and returns whether that is this one. */
+bool cli_go_on_alone(cli_job *job, const char *obstacle);
+
+/* Ranks that were given other seeds or stale copies of a file must not label side by side. */
+esf_status cli_require_same_model(const cli_job *job);
+
+#endif
