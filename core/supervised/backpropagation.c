@@ -156,7 +156,7 @@ static esf_status pass_block(void *job, const esf_task *task) {
     const size_t first = task->index * own->block_rows;
     const size_t count = esf_min(own->block_rows, own->rows - first);
     const size_t *order = own->trial->order + own->first;
-    esf_fetch_inputs(layers, examples->dataset, order + first, count,
+    esf_fetch_inputs(layers, examples, order + first, count,
                      examples->training.count - own->first - first, &own->outputs, first);
     esf_forward(layers, own->trial->weights, &own->outputs, first, count);
     for (size_t row = first; row < first + count; row++) {

@@ -1,6 +1,7 @@
 #include "core/supervised/layers.h"
 
 #include "core/base/isa.h"
+#include "core/base/numbers.h"
 #include "core/data/dataset.h"
 
 enum {
@@ -69,9 +70,13 @@ void esf_prefetch_row(const esf_dataset *dataset, size_t row, size_t part, size_
     __asm__ volatile("");
 }
 
-void esf_fetch_inputs(const esf_layers *layers, const esf_dataset *dataset, const size_t *rows,
+void esf_fetch_inputs(const esf_layers *layers, const esf_examples *examples, const size_t *rows,
                       size_t count, size_t listed, const esf_signals *signals, size_t place) {
+    const esf_dataset *dataset = examples->dataset;
+    const esf_target *target = examples->target;
     for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(target->values ? (const void *)(target->values + rows[i])
+                                          : target->class_of_row + rows[i]);
         if (i + ROWS_AHEAD < listed)
             esf_prefetch_row(dataset, rows[i + ROWS_AHEAD], 0, 2);
         float *scratch = esf_signal(signals, 0, place + i);
@@ -82,18 +87,20 @@ void esf_fetch_inputs(const esf_layers *layers, const esf_dataset *dataset, cons
     }
 }
 
-void esf_unit_outputs(const esf_layers *layers, float *weights, const esf_signals *signals,
-                      size_t row, size_t first_unit, size_t units) {
-    const uint32_t only_row = 0;
-    esf_panels matrix = esf_layer_matrix(layers, weights, 0);
-    matrix.values = esf_panel_cell(matrix, first_unit, 0);
-    layers->products->dots(&(esf_dots){.left = esf_signal(signals, 0, row),
-                                       .chosen_rows = &only_row,
-                                       .rows = 1,
-                                       .units = matrix,
-                                       .unit_count = units,
-                                       .panels = esf_panels_for(layers->width[0] + 1),
-                                       .out = esf_signal(signals, 1, row) + first_unit});
+void esf_input_dots(const esf_layers *layers, const esf_signals *signals, size_t first,
+                    size_t count, esf_panels units, size_t unit_count, float *out,
+                    size_t out_step) {
+    static const uint32_t tile_rows[ESF_TILE_ROWS] = {0, 1, 2, 3, 4, 5};
+    for (size_t row = 0; row < count; row += ESF_TILE_ROWS)
+        layers->products->dots(&(esf_dots){.left = esf_signal(signals, 0, first + row),
+                                           .left_step = signals->step[0],
+                                           .chosen_rows = tile_rows,
+                                           .rows = esf_min(ESF_TILE_ROWS, count - row),
+                                           .units = units,
+                                           .unit_count = unit_count,
+                                           .panels = esf_panels_for(layers->width[0] + 1),
+                                           .out = out + row * out_step,
+                                           .out_step = out_step});
 }
 
 static void forward_layer(const esf_layers *layers, float *weights, const esf_signals *signals,
@@ -117,8 +124,8 @@ static void forward_layer(const esf_layers *layers, float *weights, const esf_si
 void esf_forward(const esf_layers *layers, float *weights, const esf_signals *signals, size_t first,
                  size_t count) {
     if (by_unit(layers))
-        for (size_t row = first; row < first + count; row++)
-            esf_unit_outputs(layers, weights, signals, row, 0, layers->width[1]);
+        esf_input_dots(layers, signals, first, count, esf_layer_matrix(layers, weights, 0),
+                       layers->width[1], esf_signal(signals, 1, first), signals->step[1]);
     else
         for (size_t layer = 0; layer < layers->count; layer++)
             forward_layer(layers, weights, signals, layer, first, count);

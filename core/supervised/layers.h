@@ -5,8 +5,7 @@
 #ifndef ESF_SUPERVISED_LAYERS_H
 #define ESF_SUPERVISED_LAYERS_H
 
-#include "core/base/arena.h"
-#include "core/esfera/supervised.h"
+#include "core/supervised/examples.h"
 #include "simd/layers/neurons.h"
 
 enum {
@@ -69,16 +68,16 @@ void esf_set_inputs(const esf_layers *layers, const float *row, const esf_signal
 
 /* The same for the first `count` of the listed rows of a dataset, from `place` on. The rest of
  * the list says which rows will be wanted next. */
-void esf_fetch_inputs(const esf_layers *layers, const esf_dataset *dataset, const size_t *rows,
+void esf_fetch_inputs(const esf_layers *layers, const esf_examples *examples, const size_t *rows,
                       size_t count, size_t listed, const esf_signals *signals, size_t place);
 
 /* Shuffled rows defeat the CPU's own prefetching. It can wait for only so many cache lines at once,
  * so a long row is best asked for in parts, between other work. */
 void esf_prefetch_row(const esf_dataset *dataset, size_t row, size_t part, size_t parts);
 
-/* Some of the Perceptron's or Adaline's outputs for one row. */
-void esf_unit_outputs(const esf_layers *layers, float *weights, const esf_signals *signals,
-                      size_t row, size_t first_unit, size_t units);
+/* The dot products of `count` rows of inputs, from `first`, with each row of `units`. */
+void esf_input_dots(const esf_layers *layers, const esf_signals *signals, size_t first,
+                    size_t count, esf_panels units, size_t unit_count, float *out, size_t out_step);
 
 /* Works out every level from the inputs, for `count` rows from `first`. */
 void esf_forward(const esf_layers *layers, float *weights, const esf_signals *signals, size_t first,

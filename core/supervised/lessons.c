@@ -67,7 +67,7 @@ static esf_status score_block(void *argument, const esf_task *task) {
     const esf_signals *signals = &job->record->signals[task->worker];
     const size_t first = task->index * ESF_BLOCK_ROWS;
     const size_t count = esf_min(ESF_BLOCK_ROWS, job->rows.count - first);
-    esf_fetch_inputs(layers, examples->dataset, job->rows.rows + first, count,
+    esf_fetch_inputs(layers, examples, job->rows.rows + first, count,
                      job->rows.count - first, signals, 0);
     esf_forward(layers, trial->weights, signals, 0, count);
     for (size_t i = 0; i < count; i++)

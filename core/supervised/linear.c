@@ -1,4 +1,8 @@
-/* The Perceptron and Adaline: one layer that learns after every row. */
+/* The Perceptron and Adaline: one layer that learns after every row.
+ *
+ * The outputs for a tile of rows are worked out together, which reads the weights once. When row i
+ * then adds c times its inputs to a unit, that unit's output for a later row j gains c times the
+ * dot product of the two rows. */
 #include "core/base/call.h"
 #include "core/base/numbers.h"
 #include "core/model/model.h"
@@ -10,10 +14,7 @@
 
 enum {
     USUAL_UPDATES = 200000,
-    STRETCH_ROWS = 256, /* between two looks at the weights for their mean */
-    FETCHED_ROWS = 4,
-    GROUP_UNITS = 4,
-    GROUP_WEIGHTS = 2048, /* fewer are taken in one go */
+    STRETCH_ROWS = 42 * ESF_TILE_ROWS, /* between two looks at the weights for their mean */
     /* The n-th look has a share of RECENCY / (n + RECENCY - 1) in the mean, which soon forgets the
      * first weights. */
     RECENCY = 3
@@ -42,7 +43,7 @@ static void begin(esf_trial *trial) {
     learner->weights = layers->rule == ESF_RULE_PERCEPTRON
                            ? ESF_NEW(&trial->arena, float, esf_weight_count(layers), 1)
                            : trial->weights;
-    learner->signals = esf_signals_create(layers, FETCHED_ROWS, 0, &trial->arena);
+    learner->signals = esf_signals_create(layers, ESF_TILE_ROWS, 0, &trial->arena);
     learner->fixed_threshold = options->fixed_threshold;
     for (size_t unit = 0; learner->weights && options->fixed_threshold && unit < layers->width[1];
          unit++)
@@ -52,62 +53,55 @@ static void begin(esf_trial *trial) {
 
 /* Adaline's step is the rate over the usual squared length of a row. One factor for all rows leads
  * to the least-squares solution; the cap keeps a long row from overshooting its target. */
-static float adaline_step(const esf_trial *trial, float *inputs, size_t done, double rate) {
-    const esf_layers *layers = &trial->course->layers;
+static float adaline_step(const esf_trial *trial, float length2, size_t done, double rate) {
     linear_learner *learner = trial->learner;
-    const uint32_t only_row = 0;
-    float length2;
-    layers->products->dots(&(esf_dots){.left = inputs,
-                                       .chosen_rows = &only_row,
-                                       .rows = 1,
-                                       .units = {inputs, 0, ESF_PANEL},
-                                       .unit_count = 1,
-                                       .panels = esf_panels_for(layers->width[0] + 1),
-                                       .out = &length2});
+    length2 += learner->fixed_threshold ? 1 : 0; /* its input was cleared */
     if (trial->epoch == 0)
         learner->usual_length2 += (length2 - learner->usual_length2) / (float)(done + 1);
     const float step = (float)rate / learner->usual_length2;
     return step * length2 > 1 ? 1 / length2 : step;
 }
 
-/* Takes the units up for one row and down for the next, so that weights which nearly fit the first
- * cache mostly stay there. */
-static void find_outputs(const esf_trial *trial, size_t done, size_t place) {
-    const esf_layers *layers = &trial->course->layers;
-    const esf_examples *examples = &trial->course->examples;
-    const linear_learner *learner = trial->learner;
-    const size_t units = layers->width[1], coming = done + (size_t)2 * FETCHED_ROWS;
-    const size_t group_units = esf_weight_count(layers) < GROUP_WEIGHTS ? units : GROUP_UNITS;
-    const size_t groups = esf_divide_up(units, group_units);
-    for (size_t i = 0; i < groups; i++) {
-        const size_t first = group_units * (done % 2 ? groups - 1 - i : i);
-        if (coming < examples->training.count)
-            esf_prefetch_row(examples->dataset, trial->order[coming], i, groups);
-        esf_unit_outputs(layers, learner->weights, &learner->signals, place, first,
-                         esf_min(group_units, units - first));
-    }
-}
-
-static void learn_row(const esf_trial *trial, size_t done, size_t place) {
+/* Learns from the errors of the row at `place` in a tile of `count` rows. */
+static void learn_row(const esf_trial *trial, size_t done, size_t place, size_t count) {
     const esf_layers *layers = &trial->course->layers;
     const linear_learner *learner = trial->learner;
     float *inputs = esf_signal(&learner->signals, 0, place);
-    float *errors = esf_signal(&learner->signals, 1, place);
-    find_outputs(trial, done, place);
-    trial->outcomes[done] =
-        esf_output_errors(layers, &trial->course->examples, trial->order[done], errors);
-    if (trial->outcomes[done].loss == 0)
-        return;
-    const double rate = esf_trial_rate(trial, done);
-    const float step =
-        layers->rule == ESF_RULE_ADALINE ? adaline_step(trial, inputs, done, rate) : (float)rate;
+    const float *errors = esf_signal(&learner->signals, 1, place);
     if (learner->fixed_threshold)
         inputs[layers->width[0]] = 0;
+    float overlaps[ESF_TILE_ROWS];
+    esf_input_dots(layers, &learner->signals, 0, count, (esf_panels){inputs, 0, ESF_PANEL}, 1,
+                   overlaps, 1);
+    const double rate = esf_trial_rate(trial, done);
+    const float step = layers->rule == ESF_RULE_ADALINE
+                           ? adaline_step(trial, overlaps[place], done, rate)
+                           : (float)rate;
     const esf_panels units = esf_layer_matrix(layers, learner->weights, 0);
-    for (size_t unit = 0; unit < layers->width[1]; unit++)
-        if (errors[unit] != 0)
-            layers->products->add_row(esf_panel_cell(units, unit, 0), -step * errors[unit], inputs,
-                                      units.row_step / ESF_PANEL);
+    for (size_t unit = 0; unit < layers->width[1]; unit++) {
+        if (errors[unit] == 0)
+            continue;
+        const float change = -step * errors[unit];
+        layers->products->add_row(esf_panel_cell(units, unit, 0), change, inputs,
+                                  units.row_step / ESF_PANEL);
+        for (size_t later = place + 1; later < count; later++)
+            esf_signal(&learner->signals, 1, later)[unit] += change * overlaps[later];
+    }
+}
+
+static void learn_tile(const esf_trial *trial, size_t first, size_t count) {
+    const esf_layers *layers = &trial->course->layers;
+    const esf_examples *examples = &trial->course->examples;
+    const linear_learner *learner = trial->learner;
+    esf_fetch_inputs(layers, examples, trial->order + first, count,
+                     examples->training.count - first, &learner->signals, 0);
+    esf_forward(layers, learner->weights, &learner->signals, 0, count);
+    for (size_t place = 0, done = first; place < count; place++, done++) {
+        trial->outcomes[done] = esf_output_errors(layers, examples, trial->order[done],
+                                                  esf_signal(&learner->signals, 1, place));
+        if (trial->outcomes[done].loss != 0)
+            learn_row(trial, done, place, count);
+    }
 }
 
 /* Where no plane parts the classes, the Perceptron's weights wander for ever, and their mean
@@ -121,18 +115,6 @@ static void update_mean(const esf_trial *trial) {
         mean[i] += share * (learner->weights[i] - mean[i]);
 }
 
-static void learn_stretch(const esf_trial *trial, size_t start, size_t end) {
-    const esf_course *course = trial->course;
-    const linear_learner *learner = trial->learner;
-    for (size_t first = start; first < end; first += FETCHED_ROWS) {
-        const size_t count = esf_min(FETCHED_ROWS, end - first);
-        esf_fetch_inputs(&course->layers, course->examples.dataset, trial->order + first, count, 0,
-                         &learner->signals, 0);
-        for (size_t place = 0; place < count; place++)
-            learn_row(trial, first + place, place);
-    }
-}
-
 static esf_status run_epoch(esf_trial *trial) {
     const esf_layers *layers = &trial->course->layers;
     const linear_learner *learner = trial->learner;
@@ -140,7 +122,8 @@ static esf_status run_epoch(esf_trial *trial) {
     const bool perceptron = layers->rule == ESF_RULE_PERCEPTRON;
     for (size_t start = 0; start < rows; start += STRETCH_ROWS) {
         const size_t end = esf_min(start + STRETCH_ROWS, rows);
-        learn_stretch(trial, start, end);
+        for (size_t first = start; first < end; first += ESF_TILE_ROWS)
+            learn_tile(trial, first, esf_min(ESF_TILE_ROWS, end - first));
         if (perceptron)
             update_mean(trial);
         ESF_TRY(esf_trial_progress(trial, end));

@@ -18,8 +18,8 @@ if (best_epoch > 0) {
     set arrow from best_epoch, graph 0 to best_epoch, graph 1 nohead dashtype 2 linecolor rgb MUTED
 }
 dot = epochs > 30 ? 0 : 0.5
-plot $training with linespoints linetype 1 pointtype (dot ? 7 : -1) pointsize dot title 'training', \
+plot $training with linespoints linetype 1 pointtype (dot > 0 ? 7 : -1) pointsize dot title 'training', \
     for [shown = 1:has_held_out] $held_out with linespoints linetype 2 \
-        pointtype (dot ? 7 : -1) pointsize dot title 'held out', \
+        pointtype (dot > 0 ? 7 : -1) pointsize dot title 'held out', \
     for [shown = 1:(best_epoch > 0)] keyentry with lines dashtype 2 linewidth 1 \
         linecolor rgb MUTED title 'epoch kept'

@@ -11,7 +11,9 @@ enum {
     TILE_SUMS = VEC_REGISTERS * 3 / 4,
     MOST_SUMS = TILE_SUMS > ESF_TILE_ROWS *PANEL_VECTORS ? TILE_SUMS : ESF_TILE_ROWS *PANEL_VECTORS,
     TILE_PANELS = MOST_SUMS / (ESF_TILE_ROWS * PANEL_VECTORS),
-    DOT_UNITS = BUSY_SUMS / PANEL_VECTORS
+    DOT_UNITS = BUSY_SUMS / PANEL_VECTORS,
+    MOST_DOTS = 2 * ESF_TILE_ROWS,
+    SHORT_PANELS = 8
 };
 
 typedef struct {
@@ -81,65 +83,88 @@ static void multiply_transposed(const esf_product *product) {
     multiply_by(*product, true);
 }
 
-/* Leaves each unit's partial sums folded down to one vector. */
-VEC_INLINE void dot_tile(const esf_dots *job, const float *left, size_t unit, size_t count,
-                         vf32 *folded) {
+typedef struct {
+    size_t rows, units;
+} dot_shape;
+
+/* Some of each panel's vectors, from `part` on. sums[i][p] gets part p of the tile's i-th dot. */
+VEC_INLINE void dot_parts(const esf_dots *job, const uint32_t *rows, size_t unit, dot_shape shape,
+                          size_t part, size_t parts, vf32 sums[][PANEL_VECTORS]) {
     const float *weights = job->units.values + unit * job->units.row_step;
-    vf32 sums[BUSY_SUMS] = {0};
+    vf32 running[MOST_DOTS] = {0};
     for (size_t panel = 0; panel < job->panels; panel++) {
         VEC_UNROLL
-        for (size_t i = 0; i < count * PANEL_VECTORS; i++) {
-            const size_t lane = i % PANEL_VECTORS * VEC_LANES;
-            sums[i] = vf32_fused(vf32_load(left + panel * ESF_PANEL + lane),
-                                 vf32_load(weights + i / PANEL_VECTORS * job->units.row_step +
-                                           panel * job->units.panel_step + lane),
-                                 sums[i]);
+        for (size_t i = 0; i < shape.rows * shape.units * parts; i++) {
+            const size_t dot = i / parts, lane = (part + i % parts) * VEC_LANES;
+            const float *left = job->left + rows[dot / shape.units] * job->left_step;
+            const float *right = weights + dot % shape.units * job->units.row_step;
+            running[i] =
+                vf32_fused(vf32_load(left + panel * ESF_PANEL + lane),
+                           vf32_load(right + panel * job->units.panel_step + lane), running[i]);
         }
     }
     VEC_UNROLL
+    for (size_t i = 0; i < shape.rows * shape.units * parts; i++)
+        sums[i / parts][part + i % parts] = running[i];
+}
+
+/* Leaves each dot's partial sums folded down to one vector. A tile too large for the registers
+ * takes a panel's vectors one at a time. */
+VEC_INLINE void dot_tile(const esf_dots *job, const uint32_t *rows, size_t unit, dot_shape shape,
+                         vf32 *folded) {
+    const size_t count = shape.rows * shape.units;
+    const size_t parts = count * PANEL_VECTORS <= MOST_DOTS ? PANEL_VECTORS : 1;
+    vf32 sums[MOST_DOTS][PANEL_VECTORS];
+    for (size_t part = 0; part < PANEL_VECTORS; part += parts)
+        dot_parts(job, rows, unit, shape, part, parts, sums);
+    VEC_UNROLL
     for (size_t i = 0; i < count; i++) {
-        const vf32 *own = sums + i * PANEL_VECTORS;
 #if VEC_LANES == 4
-        folded[i] = (own[0] + own[2]) + (own[1] + own[3]);
+        folded[i] = (sums[i][0] + sums[i][2]) + (sums[i][1] + sums[i][3]);
 #elif VEC_LANES == 8
-        folded[i] = own[0] + own[1];
+        folded[i] = sums[i][0] + sums[i][1];
 #else
-        folded[i] = own[0];
+        folded[i] = sums[i][0];
 #endif
     }
 }
 
-VEC_INLINE void dots_of_full_group(const esf_dots *job, size_t row, size_t unit) {
+/* For short rows, whose time goes into folding: a vector of units is folded at once. */
+VEC_INLINE void dots_of_full_group(const esf_dots *job, const uint32_t *row, size_t unit) {
     vf32 folded[VEC_LANES];
     VEC_UNROLL
     for (size_t i = 0; i < VEC_LANES; i += DOT_UNITS)
-        dot_tile(job, job->left + row * job->left_step, unit + i, DOT_UNITS, folded + i);
-    vf32_store(job->out + row * job->out_step + unit, vf32_fold_each(folded));
+        dot_tile(job, row, unit + i, (dot_shape){1, DOT_UNITS}, folded + i);
+    vf32_store(job->out + *row * job->out_step + unit, vf32_fold_each(folded));
 }
 
-/* As multiply_rows does, for tiles of `count` units. */
-VEC_INLINE size_t dots_of_few(const esf_dots *job, size_t unit, size_t count) {
-    for (; unit + count <= job->unit_count; unit += count) {
-        for (const uint32_t *row = job->chosen_rows; row < job->chosen_rows + job->rows; row++) {
-            vf32 folded[DOT_UNITS];
-            dot_tile(job, job->left + *row * job->left_step, unit, count, folded);
-            VEC_UNROLL
-            for (size_t i = 0; i < count; i++)
-                job->out[*row * job->out_step + unit + i] = vf32_fold(folded[i]);
-        }
+/* As multiply_rows does, for one tile's rows and the units from `unit` on. */
+VEC_INLINE size_t dot_units(const esf_dots *job, const uint32_t *rows, size_t unit,
+                            dot_shape shape) {
+    for (; unit + shape.units <= job->unit_count; unit += shape.units) {
+        vf32 folded[MOST_DOTS];
+        dot_tile(job, rows, unit, shape, folded);
+        VEC_UNROLL
+        for (size_t i = 0; i < shape.rows * shape.units; i++)
+            job->out[rows[i / shape.units] * job->out_step + unit + i % shape.units] =
+                vf32_fold(folded[i]);
     }
     return unit;
 }
 
 static void dots(const esf_dots *shared) {
     const esf_dots job = *shared;
+    const uint32_t *row = job.chosen_rows, *end = row + job.rows;
     size_t unit = 0;
-    for (; unit + VEC_LANES <= job.unit_count; unit += VEC_LANES)
+    for (; job.panels <= SHORT_PANELS && unit + VEC_LANES <= job.unit_count; unit += VEC_LANES)
         for (size_t i = 0; i < job.rows; i++)
-            dots_of_full_group(&job, job.chosen_rows[i], unit);
-    if (DOT_UNITS > 2)
-        unit = dots_of_few(&job, unit, DOT_UNITS);
-    dots_of_few(&job, dots_of_few(&job, unit, 2), 1);
+            dots_of_full_group(&job, row + i, unit);
+    for (; end - row >= ESF_TILE_ROWS; row += ESF_TILE_ROWS)
+        dot_units(&job, row, dot_units(&job, row, unit, (dot_shape){ESF_TILE_ROWS, 2}),
+                  (dot_shape){ESF_TILE_ROWS, 1});
+    for (; row < end; row++)
+        dot_units(&job, row, dot_units(&job, row, unit, (dot_shape){1, DOT_UNITS}),
+                  (dot_shape){1, 1});
 }
 
 static void add_row(float *weights, float factor, const float *row, size_t panels) {

@@ -45,7 +45,7 @@ test_noisy_letters_are_recognised_by_a_saved_model() {
         cmp out/labels.csv again/labels.csv
         esfera predict out/model.safetensors "$examples/letters_noisy.csv" --truth letter \
             -o noisy --no-report --quiet --json >noisy.json
-        expect_json noisy.json '.figures.accuracy > 0.8'
+        expect_json noisy.json '.accuracy > 0.8'
     done
 }
 
@@ -62,7 +62,7 @@ test_the_task_follows_the_target() {
         run adaline table.csv --columns x,y --target "${target%:*}"
         expect_json out/summary.json ".settings.task == \"${target#*:}\""
     done
-    expect_json out/summary.json '.figures.held_out_rmse < 0.01'
+    expect_json out/summary.json '.held_out_rmse < 0.01'
     run mlp table.csv --columns x,y --target grade --task regress --hidden 8,4 --epochs 3
     expect_json out/summary.json '.settings.task == "regress" and .settings.hidden == "8,4"'
     run adaline table.csv --columns x,y --target serial --task regress
@@ -93,7 +93,7 @@ test_the_held_out_rows_are_listed() {
         FNR == 1 { for (i = 1; i <= NF; i++) place[$i] = i; next }
         $1 in held { right += $place["prediction"] == $place["grade"] }
         END { print right }' out/held_out.csv -)
-    expect_json out/summary.json "(.figures.held_out_accuracy * 24 - $right | fabs) < 1e-6"
+    expect_json out/summary.json "(.held_out_accuracy * 24 - $right | fabs) < 1e-6"
 }
 
 test_files_are_the_same_on_any_kernels_and_threads() {
