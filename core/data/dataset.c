@@ -124,7 +124,7 @@ static esf_status fill(esf_dataset *dataset, const request *wanted, const esf_co
     ESF_TRY(set_scaling(dataset, wanted, context));
     ESF_TRY(check_reach(dataset, context));
     ESF_TRY(count_incomplete_rows(dataset, context));
-    return esf_dataset_hold_if_small(dataset, context);
+    return esf_dataset_prepare_rows(dataset, context);
 }
 
 static esf_status create(const request *wanted, const esf_context *context, esf_dataset **dataset) {

@@ -13,14 +13,15 @@ struct esf_dataset {
     const char *scale_reason;
     size_t incomplete_rows, empty_rows;
     const esf_scale_kernels *kernels;
-    const float *held; /* the scaled rows, unless they are made on demand */
+    const float *float_offset; /* the scaling's, if it may be applied in floats */
+    const float *held;         /* the scaled rows, unless they are made on demand */
 };
 
 /* esf_dataset_gather for every rank of a team at once: each reads only the rows that it owns. */
 esf_status esf_dataset_gather_together(const esf_dataset *dataset, const size_t *indices,
                                        size_t count, const esf_context *context, float *rows);
 
-/* Scales all rows once and keeps them, if they are few. */
-esf_status esf_dataset_hold_if_small(esf_dataset *dataset, const esf_context *context);
+/* Chooses how rows are scaled. If they are few, scales them all once and keeps them. */
+esf_status esf_dataset_prepare_rows(esf_dataset *dataset, const esf_context *context);
 
 #endif

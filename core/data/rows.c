@@ -1,4 +1,5 @@
 /* A dataset's scaled rows. */
+#include "core/base/error.h"
 #include "core/base/float_mode.h"
 #include "core/base/parallel.h"
 #include "core/data/dataset.h"
@@ -15,6 +16,8 @@ enum {
 
 /* Brings a row whose squares would overflow or vanish back among the doubles. */
 #define SQUARES_RESCUE 0x1p600
+/* A product of two numbers within this factor of 1 is far from the floats' limits. */
+#define MODERATE 0x1p60
 
 static void scale_columns(const esf_dataset *dataset, size_t first, size_t count, float *rows) {
     const esf_scaling *scaling = &dataset->scaling;
@@ -24,6 +27,22 @@ static void scale_columns(const esf_dataset *dataset, size_t first, size_t count
         dataset->kernels->scale(tile.cells, tile.count, scaling->offset + tile.column,
                                 scaling->factor + tile.column, rows);
         rows += tile.count;
+    }
+}
+
+static void scale_in_floats(const esf_dataset *dataset, size_t first, size_t count, float *rows) {
+    const esf_matrix *cells = &dataset->selection.cells;
+    const size_t period = esf_tile_period(cells->columns), total = count * cells->columns;
+    const uint8_t *start = (const uint8_t *)cells->base + first * cells->row_bytes;
+    const float factor = (float)dataset->scaling.factor[0];
+    for (size_t done = 0; done < total; done += period) {
+        const size_t part = total - done < period ? total - done : period;
+        if (cells->type == ESF_CELL_U8)
+            dataset->kernels->scale_bytes(start + done, part, dataset->float_offset, factor,
+                                          rows + done);
+        else
+            dataset->kernels->scale_floats(start + done * sizeof(float), part,
+                                           dataset->float_offset, factor, rows + done);
     }
 }
 
@@ -83,6 +102,8 @@ static void scale_to_unit_length(const esf_dataset *dataset, size_t first, size_
 static void scale_rows(const esf_dataset *dataset, size_t first, size_t count, float *rows) {
     if (dataset->scaling.scale == ESF_SCALE_UNIT)
         scale_to_unit_length(dataset, first, count, rows);
+    else if (dataset->float_offset)
+        scale_in_floats(dataset, first, count, rows);
     else
         scale_columns(dataset, first, count, rows);
 }
@@ -129,8 +150,38 @@ static esf_status hold_block(void *argument, const esf_task *task) {
     return ESF_OK;
 }
 
-esf_status esf_dataset_hold_if_small(esf_dataset *dataset, const esf_context *context) {
+static bool is_moderate_float(double value) {
+    return fabs(value) >= 1 / MODERATE && fabs(value) <= MODERATE && (float)value == value;
+}
+
+/* The difference of two floats rounds to the same float whether or not it is a double first, and a
+ * power of two then changes no digit. So where this holds, floats give the doubles' bits. */
+static bool floats_suffice(const esf_matrix *cells, const esf_scaling *scaling) {
+    const double factor = scaling->factor[0];
+    bool suffice = cells->packed && !cells->swapped &&
+                   (cells->type == ESF_CELL_F32 || cells->type == ESF_CELL_U8) &&
+                   is_moderate_float(factor) && factor == ldexp(1, ilogb(factor));
+    for (size_t j = 0; suffice && j < cells->columns; j++)
+        suffice = scaling->factor[j] == factor &&
+                  (scaling->offset[j] == 0 || is_moderate_float(scaling->offset[j]));
+    return suffice;
+}
+
+static esf_status prepare_float_offsets(esf_dataset *dataset) {
     const esf_matrix *cells = &dataset->selection.cells;
+    const size_t period = esf_tile_period(cells->columns);
+    if (!floats_suffice(cells, &dataset->scaling))
+        return ESF_OK;
+    float *offset = ESF_NEW(&dataset->arena, float, period, 1);
+    for (size_t p = 0; offset && p < period; p++)
+        offset[p] = (float)dataset->scaling.offset[p];
+    dataset->float_offset = offset;
+    return esf_arena_status(&dataset->arena);
+}
+
+esf_status esf_dataset_prepare_rows(esf_dataset *dataset, const esf_context *context) {
+    const esf_matrix *cells = &dataset->selection.cells;
+    ESF_TRY(prepare_float_offsets(dataset));
     if (cells->rows > MOST_HELD_CELLS / cells->columns)
         return ESF_OK;
     hold_job job = {dataset, ESF_NEW(&dataset->arena, float, cells->rows, cells->columns)};

@@ -56,7 +56,22 @@ static void scale(const double *restrict cells, size_t count, const double *rest
         scaled[i] = (float)((cells[i] - offset[i]) * factor[i]);
 }
 
+static void scale_floats(const void *restrict floats, size_t count, const float *restrict offset,
+                         float factor, float *restrict scaled) {
+    for (size_t i = 0; i < count; i++) {
+        float value;
+        memcpy(&value, (const char *)floats + i * sizeof value, sizeof value);
+        scaled[i] = (value - offset[i]) * factor;
+    }
+}
+
+static void scale_bytes(const uint8_t *restrict bytes, size_t count, const float *restrict offset,
+                        float factor, float *restrict scaled) {
+    for (size_t i = 0; i < count; i++)
+        scaled[i] = ((float)bytes[i] - offset[i]) * factor;
+}
+
 #define SCALE_KERNELS                                                                              \
-    { widen_floats, widen_bytes, extend, add_moments, scale }
+    { widen_floats, widen_bytes, extend, add_moments, scale, scale_floats, scale_bytes }
 
 #endif

@@ -21,6 +21,11 @@ typedef struct esf_scale_kernels {
     /* (float)((cell - offset) * factor) */
     void (*scale)(const double *cells, size_t count, const double *offset, const double *factor,
                   float *scaled);
+    /* (cell - offset) * factor, all in floats. */
+    void (*scale_floats)(const void *floats, size_t count, const float *offset, float factor,
+                         float *scaled);
+    void (*scale_bytes)(const uint8_t *bytes, size_t count, const float *offset, float factor,
+                        float *scaled);
 } esf_scale_kernels;
 
 ESF_DECLARE_KERNELS(esf_scale_kernels);

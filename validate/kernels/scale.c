@@ -69,10 +69,27 @@ static void check_scale(esf_case *c) {
     ESF_CASE_COMPARE(c, scaled, c->n * c->d);
 }
 
+static void check_scale_in_floats(esf_case *c) {
+    const float *cells = esf_case_rows(c, c->n, c->d), *offset = esf_case_finite(c, 1, c->d);
+    const float factor = 0.25F;
+    float *of_floats = ESF_CASE_OUTPUT(c, float, c->n * c->d);
+    float *of_bytes = ESF_CASE_OUTPUT(c, float, c->n * c->d);
+    while (esf_case_running(c)) {
+        for (size_t at = 0; at < c->n * c->d; at += c->d) {
+            kernels_of(c)->scale_floats(cells + at, c->d, offset, factor, of_floats + at);
+            kernels_of(c)->scale_bytes((const uint8_t *)cells + at, c->d, offset, factor,
+                                       of_bytes + at);
+        }
+    }
+    ESF_CASE_COMPARE(c, of_floats, c->n * c->d);
+    ESF_CASE_COMPARE(c, of_bytes, c->n * c->d);
+}
+
 /* No flops are given: the roofline is for floats, and these work on doubles. */
 #define SHAPES .largest = {8, 1, 140}, .cases = 130, .timed = {{16, 1, 256}}
 
 ESF_KERNEL_CHECKS(scale, {"scale.widen", check_widen, SHAPES},
                   {"scale.extend", check_extend, SHAPES},
                   {"scale.add_moments", check_add_moments, SHAPES},
-                  {"scale.scale", check_scale, SHAPES});
+                  {"scale.scale", check_scale, SHAPES},
+                  {"scale.in_floats", check_scale_in_floats, SHAPES});
