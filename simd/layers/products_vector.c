@@ -87,6 +87,15 @@ typedef struct {
     size_t rows, units;
 } dot_shape;
 
+/* Left alone, GCC reloads a vector for each of two uses, and loads then outnumber products. */
+VEC_INLINE vf32 load_once(const float *from) {
+    vf32 v = vf32_load(from);
+#if (defined(VEC_AVX2) || defined(VEC_AVX512)) && !defined(VEC_EMULATED)
+    __asm__("" : "+v"(v));
+#endif
+    return v;
+}
+
 /* Some of each panel's vectors, from `part` on. sums[i][p] gets part p of the tile's i-th dot. */
 VEC_INLINE void dot_parts(const esf_dots *job, const uint32_t *rows, size_t unit, dot_shape shape,
                           size_t part, size_t parts, vf32 sums[][PANEL_VECTORS]) {
@@ -99,7 +108,7 @@ VEC_INLINE void dot_parts(const esf_dots *job, const uint32_t *rows, size_t unit
             const float *left = job->left + rows[dot / shape.units] * job->left_step;
             const float *right = weights + dot % shape.units * job->units.row_step;
             running[i] =
-                vf32_fused(vf32_load(left + panel * ESF_PANEL + lane),
+                vf32_fused(load_once(left + panel * ESF_PANEL + lane),
                            vf32_load(right + panel * job->units.panel_step + lane), running[i]);
         }
     }
