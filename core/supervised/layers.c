@@ -59,30 +59,58 @@ void esf_set_inputs(const esf_layers *layers, const float *row, const esf_signal
     inputs[layers->width[0]] = 1;
 }
 
-void esf_prefetch_row(const esf_dataset *dataset, size_t row, size_t part, size_t parts) {
-    const esf_matrix *cells = &dataset->selection.cells;
-    const size_t step = dataset->held ? cells->columns * sizeof(float) : cells->row_bytes;
-    const char *start = (dataset->held ? (const char *)dataset->held : cells->base) + row * step;
-    const size_t lines = (step < PREFETCHED_BYTES ? step : PREFETCHED_BYTES) / CACHE_LINE + 1;
-    for (size_t line = lines * part / parts; line < lines * (part + 1) / parts; line++)
-        __builtin_prefetch(start + line * CACHE_LINE, 0, SECOND_LEVEL);
+static void prefetch(const void *address) {
+    __builtin_prefetch(address, 0, SECOND_LEVEL);
     /* GCC drops calls to a function that does nothing but prefetch. */
     __asm__ volatile("");
 }
 
+/* The bytes that a row of the dataset is made from, as far as they are worth prefetching. */
+typedef struct {
+    const char *start;
+    size_t bytes;
+} row_memory;
+
+static row_memory memory_of(const esf_dataset *dataset, size_t row) {
+    const esf_matrix *cells = &dataset->selection.cells;
+    const size_t step = dataset->held ? cells->columns * sizeof(float) : cells->row_bytes;
+    return (row_memory){(dataset->held ? (const char *)dataset->held : cells->base) + row * step,
+                        step < PREFETCHED_BYTES ? step : PREFETCHED_BYTES};
+}
+
+/* Shuffled rows defeat the CPU's own prefetching. Asking for the ends of several rows together
+ * overlaps the look-ups of their pages. */
+static void prefetch_ends(const esf_examples *examples, const size_t *rows, size_t first,
+                          size_t end) {
+    const esf_target *target = examples->target;
+    for (size_t i = first; i < end; i++) {
+        const row_memory row = memory_of(examples->dataset, rows[i]);
+        prefetch(row.start);
+        prefetch(row.start + row.bytes - 1);
+        prefetch(target->values ? (const void *)(target->values + rows[i])
+                                : target->class_of_row + rows[i]);
+    }
+}
+
+static void prefetch_span(const char *start, size_t bytes) {
+    for (size_t at = 0; at < bytes; at += CACHE_LINE)
+        prefetch(start + at);
+}
+
+/* The CPU can wait for only so many cache lines at once, so a row is asked for in two halves,
+ * between other work. */
 void esf_fetch_inputs(const esf_layers *layers, const esf_examples *examples, const size_t *rows,
                       size_t count, size_t listed, const esf_signals *signals, size_t place) {
-    const esf_dataset *dataset = examples->dataset;
-    const esf_target *target = examples->target;
     for (size_t i = 0; i < count; i++) {
-        __builtin_prefetch(target->values ? (const void *)(target->values + rows[i])
-                                          : target->class_of_row + rows[i]);
-        if (i + ROWS_AHEAD < listed)
-            esf_prefetch_row(dataset, rows[i + ROWS_AHEAD], 0, 2);
-        float *scratch = esf_signal(signals, 0, place + i);
-        const float *row = esf_dataset_block(dataset, rows[i], 1, scratch);
-        if (i + ROWS_AHEAD < listed)
-            esf_prefetch_row(dataset, rows[i + ROWS_AHEAD], 1, 2);
+        if (i % ESF_TILE_ROWS == 0)
+            prefetch_ends(examples, rows, i + ESF_TILE_ROWS,
+                          esf_min(i + (size_t)2 * ESF_TILE_ROWS, listed));
+        const row_memory coming =
+            memory_of(examples->dataset, rows[esf_min(i + ROWS_AHEAD, listed - 1)]);
+        prefetch_span(coming.start, coming.bytes / 2);
+        const float *row =
+            esf_dataset_block(examples->dataset, rows[i], 1, esf_signal(signals, 0, place + i));
+        prefetch_span(coming.start + coming.bytes / 2, coming.bytes / 2);
         esf_set_inputs(layers, row, signals, place + i);
     }
 }

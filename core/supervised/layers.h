@@ -71,10 +71,6 @@ void esf_set_inputs(const esf_layers *layers, const float *row, const esf_signal
 void esf_fetch_inputs(const esf_layers *layers, const esf_examples *examples, const size_t *rows,
                       size_t count, size_t listed, const esf_signals *signals, size_t place);
 
-/* Shuffled rows defeat the CPU's own prefetching. It can wait for only so many cache lines at once,
- * so a long row is best asked for in parts, between other work. */
-void esf_prefetch_row(const esf_dataset *dataset, size_t row, size_t part, size_t parts);
-
 /* The dot products of `count` rows of inputs, from `first`, with each row of `units`. */
 void esf_input_dots(const esf_layers *layers, const esf_signals *signals, size_t first,
                     size_t count, esf_panels units, size_t unit_count, float *out, size_t out_step);

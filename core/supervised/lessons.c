@@ -13,7 +13,9 @@
 #include <string.h>
 
 enum {
-    FEWEST_EPOCHS = 20,
+    FEWEST_EPOCHS = 2,
+    USUAL_EPOCHS = 20,
+    AMPLE_ROWS_SHOWN = 4000000, /* over all epochs */
     MOST_EPOCHS = 2000,
     CURVE_COLUMNS = 2,
     MOST_TRAINING_ROWS_SCORED = 10000,
@@ -50,8 +52,10 @@ double esf_trial_rate(const esf_trial *trial, size_t done) {
            (training->constant_rate ? 1 : 1 - epochs_done / (double)training->epochs);
 }
 
-size_t esf_usual_epochs(size_t updates, size_t updates_an_epoch) {
-    return esf_min(esf_max(esf_divide_up(updates, updates_an_epoch), FEWEST_EPOCHS), MOST_EPOCHS);
+size_t esf_usual_epochs(size_t rows, size_t batch, size_t updates) {
+    const size_t for_updates = esf_divide_up(updates, esf_divide_up(rows, batch));
+    const size_t for_rows = esf_min(esf_divide_up(AMPLE_ROWS_SHOWN, rows), USUAL_EPOCHS);
+    return esf_min(esf_max(esf_max(for_updates, for_rows), FEWEST_EPOCHS), MOST_EPOCHS);
 }
 
 typedef struct {
@@ -67,8 +71,8 @@ static esf_status score_block(void *argument, const esf_task *task) {
     const esf_signals *signals = &job->record->signals[task->worker];
     const size_t first = task->index * ESF_BLOCK_ROWS;
     const size_t count = esf_min(ESF_BLOCK_ROWS, job->rows.count - first);
-    esf_fetch_inputs(layers, examples, job->rows.rows + first, count,
-                     job->rows.count - first, signals, 0);
+    esf_fetch_inputs(layers, examples, job->rows.rows + first, count, job->rows.count - first,
+                     signals, 0);
     esf_forward(layers, trial->weights, signals, 0, count);
     for (size_t i = 0; i < count; i++)
         trial->outcomes[first + i] = esf_output_errors(layers, examples, job->rows.rows[first + i],

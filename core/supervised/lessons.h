@@ -41,8 +41,8 @@ esf_status esf_trial_progress(const esf_trial *trial, size_t done);
 /* The rate after `done` rows of the trial's current epoch. */
 double esf_trial_rate(const esf_trial *trial, size_t done);
 
-/* Epochs for about so many updates, kept between limits that suit any table. */
-size_t esf_usual_epochs(size_t updates, size_t updates_an_epoch);
+/* Enough epochs for so many updates on a small table, 20 on a large one, and fewer on a huge. */
+size_t esf_usual_epochs(size_t rows, size_t batch, size_t updates);
 
 /* Completes the layers, of which the rule, the count and the hidden widths must be set, and trains
  * them. The context must be resolved. */

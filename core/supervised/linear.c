@@ -171,7 +171,7 @@ static esf_status train(esf_rule rule, const esf_dataset *dataset, const esf_tar
                          .describe = describe};
     ESF_TRY(esf_examples_prepare(dataset, target, &course.training, arena, &course.examples));
     if (course.training.epochs == 0)
-        course.training.epochs = esf_usual_epochs(USUAL_UPDATES, course.examples.training.count);
+        course.training.epochs = esf_usual_epochs(course.examples.training.count, 1, USUAL_UPDATES);
     if (course.training.rate == 0)
         course.training.rate = perceptron ? PERCEPTRON_RATE : ADALINE_RATE;
     ESF_TRY(check_options(&course, options));

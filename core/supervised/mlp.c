@@ -75,8 +75,8 @@ static void settle(esf_course *course, esf_mlp_options *options) {
     options->batch = esf_min(options->batch ? options->batch : usual_batch(rows), rows);
     options->batch = esf_min(options->batch, UINT32_MAX);
     if (course->training.epochs == 0)
-        course->training.epochs = esf_usual_epochs(
-            USUAL_UPDATES, esf_divide_up(rows, esf_max(options->batch, SMALLEST_BATCH)));
+        course->training.epochs =
+            esf_usual_epochs(rows, esf_max(options->batch, SMALLEST_BATCH), USUAL_UPDATES);
     if (course->training.rate == 0)
         course->training.rate = usual_rate(course, options);
 }
