@@ -6,10 +6,11 @@
 #include "core/model/file.h"
 
 #include <ctype.h>
-#include <errno.h>
+#include <fcntl.h>
 #include <math.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define PROGRAM "esfera"
 
@@ -125,9 +126,15 @@ esf_status cli_summary_files(const char *path, esf_arena *arena, cli_texts *file
     struct stat file;
     if (lstat(path, &file) != 0 || !S_ISREG(file.st_mode))
         return esf_arena_status(arena);
-    errno = 0;
-    json_t *summary = json_load_file(path, 0, NULL);
-    const bool had_memory = errno != ENOMEM;
+    const size_t size = (size_t)file.st_size;
+    char *text = size <= ESF_MODEL_MAX_HEADER_BYTES ? ESF_NEW(arena, char, size, 1) : NULL;
+    const int descriptor = text ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (descriptor < 0)
+        return esf_arena_status(arena);
+    const bool whole = read(descriptor, text, size) == file.st_size;
+    close(descriptor);
+    json_t *summary;
+    ESF_TRY(esf_json_parse(text, whole ? size : 0, &summary, NULL));
     const char *program = json_string_value(json_object_get(summary, "program"));
     const json_t *names = json_object_get(summary, "files");
     for (size_t i = 0; program && strcmp(program, PROGRAM) == 0 && i < json_array_size(names);
@@ -137,7 +144,7 @@ esf_status cli_summary_files(const char *path, esf_arena *arena, cli_texts *file
             cli_append(arena, files, cli_format(arena, "%s", name));
     }
     json_decref(summary);
-    return had_memory && !arena->failed ? ESF_OK : ESF_FAIL(ESF_ERROR_MEMORY, "out of memory");
+    return esf_arena_status(arena);
 }
 
 static json_t *tensors_json(const esf_model *model) {

@@ -1,6 +1,37 @@
 #include "core/model/facts_json.h"
 
+#include "core/base/error.h"
+
+#include <errno.h>
 #include <math.h>
+
+typedef struct {
+    const char *next, *end;
+    bool out_of_memory;
+} json_source;
+
+/* jansson carries on after a failed allocation within a token, and may then read past the token's
+ * end. Giving it a byte at a time lets us stop it at once. */
+static size_t give_byte(void *buffer, size_t capacity, void *argument) {
+    json_source *source = argument;
+    (void)capacity;
+    source->out_of_memory |= errno == ENOMEM;
+    if (source->out_of_memory || source->next == source->end)
+        return 0;
+    *(char *)buffer = *source->next++;
+    return 1;
+}
+
+esf_status esf_json_parse(const char *text, size_t length, json_t **value, json_error_t *error) {
+    json_source source = {.next = text, .end = text + length};
+    errno = 0;
+    *value = json_load_callback(give_byte, &source, JSON_REJECT_DUPLICATES, error);
+    if (!source.out_of_memory && errno != ENOMEM)
+        return ESF_OK;
+    json_decref(*value);
+    *value = NULL;
+    return ESF_FAIL(ESF_ERROR_MEMORY, "out of memory");
+}
 
 static json_t *unless_failed(json_t *container, int failure) {
     if (failure)

@@ -1,12 +1,12 @@
 #include "core/base/arena.h"
 #include "core/base/error.h"
+#include "core/model/facts_json.h"
 #include "core/model/file.h"
 #include "core/model/model.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -37,12 +37,8 @@ static const char *metadata(const model_file *file, const char *key) {
     return text ? text : "";
 }
 
-/* jansson carries on after some failed allocations, with text missing; errno shows them all. */
 static esf_status parse(const char *text, size_t length, const char *part, json_t **value) {
-    errno = 0;
-    *value = json_loadb(text, length, JSON_REJECT_DUPLICATES, NULL);
-    if (errno == ENOMEM)
-        return ESF_FAIL(ESF_ERROR_MEMORY, "out of memory while reading the model's %s", part);
+    ESF_TRY(esf_json_parse(text, length, value, NULL));
     return *value ? ESF_OK : damaged(part);
 }
 
@@ -142,9 +138,10 @@ static esf_status read_tensor(model_file *file, const char *name, json_t *entry,
     const char *type_name;
     json_t *shape;
     json_int_t begin, end, rows, columns = 1;
-    if (json_unpack(entry, "{s:s, s:o, s:[I, I!]}", "dtype", &type_name, "shape", &shape,
+    if (json_unpack(entry, "{s:s, s:o, s:[I, I]}", "dtype", &type_name, "shape", &shape,
                     "data_offsets", &begin, &end) != 0 ||
-        json_unpack(shape, json_array_size(shape) == 1 ? "[I]" : "[I, I!]", &rows, &columns) != 0)
+        json_unpack(shape, json_array_size(shape) == 1 ? "[I]" : "[I, I]", &rows, &columns) != 0 ||
+        json_array_size(shape) > 2)
         return damaged("tensors");
     esf_dtype dtype = ESF_FLOAT32;
     while (esf_dtype_name(dtype) && strcmp(esf_dtype_name(dtype), type_name) != 0)

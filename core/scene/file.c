@@ -3,10 +3,10 @@
 #include "core/base/arena.h"
 #include "core/base/call.h"
 #include "core/classic/parameters.h"
+#include "core/model/facts_json.h"
 
 #include <errno.h>
 #include <float.h>
-#include <jansson.h>
 #include <math.h>
 #include <string.h>
 
@@ -128,7 +128,8 @@ static esf_status parse(const char *text, size_t bytes, esf_scene *scene,
     const size_t mark = strlen(BYTE_ORDER_MARK);
     const size_t skipped = bytes >= mark && memcmp(text, BYTE_ORDER_MARK, mark) == 0 ? mark : 0;
     json_error_t error;
-    json_t *root = json_loadb(text + skipped, bytes - skipped, JSON_REJECT_DUPLICATES, &error);
+    json_t *root;
+    ESF_TRY(esf_json_parse(text + skipped, bytes - skipped, &root, &error));
     if (!root)
         return ESF_FAIL(ESF_ERROR_INPUT, "line %d, column %d: not valid JSON in UTF-8: %s",
                         error.line, error.column, error.text);
@@ -212,13 +213,15 @@ static json_t *document(const esf_scene *scene, const esf_classic_parameters *pa
 /* Typed decimals stay as they were typed, unless some number needs all its digits. */
 static char *exact_text(const json_t *root) {
     char *text = json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(DBL_DIG));
-    json_t *read_back = json_loads(text, 0, NULL);
-    const bool exact = json_equal(root, read_back);
+    json_t *read_back = NULL;
+    if (text)
+        esf_json_parse(text, strlen(text), &read_back, NULL);
+    const bool had_memory = read_back != NULL, exact = json_equal(root, read_back);
     json_decref(read_back);
     if (exact)
         return text;
     free(text);
-    return json_dumps(root, JSON_INDENT(2));
+    return had_memory ? json_dumps(root, JSON_INDENT(2)) : NULL;
 }
 
 esf_status esf_scene_file_write(const void *subject, FILE *stream) {

@@ -44,6 +44,8 @@ bool plot_buffer_flush(plot_report *report, plot_buffer *buffer) {
 }
 
 const char *plot_find_asset(plot_report *report, const char *name) {
+    if (!plot_usable(report))
+        return NULL;
     for (const plot_asset *asset = plot_assets; asset->name; asset++)
         if (strcmp(asset->name, name) == 0)
             return asset->text;

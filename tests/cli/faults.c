@@ -1,13 +1,21 @@
-/* Preloaded into the command, this makes the Nth allocation fail (FAULT_ALLOCATION=N), or kills the
- * process at its Nth rename (FAULT_RENAME=N). It creates the file "fault" when it strikes. */
+/* Preloaded into the command, this fails the first allocation from its Nth distinct call stack
+ * (FAULT_ALLOCATION=N), or kills it at its Nth rename (FAULT_RENAME=N). It creates the file "fault"
+ * when it strikes. */
 #include <dlfcn.h>
 #include <errno.h>
+#include <execinfo.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+enum {
+    STACK_DEPTH = 6,
+    STACK_SLOTS = 1000003
+};
 
 static atomic_long allocations_left, renames_left;
 
@@ -16,7 +24,17 @@ static long number_in(const char *variable) {
     return text ? strtol(text, NULL, 10) : 0;
 }
 
+static bool stack_is_new(void) {
+    static atomic_bool seen[STACK_SLOTS];
+    void *frames[STACK_DEPTH];
+    uintptr_t hash = 0;
+    for (int depth = backtrace(frames, STACK_DEPTH); depth-- > 0;)
+        hash = (hash * 31 + (uintptr_t)frames[depth]) % STACK_SLOTS;
+    return !atomic_exchange(&seen[hash], true);
+}
+
 __attribute__((constructor)) static void start(void) {
+    stack_is_new(); /* backtrace allocates when it is first called */
     allocations_left = number_in("FAULT_ALLOCATION");
     renames_left = number_in("FAULT_RENAME");
     unsetenv("LD_PRELOAD");
@@ -30,18 +48,22 @@ static bool strikes(atomic_long *left) {
     return true;
 }
 
+static bool allocation_fails(void) {
+    return allocations_left > 0 && stack_is_new() && strikes(&allocations_left);
+}
+
 #define NEXT(function) ((__typeof__(function) *)dlsym(RTLD_NEXT, #function))
 
 void *malloc(size_t size) {
-    return strikes(&allocations_left) ? NULL : NEXT(malloc)(size);
+    return allocation_fails() ? NULL : NEXT(malloc)(size);
 }
 
 void *calloc(size_t nmemb, size_t size) {
-    return strikes(&allocations_left) ? NULL : NEXT(calloc)(nmemb, size);
+    return allocation_fails() ? NULL : NEXT(calloc)(nmemb, size);
 }
 
 void *realloc(void *ptr, size_t size) {
-    return strikes(&allocations_left) ? NULL : NEXT(realloc)(ptr, size);
+    return allocation_fails() ? NULL : NEXT(realloc)(ptr, size);
 }
 
 int rename(const char *from, const char *to) {

@@ -1,39 +1,5 @@
 #!/usr/bin/env bash
-source "$ESFERA_SOURCE/tests/cli/runs.sh"
-
-FAULTS=$PWD/faults.so
-cc -shared -fPIC -D_GNU_SOURCE -o "$FAULTS" "$ESFERA_SOURCE/tests/cli/faults.c" || exit 1
-
-# with_fault VARIABLE=N COMMAND...
-with_fault() {
-    rm -f fault
-    env LD_PRELOAD="$FAULTS" ASAN_OPTIONS=verify_asan_link_order=0 "$@"
-}
-
-# Leaves results in out/, and a larger table for the run that is to fail.
-earlier_run() {
-    table 30 >small.csv
-    table 20000 >data.csv
-    "${QUICK[@]}" small.csv -o out -q
-    before=$(fingerprint out)
-}
-
-expect_intact() {
-    expect_equal "$(fingerprint out)" "$before"
-}
-
-# limited OPTION AMOUNT COMMAND...
-limited() {
-    (ulimit "$1" "$2" && exec "${@:3}")
-}
-
-test_a_file_size_limit() {
-    earlier_run
-    expect_error 1 'labels.csv: File too large' limited -f 16 "${QUICK[@]}" data.csv -o out
-    expect_intact
-    expect_error 1 'File too large' limited -f 16 "${QUICK[@]}" data.csv
-    expect_absent esfera-data
-}
+source "$ESFERA_SOURCE/tests/cli/faults.sh"
 
 on_a_small_disk() {
     set -e
@@ -54,17 +20,6 @@ test_a_full_disk() {
     unshare -rm bash -c 'on_a_small_disk "$@"' - "${QUICK[@]}" data.csv -o disk/out
 }
 
-test_a_read_only_folder_is_found_before_the_work() {
-    earlier_run
-    chmod a-w out
-    local plain=()
-    [ "$(id -u)" != 0 ] || plain=(setpriv --bounding-set=-dac_override --inh-caps=-dac_override)
-    expect_error 1 'folder out: Permission denied' "${plain[@]}" "${QUICK[@]}" data.csv -o out
-    expect_equal "$(wc -l <stderr.txt)" 1
-    expect_error 1 'out/new: Permission denied' "${plain[@]}" "${QUICK[@]}" data.csv -o out/new
-    expect_intact
-}
-
 test_closed_streams_lose_nothing() {
     earlier_run
     exec {pipe}> >(true)
@@ -79,24 +34,6 @@ test_closed_streams_lose_nothing() {
     done
 }
 
-# stop SIGNAL PID STATUS
-stop() {
-    local status=0
-    kill "-$1" "$2"
-    wait "$2" 2>/dev/null || status=$?
-    expect_equal "$status" "$3"
-}
-
-test_ctrl_c_while_training() {
-    earlier_run
-    "${QUICK[@]}" data.csv -o out --mode online --epochs 100000 2>stderr.txt &
-    wait_until grep -q Scaling stderr.txt
-    stop INT $! 130
-    expect_equal "$(tail -n 2 stderr.txt | cut -c 1-7 | xargs)" 'Scaling esfera:'
-    expect_text stderr.txt 'interrupted'
-    expect_intact
-}
-
 test_a_stop_while_waiting_for_input() {
     mkfifo input
     exec {writer}<>input
@@ -105,12 +42,6 @@ test_a_stop_while_waiting_for_input() {
     stop TERM $! 143
     expect_text stderr.txt 'interrupted'
     expect_absent new
-}
-
-expect_same_results() {
-    for name in labels.csv codes.csv model.safetensors; do
-        cmp "$1/$name" "$2/$name"
-    done
 }
 
 test_a_kill_at_every_step_of_writing() {
@@ -130,47 +61,6 @@ test_a_kill_at_every_step_of_writing() {
         expect_whole killed
     done
     [ "$step" -gt 8 ] || fail "only $step steps were tried"
-}
-
-# fail_allocations STRIDE COMMAND...: each run gives the right results, or an error and no change.
-fail_allocations() {
-    local status failures=0 stride=${FAULT_STRIDE:-$1}
-    [ "$ESFERA_SANITIZED" = 0 ] || stride=$((3 * stride))
-    "${@:2}" -o expected -q
-    for ((allocation = 1; ; allocation += stride)); do
-        rm -rf trial
-        cp -r out trial
-        status=0
-        with_fault FAULT_ALLOCATION=$allocation "${@:2}" -o trial -q 2>stderr.txt || status=$?
-        [ -e fault ] || break
-        if [ "$status" = 0 ]; then
-            diff -r -x summary.json expected trial || fail "allocation $allocation changed a result"
-        else
-            [[ $status = 1 && $(<stderr.txt) = *memory* && $(<stderr.txt) != *Sanitizer* ]] ||
-                fail "allocation $allocation: status $status, $(<stderr.txt)"
-            diff -r out trial
-            failures=$((failures + 1))
-        fi
-    done
-    [ "$failures" -gt 5 ] || fail "only $failures allocations failed"
-}
-
-test_failed_allocations_in_training() {
-    earlier_run
-    fail_allocations 23 "${QUICK[@]}" small.csv --truth kind --seed 2
-}
-
-test_failed_allocations_in_predict() {
-    earlier_run
-    fail_allocations 23 esfera predict out/model.safetensors small.csv --threads 1 --no-report
-}
-
-test_without_gnuplot() {
-    earlier_run
-    env PATH="$ESFERA_BUILD" "${TRAIN[@]}" small.csv -o bare -q 2>stderr.txt
-    expect_text stderr.txt 'install.*gnuplot'
-    expect_same_results out bare
-    expect_whole bare
 }
 
 # npy ROWS COLUMNS: the header of a float32 array

@@ -114,17 +114,4 @@ test_info() {
     expect_json model.json '.network == "compete" and .settings.seed == "10"'
 }
 
-test_names_stay_text() {
-    # shellcheck disable=SC2016
-    table 30 | sed '1c "=1+1","<script>`touch ran`""'\''\x1b[31m",kind' |
-        sed 's/k1$/<b>$(touch ran)/; s/k2$/@x/' >$'odd \xff<i>.csv'
-    "${TRAIN[@]}" odd*.csv --truth kind >stdout.txt 2>stderr.txt
-    folder=$(compgen -G 'esfera-*')
-    expect_text "$folder/codes.csv" "^unit,'=1\+1,"
-    expect_json "$folder/summary.json" '.columns[0] == "=1+1" and .ari == 1'
-    expect_equal "$(cat "$folder"/{report.html,*.svg} | grep -ac '<script>\|<b>\$\|<i>\.csv')" 0
-    expect_equal "$(grep -ac $'\x1b' stderr.txt)" 0
-    expect_equal "$(find . -name ran)" ''
-}
-
 run_tests

@@ -65,7 +65,7 @@ LD_LIBRARY_PATH=$(dirname "$(find "$PWD/root" -name libesfera.so)") \
     diff - classes.txt
 
 echo 'FetchContent'
-build $examples/c fetched -DESFERA_GIT_URL="file://$ESFERA_SOURCE"
+build $examples/c fetched -DESFERA_GIT_URL="file://$ESFERA_SOURCE" -DCMAKE_BUILD_TYPE=Debug # quick
 check_examples fetched
 
 if [ "${1:-}" = --system ]; then
