@@ -19,11 +19,17 @@ static void handle(int number, void (*handler)(int)) {
 
 static void note_stop(int number) {
     if (atomic_exchange(&stop_signal, number) == 0)
-        alarm(GRACE_SECONDS);
+        alarm(1);
 }
 
-static void stop_now(int number) {
+/* Each second also wakes a read that began just after the signal to stop. */
+static void count_down(int number) {
+    static atomic_int seconds;
     (void)number;
+    if (++seconds < GRACE_SECONDS) {
+        alarm(1);
+        return;
+    }
     static const char message[] = "\nesfera: interrupted; no results were written\n";
     (void)!write(STDERR_FILENO, message, sizeof message - 1);
     cli_obey_stop_signal();
@@ -35,7 +41,7 @@ void cli_survive_failed_writes(void) {
 }
 
 void cli_catch_stop_signals(void) {
-    handle(SIGALRM, stop_now);
+    handle(SIGALRM, count_down);
     handle(SIGINT, note_stop);
     handle(SIGTERM, note_stop);
     struct sigaction hangup;
