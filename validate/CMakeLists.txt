@@ -14,11 +14,11 @@ target_compile_definitions(esfera-digest PRIVATE XXH_INLINE_ALL)
 target_link_libraries(esfera-digest PRIVATE esfera_validate)
 
 if(ESFERA_DIGEST_ONLY)
-  # The core's C sources, compiled as they are for the library. The linker drops the functions that
+  # The core's sources, compiled as they are for the library. The linker drops the functions that
   # read and write files, and with them the need for their libraries.
   find_package(OpenMP REQUIRED COMPONENTS C)
   get_target_property(core_sources esfera_objects SOURCES)
-  list(FILTER core_sources EXCLUDE REGEX "\\.cc$|/core/results/")
+  list(FILTER core_sources EXCLUDE REGEX "/core/results/")
   add_library(esfera_numerics STATIC ${core_sources})
   target_compile_definitions(esfera_numerics PRIVATE
     XXH_INLINE_ALL= $<TARGET_PROPERTY:esfera_objects,COMPILE_DEFINITIONS>)
@@ -28,6 +28,7 @@ if(ESFERA_DIGEST_ONLY)
   target_link_libraries(esfera_numerics PRIVATE esfera_simd OpenMP::OpenMP_C sleef)
   target_link_options(esfera_numerics INTERFACE LINKER:--gc-sections)
   target_link_libraries(esfera_validate PUBLIC esfera_numerics m)
+  set_target_properties(esfera-digest PROPERTIES LINKER_LANGUAGE C)
 else()
   file(GLOB suite_sources CONFIGURE_DEPENDS suite/*.c)
   target_sources(esfera_validate PRIVATE ${suite_sources})

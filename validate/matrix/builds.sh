@@ -23,7 +23,7 @@ fetch_arm_sleef() {
 build_digest() {
     local folder=$1 options=("${@:4}")
     if command -v ccache >/dev/null; then
-        options+=(-DCMAKE_C_COMPILER_LAUNCHER=ccache)
+        options+=(-DCMAKE_{C,CXX}_COMPILER_LAUNCHER=ccache)
     fi
     cmake -S "$ESFERA_ROOT" -B "$folder" -G Ninja -DCMAKE_C_COMPILER="$2" -DCMAKE_C_FLAGS="$3" \
         -DCMAKE_BUILD_TYPE=Release -DCMAKE_C_FLAGS_RELEASE=-DNDEBUG -DESFERA_BUILD_SUITE=OFF \
@@ -37,7 +37,7 @@ build_digest() {
 build_arm_digest() {
     local sleef=$3/usr/lib/aarch64-linux-gnu
     build_digest "$1" "${ARM_TOOLS}gcc" "$2 -isystem $3/usr/include/aarch64-linux-gnu" \
-        -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_CXX_COMPILER=c++ \
-        -DCMAKE_LIBRARY_PATH="/usr/lib/$(cc -print-multiarch)" \
+        -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
+        -DCMAKE_CXX_COMPILER="${ARM_TOOLS}g++" -DCMAKE_LIBRARY_PATH="/usr/lib/$(cc -print-multiarch)" \
         -DCMAKE_EXE_LINKER_FLAGS="-L$sleef -Wl,-rpath,$sleef"
 }
