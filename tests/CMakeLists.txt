@@ -22,6 +22,6 @@ foreach(file ${tests})
     set(command bash ${CMAKE_CURRENT_SOURCE_DIR}/${file})
   endif()
   add_test(NAME ${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/support/in_scratch.sh ${command})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77 ENVIRONMENT
     "ESFERA_SOURCE=${PROJECT_SOURCE_DIR};ESFERA_BUILD=${PROJECT_BINARY_DIR};ESFERA_SANITIZED=$<BOOL:${ESFERA_SANITIZE}>;OMP_WAIT_POLICY=passive")
 endforeach()

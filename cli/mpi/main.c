@@ -5,6 +5,7 @@
 #include <mpi.h>
 #include <omp.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 /* Left to itself, each rank would start a thread for every core that it may use. */
@@ -26,8 +27,17 @@ static void fall_silent(void) {
         stdout = stderr = nowhere;
 }
 
+/* Open MPI would spend a fifth of a second looking for network cards that one machine never uses.
+ */
+static void skip_search_for_networks(void) {
+    const char *all = getenv("OMPI_COMM_WORLD_SIZE"), *here = getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
+    if (all && here && strcmp(all, here) == 0)
+        setenv("OMPI_MCA_pml", "ob1", false);
+}
+
 int main(int argc, char **argv) {
     int threading = 0;
+    skip_search_for_networks();
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &threading);
     const cli_team *team = cli_mpi_team();
     share_cores();

@@ -78,6 +78,7 @@ static esf_status take(const esf_resumable *run, const esf_checkpoint *saved) {
 }
 
 esf_status esf_resume(esf_resumable *run) {
+    ESF_TRY(esf_team_require_same(run->context, run->settings, "the choice of options"));
     const esf_checkpoint *saved = own_checkpoints(run) ? own_checkpoints(run)->resume : NULL;
     run->first_epoch = saved ? saved->epochs : 0;
     ESF_TRY(tell_ranks(run, &run->first_epoch, sizeof run->first_epoch));

@@ -30,6 +30,12 @@ expect_whole() {
         "$(jq -r '.files[]' "$1/summary.json" | sort)"
 }
 
+# late_labels PIPE ROWS: labels for --truth, which keep a run waiting until a checkpoint is due
+late_labels() {
+    mkfifo "$1"
+    { sleep 1.1 && awk -v rows="$2" 'BEGIN { while (rows--) print rows % 2 }'; } >"$1" &
+}
+
 # wait_until COMMAND...
 wait_until() {
     for _ in $(seq 3000); do

@@ -34,6 +34,13 @@ test_a_difference_names_its_entries() {
     expect_text report/report.html 'differs in b'
 }
 
+test_result_files_are_compared_with_result_files() {
+    jq -n '[{}, {}, {subject: "files", digest: "2"}, {subject: "files", digest: ("2", "3")}]
+        | map({state: "ran", digest: "1"} + . | .entries = {a: .digest})' |
+        jq --from-file "$matrix/verdict.jq" >results.json
+    expect_json results.json '.verdict == "fail" and .same == 4 and .cells[4].state == "different"'
+}
+
 test_the_library_has_no_inexact_arithmetic() {
     "$matrix/inspect.sh" "$ESFERA_BUILD/libesfera.a"
 }

@@ -1,7 +1,11 @@
-# From the cells of a run to its results. The first cell that ran is the reference.
-(map(select(.state == "ran")) | first // {}) as $reference
+# From the cells of a run to its results. The first cell that ran is the reference for those of its
+# subject: kernels and networks, unless it names another.
+map(select(.state == "ran")) as $ran
+| ($ran | first // {}) as $reference
 | map(
-    if .state != "ran" then .
+    .subject as $subject
+    | ($ran | map(select(.subject == $subject)) | first) as $reference
+    | if .state != "ran" then .
     elif .digest == $reference.digest then .state = "same"
     else
       .entries as $own

@@ -1,0 +1,97 @@
+#include "tests/support/harness.h"
+#include "tests/support/maps.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    ROWS = 9001,
+    COLUMNS = 3,
+    EPOCHS = 6
+};
+
+typedef struct {
+    esf_checkpoint states[EPOCHS];
+    size_t count;
+} record;
+
+static bool always(void *user) {
+    return user != NULL;
+}
+
+static esf_status keep_copy(void *user, const esf_checkpoint *state) {
+    record *kept = user;
+    esf_checkpoint copy = *state;
+    copy.errors =
+        memcpy(TEST_NEW(double, state->epochs), state->errors, state->epochs * sizeof(double));
+    copy.codes = memcpy(TEST_NEW(float, state->cells), state->codes, state->cells * sizeof(float));
+    kept->states[kept->count++] = copy;
+    return ESF_OK;
+}
+
+/* One of the two is NULL. */
+typedef struct {
+    const esf_som_options *som;
+    const esf_compete_options *compete;
+} network;
+
+static esf_status train(network kind, const float *rows, const esf_context *context,
+                        esf_model **model) {
+    esf_dataset *dataset = test_dataset(rows, ROWS, COLUMNS, ESF_SCALE_MINMAX);
+    const esf_status status = kind.som ? esf_som(dataset, kind.som, context, model)
+                                       : esf_compete(dataset, kind.compete, context, model);
+    esf_dataset_free(dataset);
+    return status;
+}
+
+static void expect_resumable(network kind) {
+    float *rows = test_blobs(1, ROWS, COLUMNS, 1, 0);
+    for (size_t j = 0; j < COLUMNS; j++)
+        rows[j] = NAN;
+    record kept = {0};
+    esf_model *unbroken = NULL, *resumed = NULL;
+    REQUIRE_OK(
+        train(kind, rows,
+              &(esf_context){.checkpoints = &(esf_checkpoints){NULL, always, keep_copy, &kept}},
+              &unbroken));
+    REQUIRE(kept.count >= 2);
+    esf_checkpoints from = {0};
+    const esf_context resuming = {.isa = ESF_ISA_SCALAR, .checkpoints = &from};
+    for (size_t i = 0; i < kept.count; i++) {
+        from.resume = &kept.states[i];
+        REQUIRE_OK(train(kind, rows, &resuming, &resumed));
+        CU_ASSERT(test_same_models(unbroken, resumed));
+        esf_model_free(resumed);
+    }
+    /* A run that merely began again would give the same model too. */
+    ((double *)from.resume->errors)[0] += 1;
+    REQUIRE_OK(train(kind, rows, &resuming, &resumed));
+    CU_ASSERT(!test_same_models(unbroken, resumed));
+    esf_model_free(resumed);
+    esf_model_free(unbroken);
+    rows[ROWS * COLUMNS - 1] += 1e-3F;
+    EXPECT_ERROR(train(kind, rows, &resuming, &resumed), ESF_ERROR_INPUT, "other data");
+}
+
+static void a_map_resumes_after_any_epoch(void) {
+    esf_som_options options = esf_som_defaults();
+    options.grid = (esf_grid){.width = 5, .height = 4};
+    options.epochs = EPOCHS;
+    expect_resumable((network){.som = &options});
+    options.mode = ESF_TRAIN_ONLINE;
+    expect_resumable((network){.som = &options});
+    options.neighbourhood = ESF_NEIGHBOURHOOD_MEXICAN_HAT;
+    expect_resumable((network){.som = &options});
+}
+
+static void a_competitive_layer_resumes_after_any_epoch(void) {
+    esf_compete_options options = esf_compete_defaults();
+    options.units = 24;
+    options.epochs = EPOCHS;
+    options.mode = ESF_TRAIN_ONLINE;
+    expect_resumable((network){.compete = &options});
+    options.mode = ESF_TRAIN_BATCH;
+    expect_resumable((network){.compete = &options});
+}
+
+TEST_MAIN(TEST(a_map_resumes_after_any_epoch), TEST(a_competitive_layer_resumes_after_any_epoch))
