@@ -3,13 +3,24 @@
 #include "core/base/error.h"
 #include "core/base/numbers.h"
 
+#include <malloc.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 enum {
-    LEAST_CAPACITY = 64
+    LEAST_CAPACITY = 64,
+    LEAST_FOR_HUGE_PAGES = 1 << 22
 };
+
+/* Faulting in small pages takes as long as parsing the numbers that fill them. The advice covers
+ * the whole allocation, since realloc would have to copy one that it split. */
+static void advise_huge_pages(char *data) {
+    const size_t offset = (uintptr_t)data % (size_t)sysconf(_SC_PAGESIZE);
+    madvise(data - offset, offset + malloc_usable_size(data), MADV_HUGEPAGE);
+}
 
 esf_status esf_buffer_reserve(esf_buffer *buffer, size_t more) {
     if (buffer->data && more <= buffer->capacity - buffer->bytes)
@@ -20,6 +31,8 @@ esf_status esf_buffer_reserve(esf_buffer *buffer, size_t more) {
     if (!data)
         return ESF_FAIL(ESF_ERROR_MEMORY, "out of memory: %.1f MB are needed",
                         fmax((double)buffer->bytes + (double)more, (double)roomy) / 1e6);
+    if (capacity >= LEAST_FOR_HUGE_PAGES)
+        advise_huge_pages(data);
     buffer->data = data;
     buffer->capacity = capacity;
     return ESF_OK;

@@ -2,6 +2,7 @@
 
 #include "core/base/numbers.h"
 #include "core/data/number.h"
+#include "core/data/text/short_number.h"
 #include "core/data/words.h"
 
 #include <math.h>
@@ -99,9 +100,14 @@ static const char *read_simple_line(esf_piece *piece, double *cells, bool *all_n
     const char decimal =
         (char)(layout->spelling.decimal == separator ? ESF_NO_SEPARATOR : layout->spelling.decimal);
     for (size_t j = 0; j < columns && at; j++) {
+        const bool last = j + 1 == columns;
         at = skip_padding(at, separator);
-        const char *stop = esf_scan_number(at, end, decimal, &cells[j]);
-        const char *next = stop ? after_cell(stop, separator, j + 1 == columns) : NULL;
+        const char *stop = esf_scan_short_number(at, end, decimal, &cells[j]);
+        const char *next = stop ? after_cell(stop, separator, last) : NULL;
+        if (!next) {
+            stop = *at > '9' || *at == '"' ? NULL : esf_scan_number(at, end, decimal, &cells[j]);
+            next = stop ? after_cell(stop, separator, last) : NULL;
+        }
         if (!next || isnan(cells[j]) || cells[j] == missing_number) {
             next = read_simple_cell(piece, at, j, &cells[j]);
             *all_numbers = false;

@@ -16,21 +16,20 @@ typedef struct {
     esf_spelling point, comma;
 } sampler;
 
-static size_t count_digits(esf_field field) {
-    size_t digits = 0;
-    for (size_t i = 0; i < field.length; i++)
-        digits += field.text[i] >= '0' && field.text[i] <= '9';
-    return digits;
-}
-
 static esf_sample_cell examine(const sampler *s, esf_field field) {
-    esf_sample_cell cell = {.has_point = memchr(field.text, '.', field.length),
-                            .has_comma = memchr(field.text, ',', field.length),
-                            .whole = field.length > 0 && count_digits(field) == field.length};
+    esf_sample_cell cell = {0};
+    for (size_t i = 0; i < field.length; i++) {
+        cell.digits += field.text[i] >= '0' && field.text[i] <= '9';
+        cell.has_point |= field.text[i] == '.';
+        cell.has_comma |= field.text[i] == ',';
+    }
+    cell.whole = field.length > 0 && cell.digits == field.length;
     cell.kind = esf_read_cell(&s->point, field, &cell.number);
     cell.as_point = cell.kind == ESF_NUMBER;
+    const size_t group = strlen(".000");
+    const bool ends_in_group = field.length > group && field.text[field.length - group] == '.';
     /* A comma at either end is a separator. */
-    if ((cell.has_point || cell.has_comma) && field.text[0] != ',' &&
+    if ((ends_in_group || cell.has_comma) && field.text[0] != ',' &&
         field.text[field.length - 1] != ',') {
         double number;
         cell.as_comma = esf_read_cell(&s->comma, field, &number) == ESF_NUMBER;
@@ -50,7 +49,7 @@ static esf_status examine_row(const sampler *s, esf_arena *arena, esf_sample_row
         cells[j] = examine(s, row->record.fields[j]);
         row->words += cells[j].kind == ESF_WORD;
         row->numbers += cells[j].kind == ESF_NUMBER;
-        row->digits += cells[j].kind == ESF_NUMBER ? count_digits(row->record.fields[j]) : 0;
+        row->digits += cells[j].kind == ESF_NUMBER ? cells[j].digits : 0;
     }
     row->cells = cells;
     row->record.fields = NULL;
@@ -106,6 +105,8 @@ static void find_usual_fields(esf_sample *sample) {
     size_t most_votes = 0;
     for (size_t i = 0; i < sample->count; i++) {
         const size_t fields = sample->rows[i].record.count;
+        if (most_votes > 0 && fields == sample->usual_fields)
+            continue;
         size_t votes = 0, rows = 0, digits = 0, words = 0;
         for (const esf_sample_row *row = sample->rows; row < sample->rows + sample->count; row++) {
             if (row->record.count != fields)
@@ -113,7 +114,7 @@ static void find_usual_fields(esf_sample *sample) {
             votes += 1 + esf_min(row->numbers, 2) * MOST_ROWS;
             rows++;
             digits += row->digits;
-            words += row->words;
+            words += row->numbers > 0 ? row->words : 0;
         }
         if (votes > most_votes) {
             most_votes = votes;

@@ -10,6 +10,7 @@ typedef struct esf_sample_cell {
     bool as_point, as_comma;
     bool has_point, has_comma;
     bool whole; /* digits alone */
+    size_t digits;
     double number;
 } esf_sample_cell;
 
@@ -29,7 +30,7 @@ typedef struct esf_sample {
     esf_sample_row *rows;
     size_t count;
     size_t usual_fields; /* the commonest number of fields */
-    /* Over the rows that have that many. */
+    /* Over the rows that have that many; words only where they stand beside numbers. */
     size_t usual_rows, digits, words;
 } esf_sample;
 

@@ -95,6 +95,9 @@ static bool parse_formatted(const esf_spelling *spelling, esf_field cell, double
 }
 
 static bool parse_number(const esf_spelling *spelling, esf_field cell, double *number) {
+    const char first = (char)(cell.text[0] | ('a' - 'A'));
+    if (first >= 'a' && first <= 'z' && first != 'i' && first != 'n') /* inf, nan */
+        return false;
     return parse_whole(cell.text, cell.length, spelling->decimal, number) ||
            (spelling->other_decimal &&
             parse_whole(cell.text, cell.length, spelling->other_decimal, number)) ||
