@@ -130,9 +130,13 @@ static naming judge_numbers_as_names(const survey *s, size_t index) {
 }
 
 static bool could_be_header(const survey *s, const esf_sample_row *row) {
-    return esf_row_fits(row, s->columns) &&
-           (s->numeric_count == 0 ||
-            in_numeric_columns(s, row, ESF_WORD) > in_numeric_columns(s, row, ESF_NUMBER));
+    if (!esf_row_fits(row, s->columns))
+        return false;
+    /* Row names have no name, and may be the only numbers. */
+    const bool above_row_names = s->numeric_count == 1 && s->numeric[0] &&
+                                 row->cells[0].kind == ESF_MISSING && row->record.filled > 1;
+    return s->numeric_count == 0 || above_row_names ||
+           in_numeric_columns(s, row, ESF_WORD) > in_numeric_columns(s, row, ESF_NUMBER);
 }
 
 /* Of the lines above the data, the one that names the most columns. */
@@ -152,20 +156,27 @@ static size_t find_header(const survey *s, size_t data) {
     return best;
 }
 
-/* R leaves the column of row names out of the header. */
-static bool lacks_row_name(const survey *s, size_t index) {
+/* R leaves the column of row names out of the header. Unquoted, such a line may be a title. */
+static naming judge_short_header(const survey *s, size_t index) {
     const esf_sample_row *row = &s->rows[index];
+    const bool blanks = s->sample->separator == ESF_BLANKS;
     if (row->record.count + 1 != s->columns || row->words != row->record.count)
-        return false;
+        return NOT_NAMES;
     if (*row->start == '"' && *row[1].start == '"')
-        return true;
-    if (s->columns == 2 || (s->sample->separator == ESF_BLANKS && !s->numeric[0]))
-        return false;
-    for (size_t i = index + 1; s->numeric[0] && i < s->sample->count; i++)
-        if (s->rows[i].record.count == 0 || !s->rows[i].cells[0].whole ||
-            (i > index + 1 && s->rows[i].cells[0].number <= s->rows[i - 1].cells[0].number))
-            return false;
-    return true;
+        return NAMES;
+    if (s->columns == 2 || row[1].after_gap || (blanks && !s->numeric[0]))
+        return NOT_NAMES;
+    bool counts = true;
+    for (size_t i = index + 1; s->numeric[0] && i < s->sample->count; i++) {
+        if (s->rows[i].record.count == 0 || !s->rows[i].cells[0].whole)
+            return NOT_NAMES;
+        const double name = s->rows[i].cells[0].number;
+        for (size_t above = index + 1; above < i; above++)
+            if (s->rows[above].cells[0].number == name)
+                return NOT_NAMES;
+        counts &= i > index + 1 ? name == s->rows[i - 1].cells[0].number + 1 : name <= 1;
+    }
+    return counts ? NAMES : MAYBE_NAMES;
 }
 
 static esf_status take_names(const survey *s, const char *at, size_t line, size_t first,
@@ -242,23 +253,26 @@ static esf_status start_without_header(const survey *s, size_t titles, esf_layou
     return take_commented_header(s, first, layout);
 }
 
+static esf_status settle(const survey *s, size_t index, naming judged, const char *otherwise,
+                         size_t *header) {
+    if (judged == MAYBE_NAMES && s->head->options.header == ESF_HEADER_AUTO)
+        return ESF_FAIL(ESF_ERROR_INPUT,
+                        "%s, line %zu may be the columns' names or %s; settle it with --header yes "
+                        "or --header no",
+                        s->head->source, s->rows[index].line, otherwise);
+    if (judged != NOT_NAMES)
+        *header = index;
+    return ESF_OK;
+}
+
 static esf_status choose_header(const survey *s, size_t titles, size_t data, size_t *header) {
     *header = find_header(s, data);
-    if (*header == NO_ROW && titles > 0 && titles < s->sample->count &&
-        lacks_row_name(s, titles - 1))
-        *header = titles - 1;
+    if (*header == NO_ROW && titles > 0 && titles < s->sample->count)
+        ESF_TRY(settle(s, titles - 1, judge_short_header(s, titles - 1), "a title", header));
     /* Numbers under a line that names most of the columns are data, however evenly they rise. */
     if (*header != NO_ROW && 2 * s->rows[*header].words > s->columns)
         return ESF_OK;
-    const naming numbers = judge_numbers_as_names(s, data);
-    if (numbers == MAYBE_NAMES && s->head->options.header == ESF_HEADER_AUTO)
-        return ESF_FAIL(ESF_ERROR_INPUT,
-                        "%s, line %zu: these numbers may be the columns' names or the first row; "
-                        "settle it with --header yes or --header no",
-                        s->head->source, s->rows[data].line);
-    if (numbers != NOT_NAMES)
-        *header = data;
-    return ESF_OK;
+    return settle(s, data, judge_numbers_as_names(s, data), "the first row", header);
 }
 
 /* Sets *first to the first row of the sample that is data. */

@@ -6,10 +6,14 @@ static bool occurs(const esf_head *head, char c) {
     return memchr(head->text, c, (size_t)(head->end - head->text));
 }
 
-static bool worth_trying(const esf_head *head, char separator) {
+static bool worth_trying(const esf_head *head, char separator, const esf_sample *best) {
+    /* "1,2" above "3" is more likely a row cut short than a decimal comma. */
+    if (separator == ESF_NO_SEPARATOR)
+        return !best->separator || 2 * best->usual_rows < best->count ||
+               (best->separator == ',' && head->options.decimal == ',');
     if (separator == ESF_BLANKS)
         return (occurs(head, ' ') || occurs(head, '\t')) && (!head->labels || *head->text == '"');
-    return separator == ESF_NO_SEPARATOR || occurs(head, separator);
+    return occurs(head, separator);
 }
 
 static bool splits(const esf_sample *sample) {
@@ -23,15 +27,14 @@ static bool beats(const esf_sample *sample, const esf_sample *best, const esf_he
     if (sample->separator == ESF_NO_SEPARATOR) {
         if (best->separator == ',' && head->options.decimal == ',')
             return sample->digits >= best->digits && sample->digits > 0;
-        /* "1,2" above "3" is more likely a row cut short than a decimal comma. */
-        return !best->separator ||
-               (sample->digits > best->digits && sample->usual_rows > 2 * best->usual_rows);
+        return !best->separator || sample->digits > best->digits;
     }
     if (!splits(sample) || !best->separator)
         return splits(sample);
-    /* Blanks also find numbers within prose, but then the rows seldom agree on their fields. */
+    /* Blanks also find numbers within text, such as "plot 12", but then they leave as many words.
+     */
     const bool orderly = sample->separator != ESF_BLANKS || sample->words < best->words ||
-                         sample->usual_rows >= best->usual_rows;
+                         (best->digits == 0 && sample->usual_rows >= best->usual_rows);
     return orderly && sample->digits > best->digits;
 }
 
@@ -53,7 +56,7 @@ esf_status esf_take_best_sample(const esf_head *head, esf_sample *best) {
         return esf_take_sample(head, head->options.separator, best);
     *best = (esf_sample){0};
     for (size_t i = 0; i < sizeof separators; i++) {
-        if (!worth_trying(head, separators[i]))
+        if (!worth_trying(head, separators[i], best))
             continue;
         esf_sample sample;
         const esf_status status = esf_take_sample(head, separators[i], &sample);

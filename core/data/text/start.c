@@ -48,6 +48,9 @@ static esf_status refuse_binary(const esf_source *source) {
         {"PK\3\4", "a zip archive, such as .xlsx or .npz; unpack it, or save the table as CSV"},
         {"\xd0\xcf\x11\xe0", "an Excel workbook; save the table as CSV"},
         {"PAR1\x15", "a Parquet file; save the table as CSV or .npy"},
+        {"BZh91AY", "a bzip2 file; unpack it, or use gzip"},
+        {"\xfd\x37zXZ", "an xz file; unpack it, or use gzip"},
+        {"\x28\xb5\x2f\xfd", "a zstd file; unpack it, or use gzip"},
         {"\x89HDF", "an HDF5 file; save the table as CSV or .npy"},
     };
     for (size_t i = 0; i < ESF_COUNT_OF(known); i++)

@@ -1,0 +1,171 @@
+/* Which columns are used, and how they are scaled. */
+#include "core/base/numbers.h"
+#include "core/base/random.h"
+#include "tests/support/files.h"
+#include "tests/support/harness.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    LISTING_BYTES = 256,
+    ROWS = 400
+};
+
+typedef struct {
+    esf_table *table;
+    esf_dataset *dataset;
+} loaded;
+
+static esf_status load(const char *text, const esf_dataset_options *options, loaded *data) {
+    *data = (loaded){0};
+    REQUIRE_OK(esf_table_read(test_file(text), NULL, NULL, &data->table));
+    return esf_dataset_from_table(data->table, options, NULL, &data->dataset);
+}
+
+static void unload(loaded *data) {
+    esf_dataset_free(data->dataset);
+    esf_table_free(data->table);
+}
+
+static const float *rows_of(const esf_dataset *dataset) {
+    const size_t n = esf_dataset_rows(dataset);
+    return esf_dataset_block(dataset, 0, n, TEST_NEW(float, n *esf_dataset_columns(dataset)));
+}
+
+static void useless_columns_are_left_out_with_a_reason(void) {
+    static const char *const cases[][2] = {
+        {",a,b,c,d,e\n5,1,x,7,,2\n9,2,y,7,,\n2,4,z,7,,\n",
+         "x1 row counter;b text;c constant;d empty;e mostly missing;"},
+        {"a,ID\n1,101\n5,102\n3,103\n", "ID row counter;"},
+        {"n,a\n0,5\n1,3\n2,5\n3,1\n4,5\n5,2\n6,5\n7,4\n8,5\n9,6\n", "n row counter;"},
+        {"n,a\n1,5\n2,3\n3,5\n", ""},
+        {"a,day,seat,street\n1,2024-01-05,1A,3 Elm Rd\n5,2024-01-06,2A,4 Oak Rd\n",
+         "day text;seat text;street text;"},
+        {"%2\n%4\n%9 1 0 3\n%k a b c\n7 1 2 1\n3 5 6 2\n",
+         "k row counter;b marked as unused;c label;"},
+        {"a,b\n7,x\n7,y\n", "b text;"}};
+    for (size_t i = 0; i < ESF_COUNT_OF(cases); i++) {
+        loaded data;
+        REQUIRE_OK(load(cases[i][0], NULL, &data));
+        const esf_left_out *columns;
+        char listing[LISTING_BYTES] = "", *at = listing;
+        for (size_t j = 0; j < esf_dataset_left_out(data.dataset, &columns); j++)
+            at += sprintf(at, "%s %s;", columns[j].name, columns[j].reason);
+        CU_ASSERT_STRING_EQUAL(listing, cases[i][1]);
+        unload(&data);
+    }
+}
+
+static void a_spoilt_column_is_an_error_unless_ignored(void) {
+    static const char *const cases[][2] = {
+        {"a,b\n1,2\n\n3,oops\n5,6\n", "line 4, column 2 (b): 'oops' is not a number"},
+        {"a,b\n1,2\n3,#DIV/0!\n5,6\n", "'#DIV/0!' is not a number"},
+        {"a,b\n1,NaN\n3,-Inf\n,\n5,6\n", "line 3, column 2 (b): the value is infinite"},
+        {"a,b\n1,2\n3,1e999\n", "infinite"},
+        {"a,b\n1,2.5 mm\n3,4 mm\n", "line 2, column 2 (b): '2.5 mm' is not a number; save it"},
+        {"a,b\n1,25%\n3,4%\n", "without its unit or sign"},
+        {"a,b\n1,\"$1,200.50\"\n3,-$4.00\n", "without its unit or sign"},
+        {"a;c;b\n1,5;1,5;2.5\n3,5;2,5;4.5\n", "decimal mark"}};
+    const esf_dataset_options ignoring = {.ignore = (const char *[]){"b"}, .ignore_count = 1};
+    for (size_t i = 0; i < ESF_COUNT_OF(cases); i++) {
+        loaded data;
+        EXPECT_ERROR(load(cases[i][0], NULL, &data), ESF_ERROR_INPUT, cases[i][1]);
+        REQUIRE_OK(esf_dataset_from_table(data.table, &ignoring, NULL, &data.dataset));
+        unload(&data);
+    }
+}
+
+static void each_scaling_gives_its_definition(void) {
+    static const float expected[][6] = {[ESF_SCALE_STANDARD] = {-1, -1, 1, 1, NAN, NAN},
+                                        [ESF_SCALE_MINMAX] = {0, 0, 1, 1, NAN, NAN},
+                                        [ESF_SCALE_UNIT] = {0.6F, 0.8F, 0.28F, 0.96F, NAN, NAN}};
+    for (esf_scale scale = ESF_SCALE_STANDARD; scale <= ESF_SCALE_UNIT; scale++) {
+        loaded data;
+        REQUIRE_OK(load("3,4\n7,24\nNA,NA\n", &(esf_dataset_options){.scale = scale}, &data));
+        const float *rows = rows_of(data.dataset);
+        for (size_t i = 0; i < ESF_COUNT_OF(*expected); i++)
+            CU_ASSERT(isnan(expected[scale][i]) ? isnan(rows[i]) : rows[i] == expected[scale][i]);
+        CU_ASSERT_EQUAL(esf_dataset_incomplete_rows(data.dataset), 1);
+        CU_ASSERT_EQUAL(esf_dataset_empty_rows(data.dataset), 1);
+        unload(&data);
+    }
+}
+
+static void detail_survives_any_offset_or_size(void) {
+    static const struct {
+        const char *text;
+        double step;
+    } cases[] = {{"1700000000001\n1700000000002\n1700000000004\n", 1},
+                 {"52.5200001\n52.5200002\n52.5200004\n", 1e-7},
+                 {"1e30\n2e30\n4e30\n", 1e30},
+                 {"1e-30\n2e-30\n4e-30\n", 1e-30},
+                 {"1e300\n2e300\n4e300\n", 1e300}};
+    for (size_t i = 0; i < ESF_COUNT_OF(cases); i++) {
+        loaded data;
+        REQUIRE_OK(load(cases[i].text, NULL, &data));
+        const float *rows = rows_of(data.dataset);
+        const double unit = esf_dataset_scaling(data.dataset)->distance_unit;
+        CU_ASSERT(fabsf(rows[2]) > 0.5F && fabsf(rows[2]) < 4);
+        CU_ASSERT_DOUBLE_EQUAL((rows[2] - rows[0]) * unit / cases[i].step, 3, 1e-5);
+        unload(&data);
+    }
+}
+
+static esf_scale chosen_for(const float *rows, size_t d) {
+    esf_dataset *dataset = NULL;
+    REQUIRE_OK(esf_dataset_from_floats(rows, ROWS, d, ESF_SCALE_AUTO, NULL, &dataset));
+    const esf_scale scale = esf_dataset_scaling(dataset)->scale;
+    CU_ASSERT_PTR_NOT_NULL(esf_dataset_scale_reason(dataset));
+    esf_dataset_free(dataset);
+    return scale;
+}
+
+static void auto_evens_out_mixed_units_only(void) {
+    for (size_t d = 2; d <= 200; d *= 10) {
+        float *rows = test_blobs(d, ROWS, d, 5, 2);
+        CU_ASSERT_EQUAL(chosen_for(rows, d), ESF_SCALE_NONE);
+        rows[0] = 1000; /* an outlier is no change of unit */
+        CU_ASSERT_EQUAL(chosen_for(rows, d), ESF_SCALE_NONE);
+        rows[0] = 0;
+        for (size_t i = 0; i < ROWS; i++)
+            rows[i * d + 1] *= 100;
+        CU_ASSERT_EQUAL(chosen_for(rows, d), ESF_SCALE_STANDARD);
+    }
+}
+
+static void auto_leaves_the_dark_border_of_images_dark(void) {
+    esf_random random = esf_random_stream(1, "images", 0);
+    for (size_t side = 5; side <= 28; side += 23) {
+        const size_t d = side * side;
+        float *rows = TEST_NEW(float, ROWS *d);
+        for (size_t i = 0; i < ROWS * d; i++) {
+            const bool border = i % side == 0 || i % d < side;
+            rows[i] = border ? (float)(esf_random_below(&random, 100) == 0)
+                             : (float)esf_random_below(&random, 256);
+        }
+        CU_ASSERT_EQUAL(chosen_for(rows, d), ESF_SCALE_NONE);
+    }
+}
+
+static void fresh_columns_are_matched_by_name(void) {
+    loaded data;
+    REQUIRE_OK(load("a,b\n1,200\n3,500\n", NULL, &data));
+    const esf_scaling *scaling = esf_dataset_scaling(data.dataset);
+    loaded fresh = {0};
+    REQUIRE_OK(esf_table_read(test_file("c;B;a\nx;500;3\n"), NULL, NULL, &fresh.table));
+    REQUIRE_OK(esf_dataset_from_table_scaled(fresh.table, scaling, NULL, &fresh.dataset));
+    for (size_t j = 0; j < 2; j++)
+        CU_ASSERT_EQUAL(rows_of(fresh.dataset)[j], rows_of(data.dataset)[2 + j]);
+    unload(&fresh);
+    REQUIRE_OK(esf_table_read(test_file("a,c\n3,500\n"), NULL, NULL, &fresh.table));
+    EXPECT_ERROR(esf_dataset_from_table_scaled(fresh.table, scaling, NULL, &fresh.dataset),
+                 ESF_ERROR_INPUT, "no column 'b'; it has a, c");
+    unload(&fresh);
+    unload(&data);
+}
+
+TEST_MAIN(TEST(useless_columns_are_left_out_with_a_reason),
+          TEST(a_spoilt_column_is_an_error_unless_ignored), TEST(each_scaling_gives_its_definition),
+          TEST(detail_survives_any_offset_or_size), TEST(auto_evens_out_mixed_units_only),
+          TEST(auto_leaves_the_dark_border_of_images_dark), TEST(fresh_columns_are_matched_by_name))

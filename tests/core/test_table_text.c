@@ -1,0 +1,246 @@
+/* Text as people and programs save it gives the clean file's table, or names what is wrong. */
+#include "core/base/numbers.h"
+#include "core/data/table.h"
+#include "tests/support/files.h"
+#include "tests/support/harness.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+    const char *text, *expected;
+    esf_read_options options;
+} example;
+
+/* The names and then the rows, with bars between them. A word is quoted, and ? is missing. */
+static char *spell_out(const esf_table *table) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&text, &size);
+    for (size_t j = 0; j < esf_table_columns(table); j++)
+        fprintf(stream, "%s%s", j ? " " : "", esf_table_column_name(table, j));
+    for (size_t i = 0; i < esf_table_rows(table); i++) {
+        for (size_t j = 0; j < esf_table_columns(table); j++) {
+            const double cell = esf_matrix_cell(&table->cells, i, j);
+            fputc(j ? ' ' : '|', stream);
+            if (esf_table_word(table, cell))
+                fprintf(stream, "'%s'", esf_table_word(table, cell));
+            else
+                fprintf(stream, isnan(cell) ? "?" : "%.15g", cell);
+        }
+    }
+    fclose(stream);
+    return text;
+}
+
+static void expect_table(const char *path, example wanted) {
+    esf_table *table = NULL;
+    const esf_status status = esf_table_read(path, &wanted.options, NULL, &table);
+    char *found = status == ESF_OK ? spell_out(table) : strdup(esf_last_error());
+    if (strcmp(found, wanted.expected) != 0)
+        printf("\n%s\ngives %s\n  not %s\n", wanted.text, found, wanted.expected);
+    CU_ASSERT_STRING_EQUAL(found, wanted.expected);
+    free(found);
+    esf_table_free(table);
+}
+
+static void expect_all(const char *const *texts, size_t count, const char *expected) {
+    for (size_t i = 0; i < count; i++)
+        expect_table(test_file(texts[i]), (example){.text = texts[i], .expected = expected});
+}
+
+static void expect_each(const example *examples, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        expect_table(test_file(examples[i].text), examples[i]);
+}
+
+static void forms_with_a_header(void) {
+    static const char *const forms[] = {
+        "a,b,c\n1.5,-20,3000\n4,0.25,6\n",
+        "a;b;c\n1.5;-20;3000\n4;0.25;6",
+        "a;b;c\r\n1,5;-20;3000\r\n4;0,25;6\r\n;;\r\n;;\r\n",
+        "\xef\xbb\xbfsep=;\na;b;c\n1,5;\u221220;3.000\n4;0,25;6\n",
+        "a;b;c\n1,5;-20;3\u00a0000\n4;2,5E-01;6\n",
+        "a\tb\tc\r1,5\t-20\t3000\r4\t0,25\t6\r",
+        "a|b|c\n1.5|-20|3'000\n4|.25|+6.\n",
+        "  a    b\tc\n1.5  -20 3e3  \n  4 0.25   6 # a remark\n",
+        "a b c\n1,5 -20 3000\n4 0,25 6\n",
+        "a , b , c\n1.5 , -20 , 3000\n4, 0.25, 6\n",
+        "a,b,c,\n1.5,-20,3000,\n4,0.25,6,\n",
+        "\"a\",\"b\",\"c\"\n\"1.5\",\"-20\",\"3,000\"\n\"4\",\"0.25\",\"6\"\n",
+        "a,b,c\n\"1,5\",-20,3000\n4,\"0,25\",6\n",
+        "\n\na,b,c\n\n1.5,-20,3000\n   \n4,0.25,6\n\n\n",
+        "# made today, by me\na,b,c\n1.5,-20,3000\n#7,8,9\n4,0.25,6\n# end\n",
+        "# a,b,c\n1.5,-20,3000\n4,0.25,6\n",
+        "Survey of 2024\na,b,c\n1.5,-20,3000\n4,0.25,6\n",
+        "Survey,,\nRows:,2,\n,,\na,b,c\n1.5,-20,3000\n4,0.25,6\n",
+        "Sizes, in mm, by hand\n\na,b,c\n1.5,-20,3000\n4,0.25,6\n",
+        "Survey; spring\na,b,c\n1.5,-20,3000\n4,0.25,6\nTotal,-19.75,3006\n",
+        "```csv\na,b,c\n1.5,-20,3000\n4,0.25,6\n```\n",
+        "3\n#n a b c\n1.5 -20 3000\n# note\n4 0.25 6\n",
+        "# ESOM\n% 2\n% 3\n% 1 1 1\n% a\tb\tc\n1.5\t-20\t3000\n4 0.25 6\n"};
+    const char *expected = "a b c|1.5 -20 3000|4 0.25 6";
+    expect_all(forms, ESF_COUNT_OF(forms), expected);
+    expect_table(test_gzip_file(forms[0], strlen(forms[0])),
+                 (example){.text = forms[0], .expected = expected});
+}
+
+static void forms_without_a_header(void) {
+    static const char *const forms[] = {"1.5,2,3\n4,5,7\n",
+                                        "1,5;2;3\n4;5;7\n",
+                                        "# three plain columns\n1.5 2 3\n4 5 7\n",
+                                        "A title\n1.5,2,3\n4,5,7\n",
+                                        "A title\n1.5 2 3\n4 5 7\n",
+                                        "A title,,\n,,\n1.5,2,3\n4,5,7\n",
+                                        "3 hexa 2 1 gaussian\n1.5 2 3\n4 5 7\n",
+                                        "%1 2\n%3\n1.5 2 3 \n4 5 7 \n"};
+    expect_all(forms, ESF_COUNT_OF(forms), "x1 x2 x3|1.5 2 3|4 5 7");
+}
+
+static void row_names_of_r_and_pandas(void) {
+    static const char *const forms[] = {"\"\",\"a\",\"b\"\n\"1\",0.5,7\n\"2\",NA,9\n",
+                                        "\"\";\"a\";\"b\"\n\"1\";0,5;7\n\"2\";NA;9\n",
+                                        "\"a\" \"b\"\n\"1\" 0.5 7\n\"2\" NA 9\n",
+                                        "a\tb\n1\t0.5\t7\n2\tNA\t9\n",
+                                        "    a b\n1 0.5 7\n2  NA 9\n",
+                                        ",a,b\n1,0.5,7\n2,,9\n"};
+    expect_all(forms, ESF_COUNT_OF(forms), "x1 a b|1 0.5 7|2 ? 9");
+}
+
+static void cells_of_every_kind(void) {
+    static const example examples[] = {
+        {"a,b\n1,\nNA,nan\n#N/A,null\n,\n2,<NA>\n", "a b|1 ?|? ?|? ?|? ?|2 ?", {0}},
+        {"a\n1\n\"\"\n2\n", "a|1|?|2", {0}},
+        {"a,b\n1,\"x, \"\"y\"\"\"\n2,\"p\nq\"\n3,5\" disk\n",
+         "a b|1 'x, \"y\"'|2 'p\nq'|3 '5\" disk'",
+         {0}},
+        {"a,b\nx,1\n,\ny,2\n", "a b|'x' 1|'y' 2", {0}},
+        {"tint,b\n#ff0000,1\n# note\n#00ff00,2\n", "tint b|'#ff0000' 1|'#00ff00' 2", {0}},
+        {"plot 1\t5\nplot 2\t6\n", "x1 x2|'plot 1' 5|'plot 2' 6", {0}},
+        {"a,a,,a.1\n1,2,5,4\n", "a a.2 x3 a.1|1 2 5 4", {0}},
+        {"RI,Na,Mg\n1,2,5\n", "RI Na Mg|1 2 5", {0}},
+        {"2\n1 x sea lion\n3 4\n", "x1 x2 label|1 ? 'sea lion'|3 4 ?", {0}},
+        {"a,b\n?,-999\n", "a b|? -999", {.missing = "?"}},
+        {"a,b\n1,-999.0\n", "a b|1 ?", {.missing = "-999"}},
+        {"caf\xe9,b\n1,2\n", "caf\u00e9 b|1 2", {.encoding = "windows-1252"}},
+        {"1,2\na,b\n3,4\n", "a b|3 4", {.skip_lines = 1}},
+        {"1:2\n3:4\n", "x1 x2|1 2|3 4", {.separator = ':'}}};
+    expect_each(examples, ESF_COUNT_OF(examples));
+}
+
+static void numbers_as_names(void) {
+    static const example examples[] = {
+        {"0,1\n0.5,1.5\n", "0 1|0.5 1.5", {0}},
+        {",0,1\n0,5,3\n", "x1 0 1|0 5 3", {0}},
+        {"0,1,2,3,4\n5,3,8,1,1\n", "0 1 2 3 4|5 3 8 1 1", {0}},
+        {"land,2001,2002,2003\nPeru,5,3,8\n", "land 2001 2002 2003|'Peru' 5 3 8", {0}},
+        {"0,1\n1,0\n", "x1 x2|0 1|1 0", {0}},
+        {"0 1\n0.1 0.99\n", "x1 x2|0 1|0.1 0.99", {0}},
+        {"0,1,2\n3,4,5\n", "x1 x2 x3|0 1 2|3 4 5", {0}},
+        {"a,b,c,d,e\n0,1,2,3,4\n5,3,8,1,1\n", "a b c d e|0 1 2 3 4|5 3 8 1 1", {0}}};
+    expect_each(examples, ESF_COUNT_OF(examples));
+}
+
+static void expect_refusal(const char *path, const char *message) {
+    esf_table *table = NULL;
+    EXPECT_ERROR(esf_table_read(path, NULL, NULL, &table), ESF_ERROR_INPUT, message);
+    CU_ASSERT_PTR_NULL(table);
+}
+
+static void doubts_name_the_option_that_settles_them(void) {
+    static const struct {
+        const char *advice;
+        example settled;
+    } doubts[] = {
+        {"--decimal ,", {"a;b\n1.234;5\n", "a b|1234 5", {.decimal = ','}}},
+        {"--decimal .", {"a\tb\n1,234\t5\n", "a b|1234 5", {.decimal = '.'}}},
+        {"--decimal ,", {"a\n1,5\n2,25\n", "a|1.5|2.25", {.decimal = ','}}},
+        {"--separator ,", {"a\n1,5\n2,25\n", "x1 x2|1 5|2 25", {.separator = ','}}},
+        {"--header yes", {"0,1,2\n5,3,8\n", "0 1 2|5 3 8", {.header = ESF_HEADER_YES}}},
+        {"--header no", {"0,1,2\n5,3,8\n", "x1 x2 x3|0 1 2|5 3 8", {.header = ESF_HEADER_NO}}},
+        {"--header yes", {"a b\n9 1 2\n4 3 4\n", "x1 a b|9 1 2|4 3 4", {.header = ESF_HEADER_YES}}},
+        {"--skip 1", {"a,b\nmm,kg\n1,2\n", "mm kg|1 2", {.skip_lines = 1}}}};
+    for (size_t i = 0; i < ESF_COUNT_OF(doubts); i++) {
+        expect_refusal(test_file(doubts[i].settled.text), doubts[i].advice);
+        expect_each(&doubts[i].settled, 1);
+    }
+    expect_each(&(example){"# a b\n1 2\n", "a b|1 2", {.header = ESF_HEADER_YES}}, 1);
+}
+
+static void faults_are_named(void) {
+    static const char *const faults[][2] = {
+        {"", "is empty"},
+        {"a,b\n", "a header, but no rows"},
+        {"a,b\n1,2\n\n3\n4,5\n", "line 4: the row has 1 cell, but the table has 2 columns"},
+        {"a,b\n1,2\n3,4,5\n4,5\n", "line 3: the row has 3 cells"},
+        {"a,b\n1,5,2,5\n3,5,4,5\n", "the header has 2 names, but the rows have 4 cells"},
+        {"a,b\n1,x\n2,\"y\n3,z\n", "line 3: a quote is opened and never closed"},
+        {"a,b\n1,caf\xe9\n", "line 2, column 2: the text is not UTF-8"},
+        {"\xff\xfe\x61", "--encoding utf-16"},
+        {"PK\3\4", ".xlsx"},
+        {"\xfd\x37zXZ", "xz"},
+        {"%4294967297\n%1\n5\n", "claims 4294967297 rows in its header, but has 1"},
+        {"%1\n%2\n%1 7\n5 6\n", "type is 0, 1, 3 or 9"},
+        {"3 rect 1 1\n1 2\n", "by its SOM_PAK header"}};
+    for (size_t i = 0; i < ESF_COUNT_OF(faults); i++)
+        expect_refusal(test_file(faults[i][0]), faults[i][1]);
+    const char *zipped = test_gzip_file("1,2\n3,4\n", strlen("1,2\n3,4\n"));
+    REQUIRE(truncate(zipped, 20) == 0);
+    expect_refusal(zipped, "cut short");
+}
+
+static void limits_are_refused(void) {
+    char *text = TEST_NEW(char, ESF_MAX_LINE_BYTES + 2);
+    esf_table *table = NULL;
+    for (size_t j = 0; j <= ESF_MAX_COLUMNS; j++)
+        strcpy(text + 2 * j, j < ESF_MAX_COLUMNS ? "1," : "1");
+    EXPECT_ERROR(esf_table_read(test_file(text), NULL, NULL, &table), ESF_ERROR_LIMIT,
+                 "1048577 columns; the limit is 1048576");
+    memset(text, '1', ESF_MAX_LINE_BYTES + 1);
+    EXPECT_ERROR(esf_table_read(test_file(text), NULL, NULL, &table), ESF_ERROR_LIMIT,
+                 "line 1 is longer than the limit");
+}
+
+static void the_description_owns_up_to_what_was_passed_over(void) {
+    esf_table *table = NULL;
+    REQUIRE_OK(
+        esf_table_read(test_file("Title\n\na;b\n1,5;2\n3;4\nTotal;6\n;\n"), NULL, NULL, &table));
+    CU_ASSERT_STRING_EQUAL(
+        esf_table_description(table),
+        "text separated by semicolons, decimal commas, header on line 3, 1 title "
+        "line passed over, 1 empty row at the end left out, the totals on line 6 "
+        "left out");
+    esf_table_free(table);
+}
+
+static void label_files_are_fitted_to_the_rows(void) {
+    static const char *const files[][2] = {
+        {"sea lion\ncat\ncat\n", "x1|'sea lion'|'cat'|'cat'"},
+        {"kind\nsea lion\ncat\ncat\n", "kind|'sea lion'|'cat'|'cat'"},
+        {"0\n2\n1\n2\n", "x1|2|1|2"},
+        {"\"\",\"x\"\n\"1\",\"a\"\n\"2\",\"b\"\n\"3\",NA\n", "x|'a'|'b'|?"},
+        {",0\n0,a\n1,b\n2,a\n", "0|'a'|'b'|'a'"},
+        {",0\n0,5\n1,6\n2,5\n", "0|5|6|5"}};
+    esf_table *table = NULL;
+    for (size_t i = 0; i < ESF_COUNT_OF(files); i++) {
+        REQUIRE_OK(esf_table_read_labels(test_file(files[i][0]), 3, NULL, NULL, &table));
+        char *found = spell_out(table);
+        CU_ASSERT_STRING_EQUAL(found, files[i][1]);
+        free(found);
+        esf_table_free(table);
+    }
+    static const char *const misfits[][2] = {{"a\nb\na\nb\n", "4 labels, but the data has 3"},
+                                             {"kind\n1\n2\n", "2 labels, but the data has 3"},
+                                             {"1,2\n3,4\n5,6\n", "a file of labels has one"}};
+    for (size_t i = 0; i < ESF_COUNT_OF(misfits); i++)
+        EXPECT_ERROR(esf_table_read_labels(test_file(misfits[i][0]), 3, NULL, NULL, &table),
+                     ESF_ERROR_INPUT, misfits[i][1]);
+}
+
+TEST_MAIN(TEST(forms_with_a_header), TEST(forms_without_a_header), TEST(row_names_of_r_and_pandas),
+          TEST(cells_of_every_kind), TEST(numbers_as_names),
+          TEST(doubts_name_the_option_that_settles_them), TEST(faults_are_named),
+          TEST(limits_are_refused), TEST(the_description_owns_up_to_what_was_passed_over),
+          TEST(label_files_are_fitted_to_the_rows))
