@@ -8,7 +8,7 @@ enum {
     CACHE_LINE = 64,
     PREFETCHED_BYTES = 4096, /* of a row; the CPU has seen the pattern by then */
     SECOND_LEVEL = 2,
-    ROWS_AHEAD = 3
+    ROWS_AHEAD = 5
 };
 
 static bool by_unit(const esf_layers *layers) {
