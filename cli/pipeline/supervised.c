@@ -95,8 +95,10 @@ static void describe_outcome(const esf_model *model) {
         cli_say("Converged: epoch %.0f had no mistake", epochs->number);
     else if (converged && !best)
         cli_warn("the Perceptron did not converge in %.0f epochs. It cannot learn classes that are "
-                 "not linearly separable, such as XOR; `esfera mlp` can",
-                 epochs->number);
+                 "not linearly separable, such as XOR; `esfera mlp` can%s",
+                 epochs->number,
+                 esf_model_fact(model, "threshold") ? ". A fixed --threshold can also be in the way"
+                                                    : "");
     if (empty && empty->number > 0)
         cli_say("Units that won no training row: %.0f; each answers as the nearest that did",
                 empty->number);

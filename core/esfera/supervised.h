@@ -70,7 +70,7 @@ ESF_API esf_status esf_split_rows(const esf_dataset *dataset, const esf_target *
 typedef struct esf_linear_options {
     esf_training_options training;
     bool fixed_threshold; /* otherwise each unit learns its own */
-    double threshold;
+    double threshold;     /* of two classes, the first's unit has its negative */
 } esf_linear_options;
 
 ESF_API esf_linear_options esf_linear_defaults(void);
@@ -122,7 +122,8 @@ ESF_API esf_counterprop_options esf_counterprop_defaults(void);
 
 /* The model has "codes", "unit.rows" (int64: the training rows that each unit won), and either
  * "unit.class" with "unit.confidence" or "unit.value". A unit that won no row answers as the
- * nearest that did; the figure "empty_units" counts them. */
+ * nearest that did; the figure "empty_units" counts them. Its curves score the output layer after
+ * "curve.rows" of the training rows. */
 ESF_API esf_status esf_counterprop(const esf_dataset *dataset, const esf_target *target,
                                    const esf_counterprop_options *options,
                                    const esf_context *context, esf_model **model);

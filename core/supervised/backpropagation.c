@@ -20,7 +20,7 @@ enum {
 };
 
 static const float MOMENTUM = 0.9F, SQUARE_MEMORY = 0.999F;
-static const double DECAY_STRENGTH = 0.15;
+static const double DECAY_STRENGTH = 0.15, FIRST_BIAS_REACH = 2;
 
 /* The weights from some inputs to all units of a layer. */
 typedef struct {
@@ -53,7 +53,8 @@ static bool adds_directly(const esf_mlp_options *options) {
 }
 
 /* Uniform, and small enough that tanh is not flat. A few inputs get steeper units: theirs is
- * usually a problem of curves, which a nearly linear start is slow to find. */
+ * usually a problem of curves, which a nearly linear start is slow to find. Wide biases
+ * in the first layer serve the same end, since tanh does not bend at 0. */
 static void draw_weights(esf_trial *trial) {
     const esf_layers *layers = &trial->course->layers;
     for (size_t layer = 0; layer < layers->count; layer++) {
@@ -62,10 +63,12 @@ static void draw_weights(esf_trial *trial) {
                                      ? 2 / (double)esf_min(inputs, ESF_USUAL_SQUARED_LENGTH)
                                      : (layer + 1 < layers->count ? 1 : 0.5) / sqrt((double)inputs);
         const double reach = sqrt(3) * deviation;
+        const double bias_reach = layer == 0 && layers->count > 1 ? FIRST_BIAS_REACH : reach;
         for (size_t input = 0; input <= inputs; input++)
             for (size_t unit = 0; unit < units; unit++)
                 *esf_layer_weight(layers, trial->weights, layer, unit, input) =
-                    (float)(reach * (2 * esf_random_uniform(&trial->random) - 1));
+                    (float)((input < inputs ? reach : bias_reach) *
+                            (2 * esf_random_uniform(&trial->random) - 1));
     }
 }
 

@@ -17,13 +17,15 @@ enum {
     UNITS_A_ROOT_ROW = 4,
     UNITS_A_CLASS = 2,
     MOST_USUAL_UNITS = 2000,
+    AMPLE_LAYER_ROWS = 1 << 17,
+    AMPLE_ROWS_A_UNIT = 64,
     FEWEST_ROWS_TO_SHARE = 40 /* below this, each row gets a unit */
 };
 
 typedef struct {
     esf_counterprop_options options;
     esf_examples examples;
-    esf_dataset *training_rows; /* NULL if all rows are */
+    esf_dataset *layer_rows; /* what the first layer learns from; NULL for the whole dataset */
 } counterprop_job;
 
 esf_counterprop_options esf_counterprop_defaults(void) {
@@ -41,7 +43,7 @@ static size_t usual_units(const esf_examples *examples) {
 
 static esf_status train_first_layer(const counterprop_job *job, size_t trial,
                                     const esf_context *context, esf_model **layer) {
-    const esf_dataset *rows = job->training_rows ? job->training_rows : job->examples.dataset;
+    const esf_dataset *rows = job->layer_rows ? job->layer_rows : job->examples.dataset;
     esf_random random = esf_random_stream(job->options.training.seed, "counterprop", trial);
     if (job->options.spheres) {
         esf_cluster_options options = esf_cluster_defaults();
@@ -68,7 +70,6 @@ static esf_status make_model(const counterprop_job *job, const esf_model *layer,
     const esf_tensor *codes = esf_model_tensor(layer, "codes");
     copy_tensor(result->model, "codes", codes);
     copy_tensor(result->model, "unit.radius", esf_model_tensor(layer, "unit.radius"));
-    copy_tensor(result->model, "training.error", esf_model_tensor(layer, "training.error"));
     esf_model_set_text(result->model, ESF_SETTING, "layer", esf_model_network(layer));
     esf_model_set_number(result->model, ESF_SETTING, "units", (double)codes->rows);
     const esf_fact *epochs = esf_model_fact(layer, "epochs");
@@ -86,18 +87,19 @@ static esf_status attempt(const void *job, size_t trial, const esf_context *cont
     return status;
 }
 
-/* The first layer must not see the held-out rows. */
-static esf_status copy_training_rows(counterprop_job *job, const esf_context *context,
-                                     esf_arena *arena) {
+/* The first layer must not see the held-out rows, and needs only a sample of a huge table. */
+static esf_status copy_layer_rows(counterprop_job *job, const esf_context *context,
+                                  esf_arena *arena) {
     const esf_examples *examples = &job->examples;
-    if (examples->training.count == examples->target->rows)
+    const size_t count = esf_min(examples->training.count,
+                                 esf_max(AMPLE_LAYER_ROWS, AMPLE_ROWS_A_UNIT * job->options.units));
+    if (count == examples->target->rows)
         return ESF_OK;
-    float *rows = ESF_NEW(arena, float, examples->training.count, examples->columns);
+    float *rows = ESF_NEW(arena, float, count, examples->columns);
     ESF_TRY(esf_arena_status(arena));
-    esf_dataset_gather(examples->dataset, examples->training.rows, examples->training.count, rows);
-    return esf_dataset_of_scaled_rows(rows, examples->training.count,
-                                      esf_dataset_scaling(examples->dataset), context, arena,
-                                      &job->training_rows);
+    esf_dataset_gather(examples->dataset, examples->training.rows, count, rows);
+    return esf_dataset_of_scaled_rows(rows, count, esf_dataset_scaling(examples->dataset), context,
+                                      arena, &job->layer_rows);
 }
 
 static esf_status check_options(const esf_counterprop_options *options, size_t rows) {
@@ -120,7 +122,9 @@ static esf_status train(counterprop_job *job, const esf_dataset *dataset, const 
     ESF_TRY(check_options(&job->options, job->examples.training.count));
     if (job->options.units == 0)
         job->options.units = usual_units(&job->examples);
-    ESF_TRY(copy_training_rows(job, context, arena));
+    esf_random random = esf_random_stream(training.seed, "counterprop rows", 0);
+    esf_random_shuffle(&random, job->examples.training.rows, job->examples.training.count);
+    ESF_TRY(copy_layer_rows(job, context, arena));
     return esf_best_attempt(&job->examples, training.trials, attempt, job, context, model);
 }
 
@@ -133,7 +137,7 @@ esf_status esf_counterprop(const esf_dataset *dataset, const esf_target *target,
     counterprop_job job = {.options = options ? *options : esf_counterprop_defaults()};
     esf_arena arena = {0};
     const esf_status status = train(&job, dataset, target, &call.context, &arena, model);
-    esf_dataset_free(job.training_rows);
+    esf_dataset_free(job.layer_rows);
     esf_arena_free(&arena);
     return esf_call_end(&call, status);
 }

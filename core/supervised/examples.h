@@ -6,7 +6,7 @@
 #include "core/esfera/supervised.h"
 
 typedef struct esf_row_list {
-    size_t *rows; /* rising */
+    size_t *rows;
     size_t count;
 } esf_row_list;
 

@@ -17,7 +17,6 @@ enum {
     USUAL_EPOCHS = 20,
     AMPLE_ROWS_SHOWN = 4000000, /* over all epochs */
     MOST_EPOCHS = 2000,
-    CURVE_COLUMNS = 2,
     MOST_TRAINING_ROWS_SCORED = 10000,
     MOST_WEIGHTS = 1 << 28,
     /* Multiply-adds below which waking other threads costs more than it saves. */
@@ -25,14 +24,14 @@ enum {
 };
 
 /* Knowing nothing gives a loss near 1. */
-static const double HOPELESS_LOSS = 1e5;
+static const double HOPELESS_LOSS = 1e3;
 
 typedef struct {
     esf_trial trial;
     size_t index;
     esf_signals *signals; /* for each worker that scores rows */
     size_t workers;
-    double *training_curve, *held_out_curve;
+    esf_curves curves;
     float *best_weights;
     size_t best_epoch;
     esf_score training, held_out;
@@ -102,8 +101,7 @@ static esf_status begin_trial(trial_record *record) {
     trial->weights = ESF_NEW(arena, float, weights, 1);
     trial->order = esf_arena_copy(arena, training.rows, training.count, sizeof(size_t));
     trial->outcomes = ESF_NEW(arena, esf_outcome, most_rows, 1);
-    record->training_curve = ESF_NEW(arena, double, course->training.epochs, CURVE_COLUMNS);
-    record->held_out_curve = ESF_NEW(arena, double, course->training.epochs, CURVE_COLUMNS);
+    record->curves = esf_curves_create(course->training.epochs, arena);
     record->best_weights = course->training.patience ? ESF_NEW(arena, float, weights, 1) : NULL;
     record->workers = esf_worker_count(trial->context, esf_divide_up(most_rows, ESF_BLOCK_ROWS));
     record->signals = ESF_NEW(arena, esf_signals, record->workers, 1);
@@ -120,14 +118,10 @@ static esf_status check_not_diverged(const esf_trial *trial, esf_score score) {
         finite &= isfinite(trial->weights[i]) != 0;
     if (finite && score.loss < HOPELESS_LOSS)
         return ESF_OK;
-    return ESF_FAIL(ESF_ERROR_DIVERGED, "training diverged in epoch %zu; try a rate well below %g",
+    return ESF_FAIL(ESF_ERROR_DIVERGED,
+                    "training diverged in epoch %zu; try a --rate well below %g",
                     trial->epoch + (trial->epoch < trial->course->training.epochs),
                     trial->course->training.rate);
-}
-
-static void add_to_curve(const esf_trial *trial, double *curve, esf_score score) {
-    curve[trial->epoch * CURVE_COLUMNS] = score.loss;
-    curve[trial->epoch * CURVE_COLUMNS + 1] = esf_score_for_users(&trial->course->examples, score);
 }
 
 static esf_status run_epoch(trial_record *record) {
@@ -138,8 +132,7 @@ static esf_status run_epoch(trial_record *record) {
     record->training = esf_score_of(trial->outcomes, examples->training.count);
     ESF_TRY(check_not_diverged(trial, record->training));
     ESF_TRY(score_rows(record, examples->held_out, &record->held_out));
-    add_to_curve(trial, record->training_curve, record->training);
-    add_to_curve(trial, record->held_out_curve, record->held_out);
+    esf_curves_add(&record->curves, examples, record->training, record->held_out);
     trial->last_loss = record->training.loss;
     trial->epoch++;
     return ESF_OK;
@@ -203,11 +196,7 @@ static esf_status make_model(const trial_record *record, esf_model **model) {
         esf_model_set_number(*model, ESF_SETTING, "patience", (double)training->patience);
         esf_model_set_number(*model, ESF_FIGURE, "best_epoch", (double)record->best_epoch);
     }
-    esf_model_set_tensor(*model, "curve.training", ESF_FLOAT64, trial->epoch, CURVE_COLUMNS,
-                         record->training_curve);
-    if (examples->held_out.count)
-        esf_model_set_tensor(*model, "curve.held_out", ESF_FLOAT64, trial->epoch, CURVE_COLUMNS,
-                             record->held_out_curve);
+    esf_curves_store(&record->curves, examples, *model);
     esf_set_score_figures(*model, "training", examples, scored_training_rows(trial),
                           record->training);
     esf_set_score_figures(*model, "held_out", examples, examples->held_out, record->held_out);
@@ -233,7 +222,8 @@ esf_status esf_teach(esf_course *course, const esf_context *context, esf_arena *
     esf_layers *layers = &course->layers;
     if (course->training.patience && examples->held_out.count == 0)
         return ESF_FAIL(ESF_ERROR_ARGUMENT,
-                        "early stopping needs held-out rows, and none of the %zu is held out",
+                        "early stopping needs held-out rows, and none of the %zu is held out; "
+                        "set a share with --holdout",
                         examples->training.count);
     layers->width[0] = examples->columns;
     layers->width[layers->count] = esf_max(examples->classes, 1);

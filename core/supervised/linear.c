@@ -34,6 +34,15 @@ esf_linear_options esf_linear_defaults(void) {
     return (esf_linear_options){.training = esf_training_defaults()};
 }
 
+/* Of two classes, the first's unit mirrors the second's, so the pair acts as the classic single
+ * unit with that threshold. */
+static void set_thresholds(const esf_layers *layers, float *weights, float threshold) {
+    const size_t units = layers->width[1];
+    for (size_t unit = 0; unit < units; unit++)
+        *esf_layer_weight(layers, weights, 0, unit, layers->width[0]) =
+            units == 2 && unit == 0 ? threshold : -threshold;
+}
+
 static void begin(esf_trial *trial) {
     const esf_layers *layers = &trial->course->layers;
     const esf_linear_options *options = trial->course->options;
@@ -45,10 +54,8 @@ static void begin(esf_trial *trial) {
                            : trial->weights;
     learner->signals = esf_signals_create(layers, ESF_TILE_ROWS, 0, &trial->arena);
     learner->fixed_threshold = options->fixed_threshold;
-    for (size_t unit = 0; learner->weights && options->fixed_threshold && unit < layers->width[1];
-         unit++)
-        *esf_layer_weight(layers, learner->weights, 0, unit, layers->width[0]) =
-            (float)-options->threshold;
+    if (learner->weights && options->fixed_threshold)
+        set_thresholds(layers, learner->weights, (float)options->threshold);
 }
 
 /* Adaline's step is the rate over the usual squared length of a row. One factor for all rows leads
@@ -152,7 +159,7 @@ static esf_status check_options(const esf_course *course, const esf_linear_optio
     if (!course->examples.classes && course->layers.rule == ESF_RULE_PERCEPTRON)
         return ESF_FAIL(ESF_ERROR_INPUT,
                         "the Perceptron learns only classes, and the target is taken as numbers; "
-                        "use Adaline or the multilayer perceptron, or set the task to classify");
+                        "use adaline or mlp, or give --task classify");
     if (!course->examples.classes && options->fixed_threshold)
         return ESF_FAIL(ESF_ERROR_ARGUMENT, "a regression has no threshold to fix");
     return ESF_OK;

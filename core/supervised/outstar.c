@@ -6,6 +6,10 @@
 
 #include <string.h>
 
+enum {
+    CURVE_POINTS = 8 /* each with twice the rows of the one before */
+};
+
 typedef struct {
     const esf_examples *examples;
     const esf_tensor *codes;
@@ -14,6 +18,7 @@ typedef struct {
     int32_t *class_index;
     float *confidence;
     double *value; /* standardised */
+    size_t empty_units;
 } outstar;
 
 static esf_status keep_winners(void *job, const esf_scan_block *block) {
@@ -31,13 +36,10 @@ static esf_status find_winners(outstar *layer, const esf_context *context) {
         layer->examples->dataset, 0, rows, codebook, false, "outputs", keep_winners, layer};
     const esf_status status = esf_scan_dataset(&scan, context);
     esf_codebook_free(codebook);
-    for (size_t i = 0; status == ESF_OK && i < layer->examples->training.count; i++)
-        layer->rows[layer->winner[layer->examples->training.rows[i]]]++;
     return status;
 }
 
-static void learn_values(const outstar *layer) {
-    const esf_row_list training = layer->examples->training;
+static void learn_values(const outstar *layer, esf_row_list training) {
     for (const size_t *row = training.rows; row < training.rows + training.count; row++)
         layer->value[layer->winner[*row]] +=
             esf_standard_value(layer->examples, *row) / (double)layer->rows[layer->winner[*row]];
@@ -57,8 +59,7 @@ static void elect(const outstar *layer, size_t unit, const int32_t *ballots, siz
 }
 
 /* Groups the rows' classes by unit, since a table of units by classes could be huge. */
-static esf_status learn_classes(const outstar *layer, esf_arena *arena) {
-    const esf_row_list training = layer->examples->training;
+static esf_status learn_classes(const outstar *layer, esf_row_list training, esf_arena *arena) {
     const size_t units = layer->codes->rows;
     size_t *place = ESF_NEW(arena, size_t, units, 1);
     size_t *votes = ESF_NEW(arena, size_t, layer->examples->classes, 1);
@@ -75,29 +76,48 @@ static esf_status learn_classes(const outstar *layer, esf_arena *arena) {
 }
 
 /* A unit without rows answers as the nearest with some, and its confidence stays 0. */
-static esf_status fill_empty_units(const outstar *layer, const esf_context *context,
-                                   esf_arena *arena, size_t *empty) {
+static esf_status fill_empty_units(outstar *layer, const esf_context *context, esf_arena *arena) {
     const size_t units = layer->codes->rows, columns = layer->codes->columns;
     const float *codes = layer->codes->values;
     float *sorted = ESF_NEW(arena, float, units, columns); /* those with rows come first */
     size_t *origin = ESF_NEW(arena, size_t, units, 1);
     uint32_t *nearest = ESF_NEW(arena, uint32_t, units, 1);
     ESF_TRY(esf_arena_status(arena));
-    size_t used = 0;
-    *empty = 0;
+    size_t used = 0, empty = 0;
     for (size_t unit = 0; unit < units; unit++) {
-        const size_t place = layer->rows[unit] ? used++ : units - ++*empty;
+        const size_t place = layer->rows[unit] ? used++ : units - ++empty;
         origin[place] = unit;
         memcpy(sorted + place * columns, codes + unit * columns, columns * sizeof *codes);
     }
-    if (*empty)
-        ESF_TRY(esf_search(sorted + used * columns, *empty, sorted, used, columns,
+    layer->empty_units = empty;
+    if (empty)
+        ESF_TRY(esf_search(sorted + used * columns, empty, sorted, used, columns,
                            ESF_METRIC_EUCLIDEAN, context, &(esf_matches){.winner = nearest}));
-    for (size_t i = 0; i < *empty; i++) {
+    for (size_t i = 0; i < empty; i++) {
         layer->class_index[origin[used + i]] = layer->class_index[origin[nearest[i]]];
         layer->value[origin[used + i]] = layer->value[origin[nearest[i]]];
     }
     return ESF_OK;
+}
+
+/* Learns afresh from these rows. */
+static esf_status learn_rows(outstar *layer, esf_row_list rows, const esf_context *context) {
+    for (size_t unit = 0; unit < layer->codes->rows; unit++) {
+        layer->rows[unit] = 0;
+        layer->value[unit] = layer->confidence[unit] = 0;
+    }
+    for (size_t i = 0; i < rows.count; i++)
+        layer->rows[layer->winner[rows.rows[i]]]++;
+    esf_arena arena = {0};
+    esf_status status = ESF_OK;
+    if (layer->examples->classes)
+        status = learn_classes(layer, rows, &arena);
+    else
+        learn_values(layer, rows);
+    if (status == ESF_OK)
+        status = fill_empty_units(layer, context, &arena);
+    esf_arena_free(&arena);
+    return status;
 }
 
 static esf_score score_rows(const outstar *layer, esf_row_list rows, esf_outcome *outcomes) {
@@ -126,28 +146,43 @@ static void store(const outstar *layer, esf_model *model) {
     esf_model_set_tensor(model, "unit.value", ESF_FLOAT64, units, 1, layer->value);
 }
 
+/* Learns from more and more of the rows, and last from all. */
+static esf_status learn_with_curve(outstar *layer, const esf_context *context, esf_arena *arena,
+                                   esf_attempt *attempt) {
+    const esf_examples *examples = layer->examples;
+    esf_outcome *outcomes = ESF_NEW(arena, esf_outcome, examples->target->rows, 1);
+    esf_curves curves = esf_curves_create(CURVE_POINTS, arena);
+    double shown[CURVE_POINTS];
+    ESF_TRY(esf_arena_status(arena));
+    for (size_t halvings = CURVE_POINTS; halvings-- > 0;) {
+        const esf_row_list rows = {examples->training.rows, examples->training.count >> halvings};
+        if (rows.count == 0)
+            continue;
+        ESF_TRY(learn_rows(layer, rows, context));
+        attempt->training = score_rows(layer, rows, outcomes);
+        attempt->held_out = score_rows(layer, examples->held_out, outcomes);
+        shown[curves.points] = (double)rows.count;
+        esf_curves_add(&curves, examples, attempt->training, attempt->held_out);
+    }
+    esf_model_set_tensor(attempt->model, "curve.rows", ESF_FLOAT64, curves.points, 1, shown);
+    esf_curves_store(&curves, examples, attempt->model);
+    return ESF_OK;
+}
+
 static esf_status learn(const esf_examples *examples, const esf_tensor *codes,
                         const esf_context *context, esf_arena *arena, esf_attempt *attempt) {
-    outstar layer = {examples,
-                     codes,
-                     ESF_NEW(arena, uint32_t, examples->target->rows, 1),
-                     ESF_NEW(arena, int64_t, codes->rows, 1),
-                     ESF_NEW(arena, int32_t, codes->rows, 1),
-                     ESF_NEW(arena, float, codes->rows, 1),
-                     ESF_NEW(arena, double, codes->rows, 1)};
-    esf_outcome *outcomes = ESF_NEW(arena, esf_outcome, examples->target->rows, 1);
+    outstar layer = {.examples = examples,
+                     .codes = codes,
+                     .winner = ESF_NEW(arena, uint32_t, examples->target->rows, 1),
+                     .rows = ESF_NEW(arena, int64_t, codes->rows, 1),
+                     .class_index = ESF_NEW(arena, int32_t, codes->rows, 1),
+                     .confidence = ESF_NEW(arena, float, codes->rows, 1),
+                     .value = ESF_NEW(arena, double, codes->rows, 1)};
     ESF_TRY(esf_arena_status(arena));
     ESF_TRY(find_winners(&layer, context));
-    if (examples->classes)
-        ESF_TRY(learn_classes(&layer, arena));
-    else
-        learn_values(&layer);
-    size_t empty;
-    ESF_TRY(fill_empty_units(&layer, context, arena, &empty));
-    attempt->training = score_rows(&layer, examples->training, outcomes);
-    attempt->held_out = score_rows(&layer, examples->held_out, outcomes);
+    ESF_TRY(learn_with_curve(&layer, context, arena, attempt));
     esf_model *model = attempt->model;
-    esf_model_set_number(model, ESF_FIGURE, "empty_units", (double)empty);
+    esf_model_set_number(model, ESF_FIGURE, "empty_units", (double)layer.empty_units);
     esf_set_score_figures(model, "training", examples, examples->training, attempt->training);
     esf_set_score_figures(model, "held_out", examples, examples->held_out, attempt->held_out);
     store(&layer, model);

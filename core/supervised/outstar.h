@@ -5,7 +5,8 @@
 #include "core/supervised/trials.h"
 
 /* Gives each unit the commonest class or the mean value of the training rows that it wins. Adds
- * that and its figures to the attempt's model, and scores the attempt. */
+ * that, its figures and its curves to the attempt's model, and scores the attempt. The training
+ * rows must be shuffled. */
 esf_status esf_learn_outstar(const esf_examples *examples, const esf_tensor *codes,
                              const esf_context *context, esf_attempt *attempt);
 

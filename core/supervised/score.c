@@ -49,3 +49,28 @@ void esf_set_score_figures(esf_model *model, const char *set, const esf_examples
     if (!examples->classes)
         set_figure(model, set, "r2", 1 - score.miss / standard_variance(examples, rows));
 }
+
+esf_curves esf_curves_create(size_t most_points, esf_arena *arena) {
+    return (esf_curves){ESF_NEW(arena, double, most_points, ESF_CURVE_COLUMNS),
+                        ESF_NEW(arena, double, most_points, ESF_CURVE_COLUMNS), 0};
+}
+
+static void set_point(double *point, const esf_examples *examples, esf_score score) {
+    point[ESF_CURVE_LOSS] = score.loss;
+    point[ESF_CURVE_SCORE] = esf_score_for_users(examples, score);
+}
+
+void esf_curves_add(esf_curves *curves, const esf_examples *examples, esf_score training,
+                    esf_score held_out) {
+    const size_t at = curves->points++ * ESF_CURVE_COLUMNS;
+    set_point(curves->training + at, examples, training);
+    set_point(curves->held_out + at, examples, held_out);
+}
+
+void esf_curves_store(const esf_curves *curves, const esf_examples *examples, esf_model *model) {
+    esf_model_set_tensor(model, "curve.training", ESF_FLOAT64, curves->points, ESF_CURVE_COLUMNS,
+                         curves->training);
+    if (examples->held_out.count)
+        esf_model_set_tensor(model, "curve.held_out", ESF_FLOAT64, curves->points,
+                             ESF_CURVE_COLUMNS, curves->held_out);
+}

@@ -82,7 +82,7 @@ static bool texts_identify_rows(const esf_categories *categories, const char *na
 static esf_status refuse_row_id(const esf_target *target, size_t distinct) {
     return ESF_FAIL(ESF_ERROR_INPUT,
                     "the target '%s' looks like a row id, with %zu different values in %zu rows; "
-                    "choose another column, or set the task if it really is the target",
+                    "choose another column, or give --task if it really is the target",
                     target->name, distinct, target->rows);
 }
 

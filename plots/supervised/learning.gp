@@ -1,25 +1,41 @@
-# $training, $held_out: epoch, value.
-set xlabel 'epoch'
-set ylabel y_label
-set xrange [epochs > 30 ? 0 : 0.5:epochs + 0.5]
-set xtics larger(1, round_step(epochs / 6.0))
-stats [*:*][*:*] $training using 1:2 nooutput
-low = STATS_min_y
-high = STATS_max_y
+# $training, $held_out: epoch or rows shown, value.
+stats $training using 1 nooutput
+first = STATS_min
+last = STATS_max
+stats $training using 2 nooutput
+low = STATS_min
+high = STATS_max
 if (has_held_out) {
-    stats [*:*][*:*] $held_out using 1:2 nooutput
-    low = smaller(low, STATS_min_y)
-    high = larger(high, STATS_max_y)
+    stats $held_out using 2 nooutput
+    low = smaller(low, STATS_min)
+    high = larger(high, STATS_max)
+}
+dotted = |$training| <= 30
+if (by_rows) {
+    set xlabel 'rows shown'
+    set logscale x
+    set xrange [first / 1.2:last * 1.2]
+    set xtics ()
+    do for [i = |$training|:1:(last < 1e5 ? -1 : -2)] {
+        rows = real(word($training[i], 1))
+        set xtics add (sprintf('%.0f', rows) rows)
+    }
+} else {
+    set xlabel 'epoch'
+    set xrange [dotted ? 0.5 : 0:last + 0.5]
+    set xtics larger(1, round_step(last / 6.0))
 }
 margin = high > low ? (high - low) / 20.0 : 0.05
 set yrange [is_share ? low - margin : 0:high + margin]
-set key below horizontal
+set ylabel y_label
+set bmargin 5.5
+set key at screen 0.55, screen 0 center bottom horizontal maxrows 1 samplen 2
 if (best_epoch > 0) {
-    set arrow from best_epoch, graph 0 to best_epoch, graph 1 nohead dashtype 2 linecolor rgb MUTED
+    set arrow from best_epoch, graph 0 to best_epoch, graph 1 nohead linecolor rgb MUTED
 }
-dot = epochs > 30 ? 0 : 0.5
-plot $training with linespoints linetype 1 pointtype (dot > 0 ? 7 : -1) pointsize dot title 'training', \
+dot = dotted ? 7 : -1
+plot $training with linespoints linetype 1 pointtype dot pointsize 0.5 title 'training', \
     for [shown = 1:has_held_out] $held_out with linespoints linetype 2 \
-        pointtype (dot > 0 ? 7 : -1) pointsize dot title 'held out', \
-    for [shown = 1:(best_epoch > 0)] keyentry with lines dashtype 2 linewidth 1 \
+        pointtype dot pointsize 0.5 title 'held out', \
+    for [shown = 1:(best_epoch > 0)] keyentry with lines linewidth 1 \
         linecolor rgb MUTED title 'epoch kept'

@@ -32,7 +32,8 @@ esf_status plot_add_supervised_charts(plot_report *report, const plot_run *run) 
     else if (run->classes)
         ESF_TRY(plot_add_rows(report, run));
     plot_add_learning_curves(report, run->model);
-    plot_add_class_sizes(report, run);
+    if (!run->confusion)
+        plot_add_class_sizes(report, run);
     plot_add_answers(report, run);
     return ESF_OK;
 }

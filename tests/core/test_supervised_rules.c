@@ -255,7 +255,7 @@ static void binary_inputs_are_bipolar_and_a_threshold_can_be_fixed(void) {
     options.threshold = 0.25;
     REQUIRE_OK(esf_perceptron(given.dataset, &given.target, &options, NULL, &model));
     biases = values(model, "layer1.bias");
-    CU_ASSERT(biases[0] == -0.25F && biases[1] == -0.25F);
+    CU_ASSERT(biases[0] == 0.25F && biases[1] == -0.25F && fact(model, "converged") == 1);
     esf_model_free(model);
     esf_dataset_free(given.dataset);
 }
