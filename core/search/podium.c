@@ -1,18 +1,16 @@
-/* The podium strategy, for small codebooks. It keeps only each row's lowest estimates. If the first
+/* The podium strategy, for few columns or codes. It keeps only each row's best estimates. If the first
  * code off the podium is out of contention, so are all behind it; the few near ties are left over.
  */
 #include "core/base/numbers.h"
 #include "core/search/sieve.h"
-
-#include <string.h>
 
 enum {
     BATCH_ROWS = 8 * ESF_BATCH_ROWS, /* so that there are enough leftovers to fill a tile */
     FEWEST_ROWS = 12
 };
 
-/* Bounds the relative change to an estimate from putting an index in its lowest bits. */
-static const float INDEX_BLUR = ESF_PODIUM_CODES * 0x1.1p-23F;
+/* In units of a key: bounds the roundings on the way from a bias to a key and back. */
+static const float KEY_ROUNDING = 1024;
 
 float esf_podium_cost(const esf_screen_kernels *kernels, size_t columns, size_t k) {
     if (columns > ESF_PODIUM_COLUMNS || k > ESF_PODIUM_CODES)
@@ -50,37 +48,54 @@ static void write_places(const esf_pairing *part, const esf_pair *pairs, const f
     }
 }
 
+/* NaN if no row can be bounded. */
+static float shared_step(const esf_quantised *rows) {
+    size_t row = 0;
+    while (row + 1 < rows->n && isnan(rows->step[row]))
+        row++;
+    return rows->step[row];
+}
+
+static void disown_near_ties(const esf_screen *screen, const esf_quantised *rows,
+                             const esf_podiums *podiums, size_t places, uint32_t *restrict winner) {
+    const esf_bounds bounds = screen->bounds;
+    const float unit = podiums->unit;
+    const float blur = ((float)podiums->index_mask + KEY_ROUNDING) * unit;
+    for (size_t i = 0; i < rows->n; i++) {
+        const float last_on = (float)podiums->key[places - 1][i] * -unit;
+        const float first_off = (float)podiums->key[places][i] * -unit;
+        const float limit =
+            esf_contenders_of(&bounds, rows->length[i], rows->step[i], last_on + blur).limit;
+        winner[i] |= first_off - blur > limit ? 0 : UINT32_MAX;
+    }
+}
+
 static void rank_part(const esf_screen *screen, const esf_pairing *part, const esf_ranking *ranking,
                       esf_workspace workspace) {
     const size_t n = part->n;
     const size_t places = esf_places(ranking);
-    const esf_quantised rows = esf_take_quantised(&workspace, screen, n);
-    float podium[3][ESF_BATCH_ROWS];
+    const uint32_t last_code = (uint32_t)screen->k - 1;
+    esf_quantised rows = esf_take_quantised(&workspace, screen, n);
+    rows.one_step = true;
     esf_sieve_quantise(screen, part->rows, &rows);
-    screen->kernels->podiums(&rows, &screen->packed, screen->k, places + 1, podium[0],
-                             esf_rows_after(part));
+    esf_podiums podiums;
+    podiums.k = screen->k;
+    podiums.unit = shared_step(&rows) * screen->packed.step;
+    podiums.index_mask = (int32_t)(UINT32_MAX >> __builtin_clz(last_code));
+    screen->kernels->podiums(&rows, &screen->packed, places + 1, &podiums, esf_rows_after(part));
 
     esf_pair pairs[2 * ESF_BATCH_ROWS];
     float costs[2 * ESF_BATCH_ROWS];
     for (size_t place = 0; place < places; place++) {
         for (uint32_t i = 0; i < (uint32_t)n; i++) {
-            uint32_t bits;
-            memcpy(&bits, &podium[place][i], sizeof bits);
-            pairs[place * n + i] = (esf_pair){i, bits % ESF_PODIUM_CODES};
+            /* The keys of a row that cannot be bounded may name padding. */
+            const uint32_t code = (uint32_t)(podiums.key[place][i] & podiums.index_mask);
+            pairs[place * n + i] = (esf_pair){i, code < last_code ? code : last_code};
         }
     }
     screen->kernels->costs(part, pairs, places * n, costs);
     write_places(part, pairs, costs, ranking);
-
-    const esf_bounds bounds = screen->bounds;
-    uint32_t *restrict winner = ranking->winner;
-    for (size_t i = 0; i < n; i++) {
-        const float last = podium[places - 1][i];
-        const float limit = esf_contenders_of(&bounds, rows.length[i], rows.step[i],
-                                              last + INDEX_BLUR * fabsf(last))
-                                .limit;
-        winner[i] |= podium[places][i] > limit + INDEX_BLUR * fabsf(limit) ? 0 : UINT32_MAX;
-    }
+    disown_near_ties(screen, &rows, &podiums, places, ranking->winner);
 }
 
 static float rank(const void *index, const esf_pairing *batch, const esf_ranking *ranking,

@@ -7,7 +7,8 @@
 enum {
     FEW_SLOTS = 512,      /* the smaller batch's estimates stay near the L1 cache */
     MANY_SLOTS = 1 << 15, /* the larger batch's would take many megabytes */
-    PAIRS_AT_ONCE = 256
+    PAIRS_AT_ONCE = 256,
+    FINEST_STEP = 64 /* times finer than the codes' step, whose error then rules */
 };
 
 /* A key is a cost above a code's index, arranged so that the lowest key wins. No cost is NaN, so
@@ -34,9 +35,9 @@ size_t esf_sieve_batch_rows(size_t slots) {
 
 esf_quantised esf_take_quantised(esf_workspace *workspace, const esf_screen *screen, size_t n) {
     esf_quantised rows = {.n = n, .stride = screen->quantised.stride};
-    rows.cells = ESF_TAKE(workspace, int16_t, (n + 2 * ESF_MOST_LANES) * rows.stride);
-    rows.step = ESF_TAKE(workspace, float, n + 2 * ESF_MOST_LANES);
-    rows.length = ESF_TAKE(workspace, float, n + 2 * ESF_MOST_LANES);
+    rows.cells = ESF_TAKE(workspace, int16_t, (n + ESF_MOST_TILE_ROWS) * rows.stride);
+    rows.step = ESF_TAKE(workspace, float, n + ESF_MOST_TILE_ROWS);
+    rows.length = ESF_TAKE(workspace, float, n + ESF_MOST_TILE_ROWS);
     return rows;
 }
 
@@ -70,13 +71,16 @@ void esf_sieve_quantise(const esf_screen *screen, const float *rows,
     const size_t n = quantised->n;
     float *restrict length = quantised->length;
     float *restrict step = quantised->step;
-    const float least_step =
-        screen->dot ? ESF_SHORTEST_LENGTH / ESF_QUANTISED_LENGTH : screen->packed.step / 64;
-    screen->kernels->quantise(rows, screen->d, screen->centre, least_step, quantised);
+    const float finest = quantised->one_step ? screen->packed.step : screen->packed.step / FINEST_STEP;
+    esf_quantised wanted = *quantised;
+    wanted.one_step &= !screen->dot; /* stretching makes the steps equal */
+    screen->kernels->quantise(rows, screen->d, screen->centre,
+                              screen->dot ? ESF_SHORTEST_LENGTH / ESF_QUANTISED_LENGTH : finest, &wanted);
     for (size_t i = 0; i < n; i++)
-        step[i] += length[i] <= ESF_LONGEST_LENGTH ? 0 : NAN;
+        step[i] += (length[i] <= ESF_LONGEST_LENGTH) & (step[i] <= ESF_LONGEST_LENGTH) ? 0 : NAN;
+    const float stretched_step = screen->lifted_length / ESF_QUANTISED_LENGTH;
     for (size_t i = 0; screen->dot && i < n; i++) {
-        step[i] *= length[i] >= ESF_SHORTEST_LENGTH ? screen->lifted_length / length[i] : NAN;
+        step[i] = (length[i] >= ESF_SHORTEST_LENGTH) & (step[i] > 0) ? stretched_step : NAN;
         length[i] = screen->lifted_length;
     }
 }

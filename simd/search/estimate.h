@@ -13,6 +13,23 @@ enum {
     TILE_BLOCKS = 2
 };
 
+/* Calls a kernel with the number of pairs as a constant if it is small: loops that short cost more
+ * than the arithmetic in them. */
+#define WITH_CONSTANT_PAIRS(job, kernel)                                                           \
+    switch ((job).codes.pairs) {                                                                   \
+    case 2:                                                                                        \
+        kernel(&(job), 2);                                                                         \
+        break;                                                                                     \
+    case 3:                                                                                        \
+        kernel(&(job), 3);                                                                         \
+        break;                                                                                     \
+    case 4:                                                                                        \
+        kernel(&(job), 4);                                                                         \
+        break;                                                                                     \
+    default:                                                                                       \
+        kernel(&(job), (job).codes.pairs);                                                         \
+    }
+
 VEC_INLINE vi32 splat_pair(const int16_t *cells) {
     int32_t pair;
     memcpy(&pair, cells, sizeof pair);

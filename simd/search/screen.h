@@ -14,8 +14,10 @@ enum {
     ESF_QUANTISED_LENGTH = 32000,
     ESF_MOST_LANES = 16,
     ESF_BLOCKS_PER_RUN = 4, /* estimates are written and read in runs of so many blocks */
-    ESF_PODIUM_COLUMNS = 64,
-    ESF_PODIUM_CODES = 512, /* a power of two */
+    ESF_PODIUM_COLUMNS = 128,
+    ESF_PODIUM_CODES = 4096,
+    ESF_PODIUM_PLACES = 3,
+    ESF_MOST_TILE_ROWS = 3 * ESF_MOST_LANES,
     ESF_BATCH_ROWS = 96     /* a multiple of every tile height and lane count */
 };
 
@@ -25,6 +27,7 @@ typedef struct esf_quantised {
     int16_t *cells;
     float *step;   /* both have room for ESF_MOST_LANES more than n */
     float *length; /* before rounding; NaN if a cell is missing */
+    bool one_step; /* all rows get the largest finite step; n is at most ESF_BATCH_ROWS */
 } esf_quantised;
 
 /* One more block, all padding, follows the last. */
@@ -59,6 +62,15 @@ typedef struct esf_sheet {
     size_t list_stride;
 } esf_sheet;
 
+/* The best codes of rows that have one step. An estimate is about -key * unit, and the key's bits
+ * under the mask are its code's index. */
+typedef struct esf_podiums {
+    size_t k;
+    float unit; /* the rows' step times the codes', which is at most 1% larger */
+    int32_t index_mask;
+    int32_t key[ESF_PODIUM_PLACES][ESF_BATCH_ROWS];
+} esf_podiums;
+
 /* Codes in groups of whole blocks. Tables are [home group][stride], and padded with NaN. */
 typedef struct esf_group_tables {
     size_t stride;               /* a whole number of runs */
@@ -92,14 +104,12 @@ typedef struct esf_screen_kernels {
      * names the codes of a sheet that has lists. */
     size_t (*select)(const esf_sheet *sheet, size_t n, const float *limit, const uint32_t *code,
                      esf_pair *pairs);
-    /* Writes each row's `places` (2 or 3) lowest estimates, as [place][ESF_BATCH_ROWS]. The lowest
-     * bits of each are replaced by the index of its code. Reads rows up to the next multiple of
-     * twice the lanes, and one more. */
-    void (*podiums)(const esf_quantised *rows, const esf_packed *codes, size_t k, size_t places,
-                    float *podium, esf_upcoming upcoming);
+    /* Writes each row's `places` (2 or 3) highest keys. Reads up to ESF_MOST_TILE_ROWS past the
+     * rows. */
+    void (*podiums)(const esf_quantised *rows, const esf_packed *codes, size_t places,
+                    esf_podiums *podiums, esf_upcoming upcoming);
     /* The product of the quantised row and code of each pair. Rows are at least twice the lanes
-     * wide. There is room for `count` rounded up to the
-     * lanes in both arrays. */
+     * wide. Both arrays have room for `count` rounded up to the lanes. */
     void (*products)(const esf_quantised *rows, const esf_quantised *codes, esf_pair *pairs,
                      size_t count, float *products);
     /* The exact cost of each pair: its distance or negated dot product. No cell is missing. Both

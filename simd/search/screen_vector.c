@@ -9,6 +9,8 @@ enum {
     MARK_BITS = 64
 };
 
+static const float STEP_PER_LENGTH = 1.0F / ESF_QUANTISED_LENGTH;
+
 VEC_INLINE vf32 centred_tail(const float *row, const float *centre, size_t j, size_t d) {
     return vf32_load_partial(row + j, d - j) - vf32_load(centre + j);
 }
@@ -48,6 +50,17 @@ VEC_INLINE void round_rows(const float *rows, size_t count, size_t d, const floa
                            centred_tail(rows + i * d, centre, j, d) * factor[i]);
 }
 
+/* Lengths are followed by a vector of room. */
+VEC_INLINE float longest_finite(float *lengths, size_t count) {
+    vf32_store(lengths + count, vf32_splat(0));
+    vf32 negated = {0};
+    for (size_t i = 0; i < count; i += VEC_LANES) {
+        const vf32 length = vf32_load(lengths + i);
+        negated = vf32_min(vf32_keep(vf32_less(length, vf32_splat(INFINITY)), -length), negated);
+    }
+    return -vf32_spread_min(negated)[0];
+}
+
 static void quantise(const float *rows, size_t d, const float *centre, float least_step,
                      const esf_quantised *quantised) {
     const esf_quantised out = *quantised;
@@ -58,10 +71,12 @@ static void quantise(const float *rows, size_t d, const float *centre, float lea
             vf32_store(out.length + i, centred_lengths(rows + i * d, VEC_LANES, d, centre));
         for (size_t i = tiled; i < end; i++)
             vf32_store(out.length + i, centred_lengths(rows + i * d, 1, d, centre));
+        if (out.one_step)
+            least_step = fmaxf(least_step, longest_finite(out.length, out.n) * STEP_PER_LENGTH);
         float factor[ESF_BATCH_ROWS];
         for (size_t i = first; i < end; i += VEC_LANES) {
             const vf32 step = vf32_max(vf32_splat(least_step),
-                                       vf32_load(out.length + i) * (1.0F / ESF_QUANTISED_LENGTH));
+                                       vf32_load(out.length + i) * STEP_PER_LENGTH);
             vf32_store(out.step + i, step);
             vf32_store(factor + (i - first), 1 / step);
         }
@@ -74,23 +89,6 @@ static void quantise(const float *rows, size_t d, const float *centre, float lea
                        out.stride);
     }
 }
-
-/* Calls a kernel with the number of pairs as a constant if it is small: loops that short cost more
- * than the arithmetic in them. */
-#define WITH_CONSTANT_PAIRS(job, kernel)                                                           \
-    switch ((job).codes.pairs) {                                                                   \
-    case 2:                                                                                        \
-        kernel(&(job), 2);                                                                         \
-        break;                                                                                     \
-    case 3:                                                                                        \
-        kernel(&(job), 3);                                                                         \
-        break;                                                                                     \
-    case 4:                                                                                        \
-        kernel(&(job), 4);                                                                         \
-        break;                                                                                     \
-    default:                                                                                       \
-        kernel(&(job), (job).codes.pairs);                                                         \
-    }
 
 /* Not inlined, or the compiler runs out of registers for the tile's addresses. */
 __attribute__((noinline)) static void estimate_full_tile(estimation *restrict job, size_t row,
