@@ -13,7 +13,7 @@ enum {
      * of two vectors 31. */
     ESF_QUANTISED_LENGTH = 32000,
     ESF_MOST_LANES = 16,
-    ESF_BLOCKS_PER_RUN = 4, /* estimates are written and read in runs of so many blocks */
+    ESF_BLOCKS_PER_RUN = 2, /* estimates are written and read in runs of so many blocks */
     ESF_PODIUM_COLUMNS = 128,
     ESF_PODIUM_CODES = 4096,
     ESF_PODIUM_PLACES = 3,

@@ -283,9 +283,9 @@ VEC_INLINE void mark_runs(const esf_sheet *sheet, size_t n, const float *limit) 
             uint64_t bits = 0;
             do {
                 run -= RUN;
-                const vf32 least = vf32_min(
-                    vf32_min(vf32_load(run), vf32_load(run + VEC_LANES)),
-                    vf32_min(vf32_load(run + 2 * VEC_LANES), vf32_load(run + 3 * VEC_LANES)));
+                vf32 least = vf32_load(run);
+                for (size_t b = 1; b < ESF_BLOCKS_PER_RUN; b++)
+                    least = vf32_min(least, vf32_load(run + b * VEC_LANES));
                 bits = 2 * bits + (vmask_bits(vf32_less(least, row_limit)) != 0);
             } while (run > start);
             *mark++ = bits;
