@@ -11,7 +11,7 @@
 
 enum {
     TERMS_PER_TASK = 1 << 20, /* some tens of microseconds: far more than handing out a task */
-    ROW_STEP = 64
+    ROW_STEP = 16             /* a whole tile on every instruction set */
 };
 
 typedef struct {

@@ -14,6 +14,9 @@ enum {
     ESF_STRATEGIES
 };
 
+/* The recent cost of a strategy that has not run yet. */
+#define ESF_UNTRIED 0.0F
+
 struct esf_codebook {
     esf_arena arena;
     esf_pairing codes;
@@ -27,7 +30,8 @@ struct esf_codebook {
 };
 
 /* Builds whichever strategies `rows` rows would repay. book->arena and book->codes are set. */
-esf_status esf_codebook_plan(esf_codebook *book, float rows, bool runner_up, esf_isa isa);
+esf_status esf_codebook_plan(esf_codebook *book, float rows, bool runner_up,
+                             const esf_context *context);
 
 /* Room for any strategy's batch out of n rows, or for the rows that it leaves over. */
 size_t esf_codebook_workspace_bytes(const esf_codebook *book, size_t n);

@@ -2,13 +2,15 @@
 
 #include "core/base/numbers.h"
 #include "core/base/random.h"
+#include "core/esfera/search.h"
 #include "core/search/sieve.h"
 
 #include <string.h>
 
 enum {
     AT_ONCE = 6, /* centres that meet the codes together: one tile of the screen */
-    CHUNK = 64   /* codes whose distances are totalled together, to draw seeds quickly */
+    FEW_COLUMNS = 8,
+    CHUNK = 64 /* codes whose distances are totalled together, to draw seeds quickly */
 };
 
 /* Groups that leave this much of the codes' spread within them overlap too much to be skipped. */
@@ -26,31 +28,21 @@ typedef struct {
     uint32_t *renumbered;
 } clustering;
 
-/* Moves to the centres from `first` on those codes that are nearer to them. */
-static void attract_codes(clustering *work, size_t first, size_t end, const esf_grouping *groups) {
+static void meet_seeds(clustering *work, const float *seeds) {
     const esf_screen *screen = work->screen;
-    work->centres.n = esf_min(end - first, AT_ONCE);
-    screen->kernels->quantise(groups->centres + first * screen->columns, screen->columns,
-                              screen->origin, screen->packed.step, &work->centres);
+    screen->kernels->quantise(seeds, screen->columns, screen->origin, screen->packed.step,
+                              &work->centres);
     screen->kernels->estimate_all(&work->centres, &screen->packed, &work->sheet, (esf_upcoming){0});
     float *restrict nearest = work->nearest;
-    uint32_t *restrict group_of_code = groups->group_of_code;
     const size_t k = screen->k;
-    for (size_t c = 0; c < work->centres.n; c++) {
+    for (size_t c = 0; c < AT_ONCE; c++) {
         const float *estimates = work->sheet.estimates + c * work->sheet.stride;
         const float own = work->centres.length[c] * work->centres.length[c] / 2;
-        const uint32_t group = (uint32_t)(first + c);
         for (size_t i = 0; i < k; i++) {
             const float distance = fabsf(estimates[i] + own);
-            group_of_code[i] ^= (group_of_code[i] ^ group) & -(uint32_t)(distance < nearest[i]);
             nearest[i] = distance < nearest[i] ? distance : nearest[i];
         }
     }
-}
-
-static void forget_centres(const clustering *work) {
-    for (size_t i = 0; i < work->screen->k; i++)
-        work->nearest[i] = INFINITY;
 }
 
 static double total_spread(const clustering *work) {
@@ -91,7 +83,7 @@ static size_t seed_centres(clustering *work, size_t rounds, const esf_grouping *
             memcpy(groups->centres + (round * AT_ONCE + seed) * screen->columns,
                    screen->points + code * screen->columns, screen->columns * sizeof(float));
         }
-        attract_codes(work, round * AT_ONCE, rounds * AT_ONCE, groups);
+        meet_seeds(work, groups->centres + round * AT_ONCE * screen->columns);
         work->spread[round] = total_spread(work);
     }
     const double tightest = work->spread[rounds - 1];
@@ -117,12 +109,13 @@ static void drop_empty_groups(const clustering *work, esf_grouping *groups) {
         groups->group_of_code[i] = work->renumbered[groups->group_of_code[i]];
 }
 
-static void move_centres(clustering *work, esf_grouping *groups) {
+static bool move_centres(const clustering *work, const esf_context *context, esf_grouping *groups) {
     const esf_screen *screen = work->screen;
     const size_t d = screen->columns;
-    forget_centres(work);
-    for (size_t first = 0; first < groups->count; first += AT_ONCE)
-        attract_codes(work, first, groups->count, groups);
+    if (esf_search(screen->points, screen->k, groups->centres, groups->count, d,
+                   ESF_METRIC_EUCLIDEAN, context,
+                   &(esf_matches){.winner = groups->group_of_code}) != ESF_OK)
+        return false;
     drop_empty_groups(work, groups);
     memset(groups->centres, 0, groups->count * d * sizeof *groups->centres);
     for (size_t i = 0; i < screen->k; i++) {
@@ -131,6 +124,7 @@ static void move_centres(clustering *work, esf_grouping *groups) {
         for (size_t j = 0; j < d; j++)
             groups->centres[group * d + j] += screen->points[i * d + j] * share;
     }
+    return true;
 }
 
 esf_grouping esf_group_codes(const esf_plan *plan, const esf_screen *screen, size_t most) {
@@ -149,7 +143,10 @@ esf_grouping esf_group_codes(const esf_plan *plan, const esf_screen *screen, siz
                            ESF_NEW(arena, uint32_t, rounds, AT_ONCE)};
     if (!arena->failed)
         groups.count = seed_centres(&work, rounds, &groups);
-    for (size_t round = 0; groups.count > 0 && round < (screen->columns <= 8 ? 4U : 2U); round++)
-        move_centres(&work, &groups);
+    /* Only in few columns do groups touch, so that their shapes are worth more rounds. */
+    for (size_t round = 0; groups.count > 0 && round < (screen->columns <= FEW_COLUMNS ? 4U : 2U);
+         round++)
+        if (!move_centres(&work, plan->context, &groups))
+            groups.count = 0;
     return groups;
 }

@@ -11,10 +11,10 @@ enum {
     MOST_GROUPS = 2048 /* the tables grow with its square */
 };
 
-static const float GROUPS_PER_ROOT = 3;    /* times the root of k: balances centres and members */
-static const float BRANCHING_COST = 110;   /* of the lists, and of mispredicting their lengths */
-static const float ONE_ROW_PENALTY = 1.7F; /* listed blocks are loaded for one row, not a tile */
-static const float PREPARATION_SHARE = 0.15F; /* of the flat strategy's time, at most */
+static const float GROUPS_PER_ROOT = 3;      /* times the root of k: balances centres and members */
+static const float BRANCHING_COST = 110;     /* of the lists, and of mispredicting their lengths */
+static const float ONE_ROW_PENALTY = 1.7F;   /* listed blocks are loaded for one row, not a tile */
+static const float PREPARATION_SHARE = 0.1F; /* of the time to beat, at most */
 
 typedef struct {
     const esf_screen *screen;
@@ -29,12 +29,19 @@ typedef struct {
     esf_pair *pairs;
 } group_work;
 
-static float search_cost(const esf_screen *screen, size_t groups, float codes, float pairs) {
-    const esf_screen_kernels *kernels = screen->kernels;
-    return esf_quantise_cost(kernels, screen->columns) + BRANCHING_COST +
-           esf_estimate_cost(kernels, screen->columns, (float)groups) +
-           esf_estimate_cost(kernels, screen->columns, codes * ONE_ROW_PENALTY) +
-           esf_decide_cost(kernels, screen->d, pairs);
+static float search_cost(const esf_screen_kernels *kernels, size_t columns, size_t groups,
+                         float codes, float pairs) {
+    return esf_quantise_cost(kernels, columns) + BRANCHING_COST +
+           esf_estimate_cost(kernels, columns, (float)groups) +
+           esf_estimate_cost(kernels, columns, codes * ONE_ROW_PENALTY) +
+           esf_decide_cost(kernels, columns, pairs);
+}
+
+/* If only a row's home group is searched. */
+static float hoped_cost(const esf_screen_kernels *kernels, size_t columns, size_t groups,
+                        size_t k) {
+    const size_t home = esf_round_up(k / groups, ESF_BLOCKS_PER_RUN * kernels->lanes);
+    return search_cost(kernels, columns, groups, (float)home, 1);
 }
 
 static void lay_out(const group_index *index, size_t n, esf_workspace *workspace,
@@ -48,7 +55,7 @@ static void lay_out(const group_index *index, size_t n, esf_workspace *workspace
     work->members.list_stride = blocks + ESF_MOST_LANES;
     work->members.list = ESF_TAKE(workspace, uint32_t, n * work->members.list_stride);
     work->members.listed = ESF_TAKE(workspace, uint32_t, n);
-    work->pairs = esf_take_pairs(workspace, &work->members, n);
+    work->pairs = ESF_TAKE(workspace, esf_pair, esf_pair_room(screen, n));
 }
 
 static size_t workspace_bytes(const void *index, size_t rows) {
@@ -71,7 +78,8 @@ static float rank(const void *argument, const esf_pairing *batch, const esf_rank
     float reach[ESF_BATCH_ROWS];
     uint32_t home[ESF_BATCH_ROWS];
 
-    esf_sieve_quantise(screen, batch->rows, &work.rows);
+    if (!esf_sieve_quantise(screen, batch->rows, &work.rows))
+        return esf_give_up(batch, ranking, esf_quantise_cost(kernels, screen->columns));
     kernels->estimate_all(&work.rows, &index->centres, &work.centres, esf_rows_after(batch));
     kernels->least(&work.centres, n, 1, at_home);
     kernels->list_home(&work.centres, n, at_home, &index->tables, home, &work.members);
@@ -84,13 +92,18 @@ static float rank(const void *argument, const esf_pairing *batch, const esf_rank
     kernels->estimate_listed(&work.rows, &index->members, &work.members);
 
     esf_sieve_contenders(screen, &work.rows, &work.members, esf_places(ranking), limit, reach);
-    const size_t pairs = kernels->select(&work.members, n, limit, index->members.code, work.pairs);
+    const size_t most = esf_most_pairs(screen, n);
+    const size_t pairs =
+        kernels->select(&work.members, n, limit, index->members.code, most, work.pairs);
+    if (pairs > most)
+        return esf_give_up(batch, ranking, esf_flat_cost(kernels, screen->columns, screen->k));
     esf_sieve_decide(screen, batch, work.pairs, pairs, ranking);
 
     size_t blocks = 0;
     for (size_t i = 0; i < n; i++)
         blocks += work.members.done[i];
-    return (float)n * search_cost(screen, index->count, (float)(blocks * kernels->lanes) / (float)n,
+    return (float)n * search_cost(kernels, screen->columns, index->count,
+                                  (float)(blocks * kernels->lanes) / (float)n,
                                   (float)pairs / (float)n);
 }
 
@@ -169,19 +182,24 @@ static void fill_tables(const esf_plan *plan, const esf_grouping *groups, group_
     index->tables.separation = separation;
 }
 
-esf_strategy esf_groups_strategy(const esf_plan *plan, const esf_screen *screen) {
-    const esf_strategy none = {0};
-    const size_t k = screen->k;
-    const float flat_cost = esf_flat_cost(screen->kernels, screen->columns, k);
-    /* Each centre meets every code as a seed, in a round of k-means, and for the tables. */
-    const float cost_per_group = 3 * (flat_cost + (float)k);
-    const float affordable = PREPARATION_SHARE * plan->rows * flat_cost / cost_per_group;
+size_t esf_groups_worth_trying(const esf_plan *plan, float cost_to_beat) {
+    const esf_screen_kernels *kernels = esf_screen_kernels_for(plan->context->isa);
+    const size_t k = plan->codes.k;
+    const size_t columns = plan->codes.d + plan->codes.dot;
+    /* Each centre meets every code as a seed, in the rounds of k-means, and for the tables. */
+    const float cost_per_group = 4 * esf_flat_cost(kernels, columns, k);
+    const float affordable = PREPARATION_SHARE * plan->rows * cost_to_beat / cost_per_group;
     const size_t wanted = esf_min(esf_min(k / FEWEST_CODES_PER_GROUP, MOST_GROUPS),
                                   (size_t)(GROUPS_PER_ROOT * sqrtf((float)k)));
     const size_t most = affordable < (float)wanted ? (size_t)affordable : wanted;
-    const float run = (float)(ESF_BLOCKS_PER_RUN * screen->kernels->lanes);
-    if (2 * most < wanted || search_cost(screen, most / 2, run, 1) > flat_cost)
-        return none;
+    const bool hopeful =
+        most >= 4 && 2 * most >= wanted && hoped_cost(kernels, columns, most / 2, k) < cost_to_beat;
+    return hopeful ? most : 0;
+}
+
+esf_strategy esf_groups_strategy(const esf_plan *plan, const esf_screen *screen, size_t most) {
+    const esf_strategy none = {0};
+    const size_t k = screen->k;
     const esf_grouping groups = esf_group_codes(plan, screen, most);
     group_index *index = ESF_NEW(plan->kept, group_index, 1, 1);
     if (groups.count < 2 || !index)
@@ -198,7 +216,7 @@ esf_strategy esf_groups_strategy(const esf_plan *plan, const esf_screen *screen)
     return (esf_strategy){index,
                           1,
                           esf_sieve_batch_rows(groups.count + k / 8),
-                          search_cost(screen, groups.count, run, 1),
+                          hoped_cost(screen->kernels, screen->columns, groups.count, k),
                           workspace_bytes,
                           rank};
 }

@@ -1,64 +1,81 @@
 /* Which strategies are worth building, from the numbers of rows, codes and columns. */
+#include "core/base/numbers.h"
 #include "core/search/codebook.h"
 #include "core/search/screen.h"
 
 #include <stdatomic.h>
 
-/* A strategy must promise to take at most this share of the time that it would replace. */
-static const float WORTHWHILE = 0.8F;
-static const float SETUP_COST = 4000; /* of a screen's allocations */
+enum {
+    FRESH_PAGE_CELLS = 1 << 17 /* from here on, a screen's memory is likely to need page faults */
+};
 
-static size_t exact_lanes(esf_isa isa) {
-    return isa == ESF_ISA_AVX512 ? 16 : isa == ESF_ISA_AVX2 || isa == ESF_ISA_AVX ? 8 : 4;
-}
+/* A strategy must promise to take at most this share of the time that it would replace. */
+static const float WORTHWHILE = 0.95F;
+static const float PROJECTION_WORTHWHILE = 0.8F; /* its promises are the least sure */
+static const float SETUP_COST = 6000;            /* of a screen's allocations */
 
 static float direct_cost(const esf_pairing *codes, esf_isa isa) {
+    const size_t lanes = isa == ESF_ISA_AVX512                       ? 16
+                         : isa == ESF_ISA_AVX2 || isa == ESF_ISA_AVX ? 8
+                                                                     : 4;
     const float d = (float)codes->d;
-    const float per_vector = codes->d <= 8 && !codes->dot   ? 0.8F * d + 0.7F
-                             : codes->d <= ESF_PARTIAL_SUMS ? d + 2
-                                                            : d + 16;
-    return (float)codes->k * per_vector / (float)exact_lanes(isa) + d / 4;
+    const float padded = (float)esf_round_up(codes->d, ESF_PARTIAL_SUMS);
+    const float per_vector = codes->d <= ESF_PARTIAL_SUMS ? 1.2F * d + 0.7F : 1.2F * padded + 20;
+    /* A term of the dot product is two operations, not three. */
+    return (codes->dot ? 0.8F : 1) * (float)codes->k * per_vector / esf_pace(lanes) + d / 3;
 }
 
-static void plan_screens(const esf_plan *plan, esf_strategy *strategies) {
-    const esf_pairing *codes = &plan->codes;
-    const float flat_cost =
-        esf_flat_cost(esf_screen_kernels_for(plan->context->isa), codes->d, codes->k);
-    const float preparation = SETUP_COST + (float)codes->k * (40 + 3 * (float)codes->d);
-    const bool groups_could_win = codes->k >= 256 && plan->rows >= 4000 && plan->direct_cost > 250;
-    if (fminf(flat_cost, esf_podium_cost(esf_screen_kernels_for(plan->context->isa),
-                                         codes->d + codes->dot, codes->k)) +
-                preparation / plan->rows >
-            WORTHWHILE * plan->direct_cost &&
-        !groups_could_win)
+/* Of a row by the better of the two plain screens, with its share of their preparation. */
+static float plain_screen_cost(const esf_plan *plan) {
+    const esf_screen_kernels *kernels = esf_screen_kernels_for(plan->context->isa);
+    const size_t k = plan->codes.k;
+    const size_t columns = plan->codes.d + plan->codes.dot;
+    const float per_cell = k * columns < FRESH_PAGE_CELLS ? 8 : 20;
+    const float preparation = SETUP_COST + (float)k * (60 + per_cell * (float)columns);
+    const float podium_cost = esf_podium_cost(kernels, columns, k, plan->rows);
+    return fminf(esf_flat_cost(kernels, columns, k), podium_cost) + preparation / plan->rows;
+}
+
+static void plan_screens(const esf_plan *plan, float cost_to_beat, esf_strategy *strategies) {
+    const float plain_cost = plain_screen_cost(plan);
+    const size_t most_groups = esf_groups_worth_trying(plan, fminf(plain_cost, cost_to_beat));
+    if (plain_cost > cost_to_beat && most_groups == 0)
         return;
-    const esf_screen *screen = esf_screen_create(plan, codes);
+    const esf_screen *screen = esf_screen_create(plan, &plan->codes);
     if (!screen)
         return;
     strategies[ESF_FLAT] = esf_flat_strategy(screen);
     strategies[ESF_PODIUM] = esf_podium_strategy(screen);
-    strategies[ESF_GROUPS] = esf_groups_strategy(plan, screen);
-    strategies[ESF_PROJECTION] = esf_projection_strategy(plan, screen, WORTHWHILE * flat_cost);
+    if (most_groups > 0)
+        strategies[ESF_GROUPS] = esf_groups_strategy(plan, screen, most_groups);
+    strategies[ESF_PROJECTION] =
+        esf_projection_strategy(plan, screen, PROJECTION_WORTHWHILE * plain_cost);
 }
 
-esf_status esf_codebook_plan(esf_codebook *book, float rows, bool runner_up, esf_isa isa) {
-    book->isa = isa;
-    book->direct_cost = direct_cost(&book->codes, isa);
-    if (isa == ESF_ISA_SCALAR || book->codes.k < 2 || rows * book->direct_cost < SETUP_COST)
+static void plan_strategies(const esf_plan *plan, esf_strategy *strategies) {
+    float cost_to_beat = WORTHWHILE * plan->direct_cost;
+    strategies[ESF_CELLS] = esf_cells_strategy(plan, fminf(cost_to_beat, plain_screen_cost(plan)));
+    if (strategies[ESF_CELLS].index)
+        cost_to_beat = fminf(cost_to_beat, WORTHWHILE * strategies[ESF_CELLS].hoped_cost);
+    plan_screens(plan, cost_to_beat, strategies);
+}
+
+esf_status esf_codebook_plan(esf_codebook *book, float rows, bool runner_up,
+                             const esf_context *context) {
+    book->isa = context->isa;
+    book->direct_cost = direct_cost(&book->codes, book->isa);
+    if (book->isa == ESF_ISA_SCALAR || book->codes.k < 2 || rows * book->direct_cost < SETUP_COST)
         return ESF_OK;
     esf_arena temporary = {0};
-    const esf_context one_thread = {.isa = isa, .threads = 1};
+    const esf_context quiet = {.isa = context->isa, .threads = context->threads};
     const esf_plan plan = {book->codes, rows,         book->direct_cost, runner_up,
-                           &one_thread, &book->arena, &temporary};
-    esf_strategy *strategies = book->strategies;
-    strategies[ESF_CELLS] = esf_cells_strategy(&plan);
-    if (!strategies[ESF_CELLS].index)
-        plan_screens(&plan, strategies);
+                           &quiet,      &book->arena, &temporary};
+    const esf_strategy *strategies = book->strategies;
+    plan_strategies(&plan, book->strategies);
     if (strategies[ESF_CELLS].index || strategies[ESF_FLAT].index)
         book->recent_cost = ESF_NEW(&book->arena, _Atomic float, ESF_STRATEGIES, 1);
     for (size_t s = 0; book->recent_cost && s < ESF_STRATEGIES; s++)
-        atomic_init(&book->recent_cost[s],
-                    strategies[s].index ? strategies[s].hoped_cost : INFINITY);
+        atomic_init(&book->recent_cost[s], strategies[s].index ? ESF_UNTRIED : INFINITY);
     book->one_row_bytes = esf_codebook_workspace_bytes(book, 1);
     const bool failed = temporary.failed || book->arena.failed;
     esf_arena_free(&temporary);

@@ -1,22 +1,22 @@
-/* The podium strategy, for few columns or codes. It keeps only each row's best estimates. If the first
- * code off the podium is out of contention, so are all behind it; the few near ties are left over.
+/* The podium strategy, for few columns or codes. It keeps only each row's best estimates. If the
+ * first code off the podium is out of contention, so are all behind it; the few near ties are left
+ * over.
  */
 #include "core/base/numbers.h"
 #include "core/search/sieve.h"
 
 enum {
-    BATCH_ROWS = 8 * ESF_BATCH_ROWS, /* so that there are enough leftovers to fill a tile */
-    FEWEST_ROWS = 12
+    BATCH_ROWS = 8 * ESF_BATCH_ROWS /* so that there are enough leftovers to fill a tile */
 };
 
 /* In units of a key: bounds the roundings on the way from a bias to a key and back. */
 static const float KEY_ROUNDING = 1024;
 
-float esf_podium_cost(const esf_screen_kernels *kernels, size_t columns, size_t k) {
-    if (columns > ESF_PODIUM_COLUMNS || k > ESF_PODIUM_CODES)
+float esf_podium_cost(const esf_screen_kernels *kernels, size_t columns, size_t k, float rows) {
+    if (columns > ESF_PODIUM_COLUMNS || k > ESF_PODIUM_CODES || rows < (float)kernels->podium_rows)
         return INFINITY;
-    return 22 +
-           (5 * (float)columns + (float)k * (0.32F * (float)columns + 2)) / (float)kernels->lanes;
+    const float racing = (float)k * (0.33F * (float)columns + 1.8F);
+    return 23 + (8 * (float)columns + racing) / esf_pace(kernels->lanes);
 }
 
 static size_t workspace_bytes(const void *index, size_t rows) {
@@ -48,10 +48,9 @@ static void write_places(const esf_pairing *part, const esf_pair *pairs, const f
     }
 }
 
-/* NaN if no row can be bounded. */
 static float shared_step(const esf_quantised *rows) {
     size_t row = 0;
-    while (row + 1 < rows->n && isnan(rows->step[row]))
+    while (isnan(rows->step[row]))
         row++;
     return rows->step[row];
 }
@@ -77,7 +76,10 @@ static void rank_part(const esf_screen *screen, const esf_pairing *part, const e
     const uint32_t last_code = (uint32_t)screen->k - 1;
     esf_quantised rows = esf_take_quantised(&workspace, screen, n);
     rows.one_step = true;
-    esf_sieve_quantise(screen, part->rows, &rows);
+    if (!esf_sieve_quantise(screen, part->rows, &rows)) {
+        esf_give_up(part, ranking, 0);
+        return;
+    }
     esf_podiums podiums;
     podiums.k = screen->k;
     podiums.unit = shared_step(&rows) * screen->packed.step;
@@ -108,11 +110,16 @@ static float rank(const void *index, const esf_pairing *batch, const esf_ranking
         const esf_ranking rest = esf_ranking_from(ranking, first);
         rank_part(screen, &part, &rest, workspace);
     }
-    return (float)batch->n * esf_podium_cost(screen->kernels, screen->columns, screen->k);
+    return (float)batch->n *
+           esf_podium_cost(screen->kernels, screen->columns, screen->k, BATCH_ROWS);
 }
 
 esf_strategy esf_podium_strategy(const esf_screen *screen) {
-    const float cost = esf_podium_cost(screen->kernels, screen->columns, screen->k);
-    return (esf_strategy){
-        cost < INFINITY ? screen : NULL, FEWEST_ROWS, BATCH_ROWS, cost, workspace_bytes, rank};
+    const float cost = esf_podium_cost(screen->kernels, screen->columns, screen->k, BATCH_ROWS);
+    return (esf_strategy){cost < INFINITY ? screen : NULL,
+                          screen->kernels->podium_rows,
+                          BATCH_ROWS,
+                          cost,
+                          workspace_bytes,
+                          rank};
 }

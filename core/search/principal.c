@@ -6,6 +6,11 @@
 #include "core/esfera/search.h"
 
 #include <math.h>
+#include <string.h>
+
+enum {
+    TRANSPOSED_AT_ONCE = 16 /* rows: one cache line of each column */
+};
 
 /* An axis that shrinks this much when the earlier ones are taken out of it is rounding noise. */
 static const double RANK_TOLERANCE = 1e-5;
@@ -18,31 +23,48 @@ typedef struct {
     double *sums, *counts;
 } centred_data;
 
-static void centre(const float *rows, float *mean, centred_data *data) {
-    const size_t n = data->n;
+static void find_means(const float *rows, const centred_data *data, float *mean) {
     const size_t d = data->d;
-    for (size_t i = 0; i < n; i++) {
+    double *restrict sums = data->sums;
+    double *restrict counts = data->counts;
+    for (const float *row = rows; row < rows + data->n * d; row += d) {
         for (size_t j = 0; j < d; j++) {
-            const bool present = !isnan(rows[i * d + j]);
-            data->sums[j] += present ? rows[i * d + j] : 0;
-            data->counts[j] += present;
+            sums[j] += isnan(row[j]) ? 0.0F : row[j];
+            counts[j] += isnan(row[j]) ? 0.0F : 1.0F;
         }
     }
     for (size_t j = 0; j < d; j++)
-        mean[j] = (float)(data->sums[j] / fmax(data->counts[j], 1));
+        mean[j] = (float)(sums[j] / fmax(counts[j], 1));
+}
+
+/* Halves cannot overflow when they are subtracted. */
+static float half_gap(float cell, float mean) {
+    return isnan(cell) ? 0 : cell / 2 - mean / 2;
+}
+
+static void centre(const float *rows, const float *mean, centred_data *data) {
+    const size_t n = data->n;
+    const size_t d = data->d;
+    float *restrict centred = data->rows;
+    int32_t largest = 0; /* the bits of a float, which compare as it does and vectorise */
     for (size_t i = 0; i < n; i++) {
         for (size_t j = 0; j < d; j++) {
-            const double size = fabs((double)rows[i * d + j] - mean[j]);
-            data->unit = size > data->unit ? size : data->unit;
+            const union {
+                float number;
+                int32_t bits;
+            } size = {fabsf(centred[i * d + j] = half_gap(rows[i * d + j], mean[j]))};
+            largest = size.bits > largest ? size.bits : largest;
         }
     }
-    const double factor = data->unit > 0 ? 1 / data->unit : 0;
-    for (size_t i = 0; i < n; i++) {
-        for (size_t j = 0; j < d; j++) {
-            const float cell = (float)(((double)rows[i * d + j] - mean[j]) * factor);
-            data->rows[i * d + j] = data->columns[j * n + i] = isnan(cell) ? 0 : cell;
-        }
-    }
+    float half_unit;
+    memcpy(&half_unit, &largest, sizeof half_unit);
+    data->unit = 2 * (double)half_unit;
+    for (size_t cell = 0; half_unit > 0 && cell < n * d; cell++)
+        centred[cell] /= half_unit;
+    for (size_t first = 0; first < n; first += TRANSPOSED_AT_ONCE)
+        for (size_t j = 0; j < d; j++)
+            for (size_t i = first; i < first + TRANSPOSED_AT_ONCE && i < n; i++)
+                data->columns[j * n + i] = centred[i * d + j];
 }
 
 double esf_precise_dot(const float *a, const float *b, size_t count) {
@@ -121,6 +143,7 @@ esf_status esf_principal_axes(const float *rows, size_t n, size_t d, const esf_c
     data.counts = ESF_NEW(&arena, double, d, 1);
     esf_status status = esf_arena_status(&arena);
     if (status == ESF_OK) {
+        find_means(rows, &data, principal->mean);
         centre(rows, principal->mean, &data);
         status = iterate(&data, &call.context, principal);
     }

@@ -1,8 +1,8 @@
 /* The projection strategy, for many columns that move together. A vector's image is its coordinates
  * on the codes' leading axes, and the length of what those leave out. Images are never further
  * apart than their originals, so a code whose image is beyond a known distance cannot win. */
-#include "core/base/isa.h"
 #include "core/base/numbers.h"
+#include "core/esfera/search.h"
 #include "core/search/axes.h"
 #include "core/search/sieve.h"
 
@@ -56,8 +56,8 @@ static void lay_out(const projection_index *index, size_t n, esf_workspace *work
     work->images = ESF_TAKE(workspace, float, n * index->images->d);
     work->image_rows = esf_take_quantised(workspace, index->images, n);
     work->sheet = esf_take_sheet(workspace, index->images, index->images->packed.blocks, n);
-    work->pairs = esf_take_pairs(workspace, &work->sheet, n);
-    work->estimates = ESF_TAKE(workspace, float, n * work->sheet.stride + ESF_MOST_LANES);
+    work->pairs = ESF_TAKE(workspace, esf_pair, esf_pair_room(index->screen, n));
+    work->estimates = ESF_TAKE(workspace, float, esf_pair_room(index->screen, n));
 }
 
 static size_t workspace_bytes(const void *index, size_t rows) {
@@ -85,13 +85,19 @@ static void project_rows(const projection_index *index, const projection_work *w
 }
 
 /* Adds the pairs whose images' estimates are below the limits to the `known` ones, and estimates
- * them in all the columns. Returns how many there are now. */
+ * them in all the columns. Returns how many there are now, which may be too many. */
 static size_t examine(const projection_index *index, const float *limit, size_t known,
                       projection_work *work) {
     const esf_screen *screen = index->screen;
     esf_pair *pairs = work->pairs + known;
     float *estimates = work->estimates + known;
-    const size_t count = screen->kernels->select(&work->sheet, work->rows.n, limit, NULL, pairs);
+    const size_t most = esf_most_pairs(screen, work->rows.n);
+    if (known > most)
+        return known;
+    const size_t count =
+        screen->kernels->select(&work->sheet, work->rows.n, limit, NULL, most - known, pairs);
+    if (known + count > most)
+        return known + count;
     screen->kernels->products(&work->rows, &index->codes, pairs, count, estimates);
     for (size_t i = 0; i < count; i++) {
         const size_t row = pairs[i].row;
@@ -125,7 +131,8 @@ static float rank(const void *argument, const esf_pairing *batch, const esf_rank
     float limit[ESF_BATCH_ROWS];
     float reach[ESF_BATCH_ROWS];
 
-    esf_sieve_quantise(index->screen, batch->rows, &work.rows);
+    if (!esf_sieve_quantise(index->screen, batch->rows, &work.rows))
+        return esf_give_up(batch, ranking, esf_quantise_cost(images->kernels, batch->d));
     project_rows(index, &work, esf_rows_after(batch), error);
     esf_sieve_quantise(images, work.images, &work.image_rows);
     images->kernels->estimate_all(&work.image_rows, &images->packed, &work.sheet,
@@ -143,6 +150,8 @@ static float rank(const void *argument, const esf_pairing *batch, const esf_rank
                                       work.image_rows.step[i], apart);
     }
     examined = examine(index, limit, examined, &work);
+    if (examined > esf_most_pairs(index->screen, n))
+        return esf_give_up(batch, ranking, search_cost(index->screen, index->axes.count, 0));
 
     for (size_t i = 0; i < n; i++)
         limit[i] = contenders_of(index, &work, places, i).limit;
@@ -163,9 +172,9 @@ static const esf_screen *screen_of_images(const esf_plan *plan, projection_index
     if (!images)
         return NULL;
     /* The axes end with a row of zeros, which leaves room for the residual. */
-    const esf_pairing onto_axes = {screen->points, index->axes.vectors, screen->k,
-                                   columns,        screen->columns,     true};
-    ESF_KERNELS(esf_exact_kernels, plan->context->isa)->scores(&onto_axes, images);
+    if (esf_scores(screen->points, screen->k, index->axes.vectors, columns, screen->columns,
+                   ESF_METRIC_DOT, plan->context, images) != ESF_OK)
+        return NULL;
     for (size_t i = 0; i < screen->k; i++) {
         const float length = screen->quantised.length[i];
         const float coordinate_error = index->axes.error * (length + ESF_SHORTEST_LENGTH / 64);

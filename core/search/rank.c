@@ -10,9 +10,10 @@
 #include <string.h>
 
 enum {
-    LEFTOVERS_AT_ONCE = 24,
+    LEFTOVERS_AT_ONCE = 48,
     DIRECT = ESF_STRATEGIES,
     FEW_ROWS = 16,
+    TRIAL_ROWS = 12,
     DIRECT_BATCH_ROWS = 1024,
     STACK_WORKSPACE_BYTES = 32 << 10
 };
@@ -49,15 +50,20 @@ static float rank_gathered(const esf_codebook *book, size_t chosen, const float 
 }
 
 /* Hands to another strategy the rows that one has left without a winner. */
-static float rank_leftovers(const esf_codebook *book, size_t chosen, const esf_pairing *batch,
+static float rank_leftovers(const esf_codebook *book, size_t failed, const esf_pairing *batch,
                             const esf_ranking *ranking, char *memory) {
     uint32_t left = 0;
     for (size_t i = 0; i < batch->n; i++)
         left += ranking->winner[i] == ESF_NO_UNIT;
+    /* The podium leaves a few near ties, which the flat screen settles. Many mean hostile data. */
+    const bool near_ties = failed == ESF_PODIUM && 2 * left < batch->n &&
+                           book->strategies[ESF_FLAT].hoped_cost < book->direct_cost;
+    const size_t chosen = near_ties ? ESF_FLAT : DIRECT;
+    const size_t at_once = near_ties ? book->strategies[ESF_FLAT].batch_rows : LEFTOVERS_AT_ONCE;
     float *gathered = (float *)memory;
     float cost = 0;
     for (size_t next = 0; left > 0;) {
-        const uint32_t count = left < LEFTOVERS_AT_ONCE ? left : LEFTOVERS_AT_ONCE;
+        const uint32_t count = (uint32_t)esf_min(left, at_once);
         size_t rows[LEFTOVERS_AT_ONCE];
         for (size_t i = 0; i < count; i++) {
             while (ranking->winner[next] != ESF_NO_UNIT)
@@ -84,17 +90,16 @@ static float rank_by(const esf_codebook *book, size_t chosen, const float *rows,
     }
     const esf_strategy *strategy = &book->strategies[chosen];
     const float cost = strategy->rank(strategy->index, &batch, ranking, (esf_workspace){memory, 0});
-    const bool near_ties =
-        chosen == ESF_PODIUM && book->strategies[ESF_FLAT].hoped_cost < book->direct_cost;
-    return cost + rank_leftovers(book, near_ties ? ESF_FLAT : DIRECT, &batch, ranking, memory);
+    return cost + rank_leftovers(book, chosen, &batch, ranking, memory);
 }
 
 static size_t cheapest(const esf_codebook *book, const float *costs, size_t rows) {
     size_t best = DIRECT;
     float least = book->direct_cost;
     for (size_t s = 0; s < ESF_STRATEGIES; s++) {
-        if (costs[s] < least && rows >= book->strategies[s].fewest_rows) {
-            least = costs[s];
+        const float cost = costs[s] == ESF_UNTRIED ? book->strategies[s].hoped_cost : costs[s];
+        if (cost < least && rows >= book->strategies[s].fewest_rows) {
+            least = cost;
             best = s;
         }
     }
@@ -103,9 +108,10 @@ static size_t cheapest(const esf_codebook *book, const float *costs, size_t rows
 
 static void learn(const esf_codebook *book, size_t chosen, float cost, float rows, float *costs) {
     for (size_t s = 0; s < ESF_STRATEGIES; s++) {
-        if (s == chosen)
-            costs[s] +=
-                (cost - costs[s]) * (rows * LEARNING_PER_ROW < 1 ? rows * LEARNING_PER_ROW : 1);
+        if (s == chosen && (costs[s] == ESF_UNTRIED || rows * LEARNING_PER_ROW >= 1))
+            costs[s] = cost;
+        else if (s == chosen)
+            costs[s] += (cost - costs[s]) * rows * LEARNING_PER_ROW;
         else if (costs[s] > book->strategies[s].hoped_cost)
             costs[s] *= 1 - rows * FORGIVING_PER_ROW;
     }
@@ -119,13 +125,20 @@ size_t esf_codebook_workspace_bytes(const esf_codebook *book, size_t n) {
     return bytes + gather_bytes(book, n);
 }
 
+static size_t batch_rows(const esf_codebook *book, size_t chosen, const float *costs) {
+    if (chosen == DIRECT)
+        return DIRECT_BATCH_ROWS;
+    const esf_strategy *strategy = &book->strategies[chosen];
+    return costs[chosen] == ESF_UNTRIED ? esf_max(strategy->fewest_rows, TRIAL_ROWS)
+                                        : strategy->batch_rows;
+}
+
 /* `weight` is how many rows each of these stands for when the costs are learned. */
 static void rank_batches(const esf_codebook *book, const float *rows, size_t n,
                          const esf_ranking *ranking, float weight, float *costs, void *memory) {
     for (size_t first = 0, count; first < n; first += count) {
         const size_t chosen = cheapest(book, costs, n - first);
-        count = esf_min(n - first,
-                        chosen == DIRECT ? DIRECT_BATCH_ROWS : book->strategies[chosen].batch_rows);
+        count = esf_min(n - first, batch_rows(book, chosen, costs));
         const esf_ranking part = esf_ranking_from(ranking, first);
         const float cost =
             rank_by(book, chosen, rows + first * book->codes.d, count, &part, memory);

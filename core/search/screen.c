@@ -30,15 +30,15 @@ const esf_screen_kernels *esf_screen_kernels_for(esf_isa isa) {
 }
 
 float esf_quantise_cost(const esf_screen_kernels *kernels, size_t columns) {
-    return 12 + 3 * (float)columns / (float)kernels->lanes;
+    return 12 + 3 * (float)columns / esf_pace(kernels->lanes);
 }
 
 float esf_estimate_cost(const esf_screen_kernels *kernels, size_t columns, float codes) {
-    return 20 + codes * (0.3F * (float)columns + 3) / (float)kernels->lanes;
+    return 20 + codes * (0.35F * (float)columns + 3.6F) / esf_pace(kernels->lanes);
 }
 
 float esf_decide_cost(const esf_screen_kernels *kernels, size_t d, float pairs) {
-    return pairs * (22 + 2 * (float)d / (float)kernels->lanes);
+    return pairs * (22 + 2 * (float)d / esf_pace(kernels->lanes));
 }
 
 float esf_flat_cost(const esf_screen_kernels *kernels, size_t columns, size_t k) {
@@ -151,6 +151,7 @@ const esf_screen *esf_screen_create(const esf_plan *plan, const esf_pairing *cod
                            codes->d,
                            columns,
                            codes->dot,
+                           plan->direct_cost,
                            centre,
                            centre + columns + ESF_MOST_LANES,
                            .points = points};

@@ -11,6 +11,7 @@ typedef struct esf_screen {
     size_t k, d;
     size_t columns; /* d, and one more under the dot product */
     bool dot;
+    float direct_cost;
     const float *centre, *origin; /* the latter is all zeros */
     esf_bounds bounds;
     float lifted_length; /* of every code and row, under the dot product */
@@ -39,7 +40,7 @@ float esf_estimate_cost(const esf_screen_kernels *kernels, size_t columns, float
 float esf_decide_cost(const esf_screen_kernels *kernels, size_t d, float pairs);
 /* Of all three, with one survivor. */
 float esf_flat_cost(const esf_screen_kernels *kernels, size_t columns, size_t k);
-/* Likewise by the podium strategy; infinite if that cannot take such codes. */
-float esf_podium_cost(const esf_screen_kernels *kernels, size_t columns, size_t k);
+/* Likewise by the podium strategy, among so many rows; infinite if it cannot take such codes. */
+float esf_podium_cost(const esf_screen_kernels *kernels, size_t columns, size_t k, float rows);
 
 #endif

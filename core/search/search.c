@@ -12,8 +12,6 @@ enum {
 };
 
 static const float VERY_MANY_ROWS = 1e7F;
-/* Waking other threads takes tens of microseconds, so a task should cost no less. */
-static const float LEAST_TASK_COST = 2e5F;
 
 typedef struct {
     const esf_codebook *book;
@@ -51,13 +49,15 @@ static esf_status search_task(void *argument, const esf_task *task) {
 static esf_status search(const esf_codebook *book, const float *rows, size_t n,
                          const esf_context *context, const esf_matches *matches) {
     search_job job = {book, rows, n, MOST_TASK_ROWS, matches};
-    if (n <= TASK_ROW_STEP)
+    const bool one_thread =
+        n <= TASK_ROW_STEP || (float)n * book->direct_cost < 2 * ESF_LEAST_TASK_COST;
+    if (one_thread && n <= MOST_TASK_ROWS)
         return n > 0 ? search_rows(&job, 0, n) : ESF_OK;
     esf_context resolved = context ? *context : (esf_context){0};
     resolved.isa = book->isa;
     ESF_TRY(esf_context_resolve(&resolved, &resolved));
-    const size_t fewest_rows = (size_t)(LEAST_TASK_COST / book->direct_cost) + 1;
-    if (n < 2 * fewest_rows)
+    const size_t fewest_rows = (size_t)(ESF_LEAST_TASK_COST / book->direct_cost) + 1;
+    if (one_thread)
         resolved.threads = 1;
     if (resolved.threads > 1) {
         const size_t share = esf_max(n / (resolved.threads * TASKS_PER_THREAD), fewest_rows);
@@ -66,8 +66,8 @@ static esf_status search(const esf_codebook *book, const float *rows, size_t n,
     return esf_parallel_for(&resolved, NULL, esf_divide_up(n, job.task_rows), search_task, &job);
 }
 
-static esf_status prepare(const esf_pairing *codes, size_t expected_rows, esf_isa isa,
-                          esf_codebook **codebook) {
+static esf_status prepare(const esf_pairing *codes, size_t expected_rows,
+                          const esf_context *context, esf_codebook **codebook) {
     esf_arena arena = {0};
     esf_codebook *book = ESF_NEW(&arena, esf_codebook, 1, 1);
     const float *copy = esf_arena_copy(&arena, codes->codes, codes->k * codes->d, sizeof *copy);
@@ -77,8 +77,8 @@ static esf_status prepare(const esf_pairing *codes, size_t expected_rows, esf_is
     }
     *book = (esf_codebook){.arena = arena, .codes = *codes};
     book->codes.codes = copy;
-    const esf_status status =
-        esf_codebook_plan(book, expected_rows ? (float)expected_rows : VERY_MANY_ROWS, true, isa);
+    const esf_status status = esf_codebook_plan(
+        book, expected_rows ? (float)expected_rows : VERY_MANY_ROWS, true, context);
     if (status == ESF_OK)
         *codebook = book;
     else
@@ -93,7 +93,7 @@ esf_status esf_codebook_prepare(const float *codes, size_t k, size_t d, esf_metr
     const esf_pairing pairing = {NULL, codes, 0, k, d, metric == ESF_METRIC_DOT};
     esf_call call;
     ESF_TRY(esf_call_begin(&call, context));
-    return esf_call_end(&call, prepare(&pairing, expected_rows, call.context.isa, codebook));
+    return esf_call_end(&call, prepare(&pairing, expected_rows, &call.context, codebook));
 }
 
 esf_status esf_codebook_search(const esf_codebook *codebook, const float *rows, size_t n,
@@ -118,7 +118,7 @@ esf_status esf_search(const float *rows, size_t n, const float *codes, size_t k,
     ESF_TRY(esf_call_begin(&call, context));
     esf_codebook book = {.codes = {NULL, codes, 0, k, d, metric == ESF_METRIC_DOT}};
     esf_status status =
-        esf_codebook_plan(&book, (float)n, n > 0 && wants_runner_up(matches), call.context.isa);
+        esf_codebook_plan(&book, (float)n, n > 0 && wants_runner_up(matches), &call.context);
     if (status == ESF_OK)
         status = search(&book, rows, n, &call.context, matches);
     esf_arena_free(&book.arena);

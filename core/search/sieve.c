@@ -1,6 +1,7 @@
 #include "core/search/sieve.h"
 
 #include "core/base/numbers.h"
+#include "core/esfera/search.h"
 
 #include <string.h>
 
@@ -8,6 +9,7 @@ enum {
     FEW_SLOTS = 512,      /* the smaller batch's estimates stay near the L1 cache */
     MANY_SLOTS = 1 << 15, /* the larger batch's would take many megabytes */
     PAIRS_AT_ONCE = 256,
+    SPARE_ROWS = 2,  /* so that one hard row does not sink a small batch */
     FINEST_STEP = 64 /* times finer than the codes' step, whose error then rules */
 };
 
@@ -62,20 +64,33 @@ esf_sheet esf_new_sheet(esf_arena *arena, const esf_screen *screen, size_t block
     return esf_take_sheet(&workspace, screen, blocks, n);
 }
 
-esf_pair *esf_take_pairs(esf_workspace *workspace, const esf_sheet *sheet, size_t n) {
-    return ESF_TAKE(workspace, esf_pair, n * sheet->stride + ESF_MOST_LANES);
+size_t esf_most_pairs(const esf_screen *screen, size_t n) {
+    const float share = screen->direct_cost / 2 / esf_decide_cost(screen->kernels, screen->d, 1);
+    return (n + SPARE_ROWS) * (2 + (size_t)share);
 }
 
-void esf_sieve_quantise(const esf_screen *screen, const float *rows,
+size_t esf_pair_room(const esf_screen *screen, size_t n) {
+    return esf_min(n * screen->k, esf_most_pairs(screen, n) + screen->k) + ESF_MOST_LANES;
+}
+
+float esf_give_up(const esf_pairing *batch, const esf_ranking *ranking, float row_cost) {
+    for (size_t i = 0; i < batch->n; i++)
+        ranking->winner[i] = ESF_NO_UNIT;
+    return (float)batch->n * row_cost;
+}
+
+bool esf_sieve_quantise(const esf_screen *screen, const float *rows,
                         const esf_quantised *quantised) {
     const size_t n = quantised->n;
     float *restrict length = quantised->length;
     float *restrict step = quantised->step;
-    const float finest = quantised->one_step ? screen->packed.step : screen->packed.step / FINEST_STEP;
+    const float finest =
+        quantised->one_step ? screen->packed.step : screen->packed.step / FINEST_STEP;
     esf_quantised wanted = *quantised;
     wanted.one_step &= !screen->dot; /* stretching makes the steps equal */
     screen->kernels->quantise(rows, screen->d, screen->centre,
-                              screen->dot ? ESF_SHORTEST_LENGTH / ESF_QUANTISED_LENGTH : finest, &wanted);
+                              screen->dot ? ESF_SHORTEST_LENGTH / ESF_QUANTISED_LENGTH : finest,
+                              &wanted);
     for (size_t i = 0; i < n; i++)
         step[i] += (length[i] <= ESF_LONGEST_LENGTH) & (step[i] <= ESF_LONGEST_LENGTH) ? 0 : NAN;
     const float stretched_step = screen->lifted_length / ESF_QUANTISED_LENGTH;
@@ -83,6 +98,10 @@ void esf_sieve_quantise(const esf_screen *screen, const float *rows,
         step[i] = (length[i] >= ESF_SHORTEST_LENGTH) & (step[i] > 0) ? stretched_step : NAN;
         length[i] = screen->lifted_length;
     }
+    uint32_t bounded = 0;
+    for (size_t i = 0; i < n; i++)
+        bounded += step[i] > 0;
+    return 2 * bounded >= n;
 }
 
 esf_upcoming esf_rows_after(const esf_pairing *batch) {

@@ -12,11 +12,17 @@ esf_sheet esf_take_sheet(esf_workspace *workspace, const esf_screen *screen, siz
                          size_t n);
 /* Its estimates are NULL if the arena has failed. */
 esf_sheet esf_new_sheet(esf_arena *arena, const esf_screen *screen, size_t blocks, size_t n);
-/* Room for a pair for each estimate of the sheet. */
-esf_pair *esf_take_pairs(esf_workspace *workspace, const esf_sheet *sheet, size_t n);
 
-/* A row that cannot be bounded gets a step of NaN, and so no survivors. */
-void esf_sieve_quantise(const esf_screen *screen, const float *rows,
+/* With more survivors than this, n rows are better searched directly. */
+size_t esf_most_pairs(const esf_screen *screen, size_t n);
+/* Room for those, and for one more row's. */
+size_t esf_pair_room(const esf_screen *screen, size_t n);
+
+/* Leaves the whole batch without winners, and returns the cost so far: `row_cost` for each row. */
+float esf_give_up(const esf_pairing *batch, const esf_ranking *ranking, float row_cost);
+
+/* A row that cannot be bounded gets a step of NaN, and so no survivors. False if most cannot. */
+bool esf_sieve_quantise(const esf_screen *screen, const float *rows,
                         const esf_quantised *quantised);
 
 /* The rows that are likely to follow a batch. */

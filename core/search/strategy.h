@@ -9,6 +9,14 @@
 #include "core/base/arena.h"
 #include "simd/search/exact.h"
 
+/* Waking other threads takes tens of microseconds, so a task should cost no less. */
+#define ESF_LEAST_TASK_COST 2e5F
+
+/* How many times faster than one lane a vector is. CPUs run fewer 512-bit operations a cycle. */
+static inline float esf_pace(size_t lanes) {
+    return lanes == 16 ? 10 : (float)lanes;
+}
+
 /* Hands out pieces of one block of memory. With no block, it only measures. */
 typedef struct esf_workspace {
     char *memory;
@@ -56,10 +64,13 @@ typedef struct esf_plan {
 
 struct esf_screen;
 
-esf_strategy esf_cells_strategy(const esf_plan *plan);
+esf_strategy esf_cells_strategy(const esf_plan *plan, float cost_to_beat);
 esf_strategy esf_podium_strategy(const struct esf_screen *screen);
 esf_strategy esf_flat_strategy(const struct esf_screen *screen);
-esf_strategy esf_groups_strategy(const esf_plan *plan, const struct esf_screen *screen);
+/* How many groups to try for; 0 if they could not beat this cost or repay their preparation. */
+size_t esf_groups_worth_trying(const esf_plan *plan, float cost_to_beat);
+esf_strategy esf_groups_strategy(const esf_plan *plan, const struct esf_screen *screen,
+                                 size_t most);
 esf_strategy esf_projection_strategy(const esf_plan *plan, const struct esf_screen *screen,
                                      float cost_to_beat);
 

@@ -6,9 +6,9 @@
 #include "simd/search/exact.h"
 
 enum {
-    ESF_CELL_COLUMNS = 3,
+    ESF_CELL_COLUMNS = 4,
     ESF_CELL_LEVELS = 12,
-    ESF_MOST_RIVALS = 48,
+    ESF_MOST_RIVALS = 24,
     ESF_CELL_BATCH_ROWS = 256
 };
 
@@ -16,11 +16,12 @@ typedef struct esf_box {
     float low[ESF_CELL_COLUMNS], high[ESF_CELL_COLUMNS];
 } esf_box;
 
-/* Codes by rising index. Each array may be read a vector past `count`. */
+/* Codes by rising index. Each column is followed by a vector of infinities. */
 typedef struct esf_candidates {
     size_t count;
     float *column[ESF_CELL_COLUMNS];
     uint32_t *code;
+    uint32_t *place; /* scratch */
 } esf_candidates;
 
 /* Level l cuts each cell of the level above into fan[l] along column l % d. */
@@ -36,7 +37,8 @@ typedef struct esf_cell_tree {
 typedef struct esf_cell_kernels {
     size_t lanes;
     /* Copies the candidates, except those that `rank` (1 or 2) rivals beat all over the box. The
-     * rivals are up to `rivals` evenly spaced candidates. `to` may be `from`. */
+     * rivals are up to `rivals` (a multiple of the lanes) candidates near the box. `to` may be
+     * `from`. */
     void (*filter)(const esf_candidates *from, size_t d, const esf_box *box, size_t rivals,
                    size_t rank, esf_candidates *to);
     /* Ranks up to ESF_CELL_BATCH_ROWS rows by distance, and returns how many blocks that took. A
@@ -46,6 +48,6 @@ typedef struct esf_cell_kernels {
 } esf_cell_kernels;
 
 extern const esf_cell_kernels esf_cell_kernels_sse2, esf_cell_kernels_avx, esf_cell_kernels_avx2,
-    esf_cell_kernels_avx512, esf_cell_kernels_neon;
+    esf_cell_kernels_neon;
 
 #endif

@@ -3,61 +3,92 @@
 #include "simd/search/narrow.h"
 
 /* A rival must be nearer by more than the rounding of two distances and of this test, which in
- * three columns is under 2^-20, and by more than all that underflow can lose. */
+ * four columns is under 2^-20, and by more than all that underflow can lose. */
 static const float RIVAL_HANDICAP = 1 + 0x1p-18F;
 static const float UNDERFLOW_MARGIN = 0x1p-120F;
 
 /* Squared distances, along each column, to the box's low and high faces. */
 typedef struct {
-    float to_low[ESF_CELL_COLUMNS], to_high[ESF_CELL_COLUMNS];
-} rival;
+    vf32 to_low[ESF_CELL_COLUMNS], to_high[ESF_CELL_COLUMNS];
+} face_distances;
 
-VEC_INLINE size_t choose_rivals(const esf_candidates *from, size_t d, const esf_box *box,
-                                size_t wanted, rival *rivals) {
-    const size_t count = wanted < from->count ? wanted : from->count;
-    const size_t spacing = from->count / count;
-    for (size_t i = 0; i < count; i++) {
-        for (size_t j = 0; j < d; j++) {
-            const float z = from->column[j][i * spacing + spacing / 2];
-            rivals[i].to_low[j] = (box->low[j] - z) * (box->low[j] - z) * RIVAL_HANDICAP;
-            rivals[i].to_high[j] = (box->high[j] - z) * (box->high[j] - z) * RIVAL_HANDICAP;
-        }
+VEC_INLINE face_distances measure_faces(const vf32 *columns, size_t d, const esf_box *box,
+                                        float factor) {
+    face_distances faces = {0};
+    for (size_t j = 0; j < d; j++) {
+        faces.to_low[j] = (box->low[j] - columns[j]) * (box->low[j] - columns[j]) * factor;
+        faces.to_high[j] = (box->high[j] - columns[j]) * (box->high[j] - columns[j]) * factor;
     }
-    return count;
+    return faces;
+}
+
+/* In each lane, the candidate nearest to the box out of every `spacing`th from `first` on. */
+VEC_INLINE face_distances choose_rivals(const esf_candidates *from, size_t d, const esf_box *box,
+                                        size_t first, size_t spacing) {
+    vf32 nearest = vf32_splat(INFINITY);
+    vf32 chosen[ESF_CELL_COLUMNS];
+    for (size_t j = 0; j < d; j++)
+        chosen[j] = nearest;
+    for (; first < from->count; first += spacing) {
+        vf32 squared = {0};
+        for (size_t j = 0; j < d; j++) {
+            const vf32 w = vf32_load(from->column[j] + first);
+            const vf32 gap = vf32_max(vf32_max(box->low[j] - w, w - box->high[j]), vf32_splat(0));
+            squared = vf32_loose_madd(gap, gap, squared);
+        }
+        const vmask nearer = vf32_less(squared, nearest);
+        nearest = vf32_min(squared, nearest);
+        for (size_t j = 0; j < d; j++)
+            chosen[j] = vf32_select(nearer, vf32_load(from->column[j] + first), chosen[j]);
+    }
+    return measure_faces(chosen, d, box, RIVAL_HANDICAP);
 }
 
 /* A rival's lead is concave in each coordinate of the row, so it is least at a corner of the box,
  * and each column can pick its worse face alone. */
+VEC_INLINE vf32 count_defeats(const face_distances *own, const face_distances *rivals, size_t d) {
+    vf32 defeats = {0};
+    VEC_UNROLL
+    for (size_t z = 0; z < VEC_LANES; z++) {
+        vf32 lead = {0};
+        for (size_t j = 0; j < d; j++) {
+            const vf32 least = vf32_min(own->to_low[j] - ((const float *)&rivals->to_low[j])[z],
+                                        own->to_high[j] - ((const float *)&rivals->to_high[j])[z]);
+            lead = j > 0 ? lead + least : least;
+        }
+        defeats += vf32_keep(vf32_less(vf32_splat(UNDERFLOW_MARGIN), lead), vf32_splat(1));
+    }
+    return defeats;
+}
+
 VEC_INLINE void filter_by(const esf_candidates *source, size_t d, const esf_box *box, size_t wanted,
                           size_t rank, esf_candidates *target) {
     const esf_candidates from = *source;
     const esf_candidates to = *target;
-    rival rivals[ESF_MOST_RIVALS];
-    const size_t rival_count = choose_rivals(&from, d, box, wanted, rivals);
+    face_distances rivals[ESF_MOST_RIVALS / VEC_LANES];
+    size_t vectors = 0;
+    for (size_t first = 0; first < wanted && first < from.count; first += VEC_LANES)
+        rivals[vectors++] = choose_rivals(&from, d, box, first, wanted);
     size_t kept = 0;
     for (size_t first = 0; first < from.count; first += VEC_LANES) {
-        vf32 to_low[ESF_CELL_COLUMNS];
-        vf32 to_high[ESF_CELL_COLUMNS];
-        for (size_t j = 0; j < d; j++) {
-            const vf32 w = vf32_load(from.column[j] + first);
-            to_low[j] = (box->low[j] - w) * (box->low[j] - w);
-            to_high[j] = (box->high[j] - w) * (box->high[j] - w);
-        }
-        vf32 defeats = {0};
-        for (const rival *z = rivals; z < rivals + rival_count; z++) {
-            vf32 lead = vf32_min(to_low[0] - z->to_low[0], to_high[0] - z->to_high[0]);
-            for (size_t j = 1; j < d; j++)
-                lead += vf32_min(to_low[j] - z->to_low[j], to_high[j] - z->to_high[j]);
-            defeats += vf32_keep(vf32_less(vf32_splat(UNDERFLOW_MARGIN), lead), vf32_splat(1));
-        }
-        const unsigned alive = vmask_bits(vf32_less(defeats, vf32_splat((float)rank)));
-        for (size_t lane = 0; alive && lane < VEC_LANES && first + lane < from.count; lane++) {
-            for (size_t j = 0; j < d; j++)
-                to.column[j][kept] = from.column[j][first + lane];
-            to.code[kept] = from.code[first + lane];
-            kept += alive >> lane & 1;
-        }
+        vf32 columns[ESF_CELL_COLUMNS];
+        for (size_t j = 0; j < d; j++)
+            columns[j] = vf32_load(from.column[j] + first);
+        const face_distances own = measure_faces(columns, d, box, 1);
+        vf32 defeats = vf32_keep(vf32_equal(columns[0], vf32_splat(INFINITY)), columns[0]);
+        for (size_t v = 0; v < vectors; v++)
+            defeats += count_defeats(&own, &rivals[v], d);
+        for (unsigned alive = vmask_bits(vf32_less(defeats, vf32_splat((float)rank))); alive;
+             alive &= alive - 1)
+            to.place[kept++] = (uint32_t)first + (uint32_t)__builtin_ctz(alive);
     }
+    for (size_t i = 0; i < kept; i++) {
+        for (size_t j = 0; j < d; j++)
+            to.column[j][i] = from.column[j][to.place[i]];
+        to.code[i] = from.code[to.place[i]];
+    }
+    for (size_t j = 0; j < d; j++)
+        vf32_store(to.column[j] + kept, vf32_splat(INFINITY));
     target->count = kept;
 }
 
@@ -67,8 +98,10 @@ static void filter(const esf_candidates *from, size_t d, const esf_box *box, siz
         filter_by(from, 1, box, rivals, rank, to);
     else if (d == 2)
         filter_by(from, 2, box, rivals, rank, to);
-    else
+    else if (d == 3)
         filter_by(from, 3, box, rivals, rank, to);
+    else
+        filter_by(from, 4, box, rivals, rank, to);
 }
 
 /* A level at a time, so that the rows' chains of loads overlap. */
@@ -142,7 +175,8 @@ static size_t rank(const esf_cell_tree *tree, const esf_pairing *pairing,
                    const esf_ranking *ranking) {
     return pairing->d == 1   ? rank_columns(tree, pairing, 1, ranking)
            : pairing->d == 2 ? rank_columns(tree, pairing, 2, ranking)
-                             : rank_columns(tree, pairing, 3, ranking);
+           : pairing->d == 3 ? rank_columns(tree, pairing, 3, ranking)
+                             : rank_columns(tree, pairing, 4, ranking);
 }
 
 const esf_cell_kernels VEC_NAME(esf_cell_kernels) = {VEC_LANES, filter, rank};

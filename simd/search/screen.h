@@ -18,7 +18,7 @@ enum {
     ESF_PODIUM_CODES = 4096,
     ESF_PODIUM_PLACES = 3,
     ESF_MOST_TILE_ROWS = 3 * ESF_MOST_LANES,
-    ESF_BATCH_ROWS = 96     /* a multiple of every tile height and lane count */
+    ESF_BATCH_ROWS = 96 /* a multiple of every tile height and lane count */
 };
 
 /* Row i is about step[i] * cells[i * stride...]. */
@@ -80,6 +80,7 @@ typedef struct esf_group_tables {
 
 typedef struct esf_screen_kernels {
     size_t lanes;
+    size_t podium_rows; /* in one tile */
     /* Quantises rows - centre, with steps of at least least_step. The centre is zero-padded to the
      * stride. */
     void (*quantise)(const float *rows, size_t d, const float *centre, float least_step,
@@ -101,9 +102,9 @@ typedef struct esf_screen_kernels {
                             const float *reach, const float *limit, const esf_group_tables *groups,
                             const esf_sheet *sheet);
     /* Writes the pairs whose estimates are below limit[row], and returns their number. `code`
-     * names the codes of a sheet that has lists. */
+     * names the codes of a sheet that has lists. Past `most`, it stops at the end of a row. */
     size_t (*select)(const esf_sheet *sheet, size_t n, const float *limit, const uint32_t *code,
-                     esf_pair *pairs);
+                     size_t most, esf_pair *pairs);
     /* Writes each row's `places` (2 or 3) highest keys. Reads up to ESF_MOST_TILE_ROWS past the
      * rows. */
     void (*podiums)(const esf_quantised *rows, const esf_packed *codes, size_t places,

@@ -75,8 +75,8 @@ static void quantise(const float *rows, size_t d, const float *centre, float lea
             least_step = fmaxf(least_step, longest_finite(out.length, out.n) * STEP_PER_LENGTH);
         float factor[ESF_BATCH_ROWS];
         for (size_t i = first; i < end; i += VEC_LANES) {
-            const vf32 step = vf32_max(vf32_splat(least_step),
-                                       vf32_load(out.length + i) * STEP_PER_LENGTH);
+            const vf32 step =
+                vf32_max(vf32_splat(least_step), vf32_load(out.length + i) * STEP_PER_LENGTH);
             vf32_store(out.step + i, step);
             vf32_store(factor + (i - first), 1 / step);
         }
@@ -294,12 +294,12 @@ VEC_INLINE void mark_runs(const esf_sheet *sheet, size_t n, const float *limit) 
 }
 
 static size_t select_pairs(const esf_sheet *source, size_t n, const float *limit,
-                           const uint32_t *code, esf_pair *pairs) {
+                           const uint32_t *code, size_t most, esf_pair *pairs) {
     const esf_sheet sheet = *source;
     mark_runs(&sheet, n, limit);
     const uint64_t *mark = sheet.marks;
     esf_pair *pair = pairs;
-    for (uint32_t row = 0; row < n; row++) {
+    for (uint32_t row = 0; row < n && (size_t)(pair - pairs) <= most; row++) {
         const float *estimates = sheet.estimates + row * sheet.stride;
         const vf32 x = vf32_splat(limit[row]);
         const size_t runs = sheet.done[row] / ESF_BLOCKS_PER_RUN;
@@ -375,5 +375,5 @@ static void exact_costs(const esf_pairing *source, esf_pair *pairs, size_t count
 }
 
 const esf_screen_kernels VEC_NAME(esf_screen_kernels) = {
-    VEC_LANES,       quantise,     estimate_all, estimate_listed, least_estimates, list_home,
-    list_neighbours, select_pairs, find_podiums, pair_products,   exact_costs};
+    VEC_LANES, PODIUM_ROWS,     quantise,     estimate_all, estimate_listed, least_estimates,
+    list_home, list_neighbours, select_pairs, find_podiums, pair_products,   exact_costs};

@@ -3,6 +3,7 @@
 #include "core/base/numbers.h"
 #include "core/base/random.h"
 #include "core/search/codebook.h"
+#include "core/search/screen.h"
 #include "tests/support/harness.h"
 
 #include <math.h>
@@ -80,8 +81,9 @@ static void lattice(scene *s) {
 static void far_outliers(scene *s) {
     const int exponent = (int)esf_random_below(&s->random, 24);
     *any_code(s) = ldexpf(1, exponent);
-    for (size_t i = 0; i < ROWS; i += 3)
-        s->rows[i * s->d] = ldexpf(i % 2 ? 1 : -1, (int)i);
+    const size_t spacing = 3 + esf_random_below(&s->random, 2) * 57;
+    for (size_t i = 0; i < ROWS; i += spacing)
+        s->rows[i * s->d] = ldexpf(i % 2 ? 1 : -1, (int)(spacing > 3 ? i / 10 : i));
 }
 
 static void huge_offset(scene *s) {
@@ -106,8 +108,8 @@ static void extreme_scale(scene *s) {
 
 static void odd_cells(scene *s) {
     const float odd[] = {NAN, INFINITY, -INFINITY, 1e-42F, -0.0F, 3e38F};
-    for (size_t i = 0; i < ROWS; i += 2)
-        s->rows[i * s->d + i % s->d] = odd[i / 2 % ESF_COUNT_OF(odd)];
+    for (size_t i = 0; i < ROWS; i += 3)
+        s->rows[i * s->d + i % s->d] = odd[i / 3 % ESF_COUNT_OF(odd)];
     memset(s->rows + s->d, 0, s->d * sizeof(float));
 }
 
@@ -171,26 +173,44 @@ static size_t check_strategy(const esf_strategy *strategy, const esf_pairing *al
     return ranked;
 }
 
+/* A plan for so many rows, and so slow a direct search, that every strategy is built and none gives
+ * up for having too many survivors. */
+static void build_strategies(const esf_plan *plan, esf_strategy *strategies) {
+    const esf_screen *screen = esf_screen_create(plan, &plan->codes);
+    strategies[ESF_CELLS] = esf_cells_strategy(plan, INFINITY);
+    if (!screen)
+        return;
+    strategies[ESF_FLAT] = esf_flat_strategy(screen);
+    strategies[ESF_PODIUM] = esf_podium_strategy(screen);
+    strategies[ESF_GROUPS] = esf_groups_strategy(plan, screen, screen->k / 10 + 2);
+    if (screen->d > 100)
+        strategies[ESF_PROJECTION] = esf_projection_strategy(plan, screen, INFINITY);
+}
+
 static void check_scene(const scene *s, bool dot, bool runner_up, size_t ranked[ESF_STRATEGIES]) {
     const esf_pairing all = {s->rows, s->codes, ROWS, s->k, s->d, dot};
     answers expected;
     const esf_ranking reference = ranking_into(&expected, 0, true);
     esf_exact_kernels_scalar.rank(&all, &reference);
     for (esf_isa isa = ESF_ISA_SSE2; isa < ESF_ISA_COUNT; isa++) {
-        esf_codebook book = {.codes = all};
-        if (esf_isa_supported(isa))
-            REQUIRE_OK(esf_codebook_plan(&book, 1e5F, runner_up, isa));
+        if (!esf_isa_supported(isa))
+            continue;
+        esf_arena arena = {0};
+        const esf_context context = {.isa = isa, .threads = 1};
+        const float slow = 2 * (float)(s->k * (s->d + 30));
+        esf_strategy strategies[ESF_STRATEGIES] = {0};
+        build_strategies(&(esf_plan){all, 1e6F, slow, runner_up, &context, &arena, &arena},
+                         strategies);
         for (size_t which = 0; which < ESF_STRATEGIES; which++)
-            if (book.strategies[which].index)
-                ranked[which] +=
-                    check_strategy(&book.strategies[which], &all, runner_up, &expected);
-        esf_arena_free(&book.arena);
+            if (strategies[which].index)
+                ranked[which] += check_strategy(&strategies[which], &all, runner_up, &expected);
+        esf_arena_free(&arena);
     }
 }
 
 static void attack(void (*spoil)(scene *)) {
-    static const size_t shapes[][2] = {{300, 1},  {400, 2},  {333, 3},  {1500, 5},
-                                       {700, 16}, {450, 37}, {260, 150}};
+    static const size_t shapes[][2] = {{300, 1}, {400, 2},  {333, 3},  {200, 4},  {2, 4},
+                                       {7, 9},   {1500, 5}, {700, 16}, {450, 37}, {260, 150}};
     const char *more = getenv("ESFERA_TEST_ROUNDS");
     const uint64_t rounds = more ? strtoull(more, NULL, 10) : 4;
     size_t ranked[ESF_STRATEGIES] = {0};
