@@ -1,6 +1,6 @@
 /* The screen with rows across the lanes. Each lane keeps only its row's best estimates, so nothing
  * is stored or searched afterwards, which is most of the cost with few columns. The rows share one
- * step, so an estimate can stay an integer: a key is its negation, with the code in the low bits. */
+ * step, so an estimate can stay an integer. A key is its negation, with the code's index below. */
 #ifndef ESF_SIMD_SEARCH_PODIUM_H
 #define ESF_SIMD_SEARCH_PODIUM_H
 
@@ -111,7 +111,8 @@ static void find_podiums(const esf_quantised *rows, const esf_packed *codes, siz
     job.index_mask = podiums->index_mask;
     set_starts(&job, podiums->unit);
     const size_t bytes_per_race = upcoming.bytes / rows->n * PODIUM_ROWS;
-    const size_t steps = (job.k + PODIUM_CODES_AT_ONCE - 1) / PODIUM_CODES_AT_ONCE * (codes->pairs - 1);
+    const size_t steps =
+        (job.k + PODIUM_CODES_AT_ONCE - 1) / PODIUM_CODES_AT_ONCE * (codes->pairs - 1);
     job.ahead = (prefetcher){upcoming.start, bytes_per_race / (steps + 1) + 1};
     for (size_t first = 0; first < rows->n; first += PODIUM_ROWS) {
         load_rows(&job, rows, first);
