@@ -192,10 +192,11 @@ esf_status esf_workload_run(const esf_workload *workload, const esf_problem *pro
                             const esf_context *context, esf_assessment *assessment,
                             double *seconds) {
     esf_model *model = NULL;
-    const double start = esf_clock_seconds();
+    const size_t threads = context ? context->threads : 0;
+    const double start = esf_clock_seconds(threads);
     ESF_TRY(workload->train(problem, context, &model));
     if (seconds)
-        *seconds = esf_clock_seconds() - start;
+        *seconds = esf_clock_seconds(threads) - start;
     const esf_status status = esf_workload_assess(workload, problem, model, context, assessment);
     esf_model_free(model);
     return status;

@@ -3,9 +3,11 @@
 
 #include <time.h>
 
-static inline double esf_clock_seconds(void) {
+/* For timing work on so many threads. A lone thread's clock stops while other programs have its
+ * core; the wall clock would count that against long calls alone, and inflate every speed-up. */
+static inline double esf_clock_seconds(size_t threads) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(threads == 1 ? CLOCK_THREAD_CPUTIME_ID : CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 

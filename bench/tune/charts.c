@@ -19,6 +19,8 @@ static const char *subject(const bench_case *timed) {
 }
 
 static const char *label(plot_report *report, const bench_case *timed) {
+    if (timed->workload)
+        return plot_format(report, "%s %zu×%zu", subject(timed), timed->shape.n, timed->shape.d);
     return plot_format(report, "%s %zu×%zu×%zu", subject(timed), timed->shape.n, timed->shape.k,
                        timed->shape.d);
 }
@@ -51,8 +53,9 @@ static const char *family_of(plot_report *report, const bench_case *timed) {
     return plot_format(report, "%.*s", (int)strcspn(subject(timed), "."), subject(timed));
 }
 
+/* A row for each reference, with a mark for each case that is measured against it. */
 static void add_speed_ups(plot_report *report, const bench_suite *suite,
-                          const bench_case *const *cases, size_t count, const char *family) {
+                          const bench_case *const *cases, size_t count, plot_chart_spec spec) {
     const char **labels = PLOT_NEW(report, const char *, count, 1);
     size_t *row_of = PLOT_NEW(report, size_t, count, 1), rows = 0;
     double *best = PLOT_NEW(report, double, count, 1);
@@ -64,21 +67,26 @@ static void add_speed_ups(plot_report *report, const bench_suite *suite,
         row_of[i] = rows - 1;
         best[rows - 1] = fmax(best[rows - 1], bench_speed_up(cases[i]));
     }
-    const plot_chart_spec spec = {
-        .script = "speed_up",
-        .file = plot_format(report, "speed_up_%s", family),
-        .title = plot_format(report, "Speed-up by instruction set and shape: %s", family),
-        .caption = "One thread, the same bits. Shapes are rows × prototypes × columns.",
-        .width = PLOT_FULL_WIDTH,
-        .height = FRAME_PIXELS + ROW_PIXELS * rows};
+    spec.width = PLOT_FULL_WIDTH;
+    spec.height = FRAME_PIXELS + ROW_PIXELS * rows;
     plot_chart *chart = add_chart(report, &spec, suite);
     plot_texts(chart, "labels", labels, rows);
     plot_data(chart, "speed_ups");
     for (size_t i = 0; i < count; i++)
-        PLOT_ROW(chart, (double)row_of[i], bench_speed_up(cases[i]), cases[i]->context.isa);
+        PLOT_ROW(chart, (double)row_of[i], bench_speed_up(cases[i]), cases[i]->context.isa,
+                 (double)cases[i]->context.threads);
     plot_data(chart, "best");
     for (size_t row = 0; row < rows; row++)
         PLOT_ROW(chart, (double)row, best[row]);
+}
+
+static plot_chart_spec family_chart(plot_report *report, const char *family) {
+    return (plot_chart_spec){
+        .script = "speed_up",
+        .file = plot_format(report, "speed_up_%s", family),
+        .title = plot_format(report, "Speed-up by instruction set and shape: %s", family),
+        .caption = "One thread, the same bits. A kernel's shape is rows × prototypes × columns, "
+                   "and a training's is rows × columns."};
 }
 
 /* The members of a family follow each other in the suite. */
@@ -91,14 +99,14 @@ static void add_families(plot_report *report, const bench_suite *suite) {
         if (!*own)
             continue;
         if (count > 0 && strcmp(own, family) != 0) {
-            add_speed_ups(report, suite, members, count, family);
+            add_speed_ups(report, suite, members, count, family_chart(report, family));
             count = 0;
         }
         family = own;
         members[count++] = timed;
     }
     if (count > 0)
-        add_speed_ups(report, suite, members, count, family);
+        add_speed_ups(report, suite, members, count, family_chart(report, family));
 }
 
 static void add_roofline(plot_report *report, const bench_suite *suite) {
@@ -111,7 +119,8 @@ static void add_roofline(plot_report *report, const bench_suite *suite) {
         .script = "roofline",
         .title = "Roofline",
         .caption = "Each mark is a kernel at one shape, and the lines are one thread's measured "
-                   "peaks. Rows that fit a cache can pass the memory line.",
+                   "peaks. Buffers that fit a cache can pass the memory line, and kernels that "
+                   "fuse or skip operations the flat ones.",
         .width = PLOT_FULL_WIDTH};
     plot_chart *chart = add_chart(report, &spec, suite);
     plot_number(chart, "memory_peak", bench_bytes_per_second(suite->memory_peak) / 1e9);
@@ -126,37 +135,18 @@ static void add_roofline(plot_report *report, const bench_suite *suite) {
             PLOT_ROW(chart, bench_flops_per_second(timed) / 1e9, timed->context.isa);
 }
 
-static bool shows_scaling(const bench_case *timed) {
-    return timed->context.threads > 1 && !timed->headline && bench_speed_up(timed) > 0;
-}
-
 static void add_thread_scaling(plot_report *report, const bench_suite *suite) {
-    const char **labels = PLOT_NEW(report, const char *, count_cases(suite), 1);
-    const bench_case *line = NULL, *first = suite->first;
-    while (first && !shows_scaling(first))
-        first = first->next;
-    if (!labels || !first)
-        return;
-    const plot_chart_spec spec = {
-        .script = "thread_scaling",
-        .title = "Thread scaling",
-        .caption = "On the fastest instruction set. Results do not depend on the thread count.",
-        .width = PLOT_FULL_WIDTH};
-    plot_chart *chart = plot_add_chart(report, &spec);
-    plot_number(chart, "most_threads", (double)suite->fastest.threads);
-    plot_data(chart, "scaling");
-    size_t lines = 0;
-    for (const bench_case *timed = first; timed; timed = timed->next) {
-        if (!shows_scaling(timed))
-            continue;
-        if (timed->reference != line) {
-            line = timed->reference;
-            labels[lines++] = label(report, timed);
-            PLOT_ROW(chart, (double)lines, 1, 1);
-        }
-        PLOT_ROW(chart, (double)lines, (double)timed->context.threads, bench_speed_up(timed));
-    }
-    plot_texts(chart, "labels", labels, lines);
+    const bench_case **cases = PLOT_NEW(report, const bench_case *, count_cases(suite), 1);
+    size_t count = 0;
+    for (const bench_case *timed = suite->first; cases && timed; timed = timed->next)
+        if (timed->context.threads > 1 && !timed->headline && bench_speed_up(timed) > 0)
+            cases[count++] = timed;
+    const plot_chart_spec spec = {.script = "thread_scaling",
+                                  .title = "Thread scaling",
+                                  .caption = "On the fastest instruction set, with the same bits. "
+                                             "A dashed line is perfect scaling for its colour."};
+    if (count > 0)
+        add_speed_ups(report, suite, cases, count, spec);
 }
 
 /* A workload's first case with a quality figure, or NULL. */

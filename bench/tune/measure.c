@@ -14,12 +14,13 @@ enum {
     HEADLINE_TURNS = 9
 };
 
-static const double SHORTEST_BATCH_SECONDS = 50e-6; /* so that reading the clock does not count */
+static const double SHORTEST_BATCH_SECONDS = 100e-6; /* so that reading the clock does not count */
 static const double BRIEF_SECONDS = 0.05;
 
 typedef struct {
     bool (*keep_running)(void *user);
     void *user;
+    size_t threads;
     size_t batch, calls; /* the clock is read once in `batch` calls */
     double started, fastest;
 } stopwatch;
@@ -31,7 +32,7 @@ static bool tick(void *argument) {
         watch->calls++;
         return true;
     }
-    const double now = esf_clock_seconds(), elapsed = now - watch->started;
+    const double now = esf_clock_seconds(watch->threads), elapsed = now - watch->started;
     if (watch->calls > 0 && more && elapsed < SHORTEST_BATCH_SECONDS)
         watch->batch *= 2;
     else if (watch->calls > 0)
@@ -94,7 +95,11 @@ static esf_status run_training(bench_case *timed, stopwatch *watch) {
 
 esf_status bench_measure(bench_case *timed, bool (*keep_running)(void *user), void *user,
                          double *seconds) {
-    stopwatch watch = {.keep_running = keep_running, .user = user, .batch = 1, .fastest = INFINITY};
+    stopwatch watch = {.keep_running = keep_running,
+                       .user = user,
+                       .threads = timed->context.threads,
+                       .batch = 1,
+                       .fastest = INFINITY};
     ESF_TRY(timed->kind == BENCH_KERNEL     ? run_kernel(timed, &watch)
             : timed->kind == BENCH_TRAINING ? run_training(timed, &watch)
                                             : run_peak(timed, &watch));
@@ -105,9 +110,10 @@ esf_status bench_measure(bench_case *timed, bool (*keep_running)(void *user), vo
 
 static bool before_deadline(void *user) {
     double *deadline = user;
+    const double now = esf_clock_seconds(1);
     if (*deadline == 0)
-        *deadline = esf_clock_seconds() + BRIEF_SECONDS;
-    return esf_clock_seconds() < *deadline;
+        *deadline = now + BRIEF_SECONDS;
+    return now < *deadline;
 }
 
 static esf_status measure_briefly(bench_case *timed, double *seconds) {

@@ -1,10 +1,11 @@
 # $runs: ms, quality, least and most ms, least and most quality, instruction set; one index for
 # each network.
 panels = |networks|
+spaced(name) = (at = strstrt(name, '_'), at ? name[1:at - 1].' '.spaced(name[at + 1:*]) : name)
 set logscale x
 set errorbars 0.6
 set xlabel 'time to train (ms)'
-set key at screen 0.99, screen 1 - 8.0 / chart_height right top horizontal maxrows 1
+set key at screen 0.99, screen 1 - 8.0 / chart_height right top vertical maxrows 1
 set multiplot layout down, (panels + down - 1) / down title chart_title font ',15' textcolor rgb INK
 do for [panel = 0:panels - 1] {
     unset logscale x
@@ -19,7 +20,7 @@ do for [panel = 0:panels - 1] {
     set yrange [QUALITY_min_x - room:QUALITY_max_y + room]
     set ytics round_step((QUALITY_max_y - QUALITY_min_x + 2 * room) / 4)
     set title networks[panel + 1] font ',13'
-    set ylabel measures[panel + 1]
+    set ylabel spaced(measures[panel + 1])
     plot $runs index panel using ($7 == 1 ? TIME_min_x / 1.7 : NaN):2:(TIME_max_y * 2):(0) \
             with vectors nohead dashtype 2 linewidth 1 linecolor rgb MUTED, \
         for [isa = 1:|isa_names|] $runs index panel using ($7 == isa ? $1 : NaN):2:3:4:5:6 \

@@ -8,7 +8,6 @@ stats $changes using 2 nooutput
 set xrange [smaller(-12, STATS_min * 1.3):larger(12, STATS_max * 1.3)]
 set yrange [|names| - 0.3:-0.7]
 set ytics scale 0 font ',11'
-set format x '%+g'
 set xlabel x_label
 set errorbars 0
 set key outside right top

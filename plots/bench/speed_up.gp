@@ -1,7 +1,7 @@
-# $speed_ups: row, speed-up, instruction set. $best: row, speed-up.
+# $speed_ups: row, speed-up, instruction set, threads. $best: row, speed-up.
 stats $speed_ups using 2 nooutput
 set logscale x
-set xrange [smaller(0.9, STATS_min / 1.1):larger(STATS_max, 2) * 1.4]
+set xrange [smaller(0.9, STATS_min / 1.1):larger(STATS_max, 2) ** 1.06 * 1.1]
 set xtics (0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000)
 set yrange [|labels| - 0.4:-0.6]
 set ytics scale 0
