@@ -17,8 +17,10 @@ do for [panel = 0:panels - 1] {
     if (TIME_max_y > 20 * TIME_min_x) { set xtics autofreq } else {
         set xtics (0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
     }
-    set yrange [QUALITY_min_x - room:QUALITY_max_y + room]
-    set ytics round_step((QUALITY_max_y - QUALITY_min_x + 2 * room) / 4)
+    top = measures[panel + 1] eq 'quantisation_error' ? QUALITY_max_y + room : \
+        smaller(QUALITY_max_y + room, 1 + room / 8)
+    set yrange [QUALITY_min_x - room:top]
+    set ytics round_step((top - QUALITY_min_x + room) / 4)
     set title networks[panel + 1] font ',13'
     set ylabel spaced(measures[panel + 1])
     plot $runs index panel using ($7 == 1 ? TIME_min_x / 1.7 : NaN):2:(TIME_max_y * 2):(0) \

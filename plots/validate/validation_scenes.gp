@@ -4,7 +4,7 @@ set yrange [*<0:1.03]
 set xtics 1
 set xlabel 'classes in the scene'
 set ylabel 'adjusted Rand index'
-set key below horizontal
+set key outside right top
 # The golden ratio spreads points that would hide each other.
 spread(i) = (i * 0.618 - floor(i * 0.618)) * 0.3
 

@@ -54,6 +54,8 @@ test_a_data_file_with_its_truth() {
     validate rows.txt --truth side --scale none --only sphere --quiet
     expect_json out/validation.json '.networks | all(.result == "same" and .rows == 400)
         and any(.ari == 1 and .nmi == 1 and .silhouette > 0.9)'
+    validate rows.txt --truth side --only perceptron --quiet
+    expect_json out/validation.json '.networks[0] | .quality_name == "accuracy" and .quality == 1'
 }
 
 test_a_folder_is_scored_by_its_best_labellings_without_noise() {

@@ -7,7 +7,10 @@
 
 bool esf_suite_wants(const esf_suite *suite, const char *name);
 
-/* Trains in the suite's context and, if asked, on the scalar kernels and one thread too. */
+/* How many threads are compared with one. */
+size_t esf_suite_threads(const esf_suite *suite);
+
+/* Trains in the suite's context, or else on one thread and on several, and on the reference. */
 esf_status esf_compare_network(const esf_suite *suite, const esf_workload *workload,
                                const esf_problem *problem, bool with_reference, json_t **record);
 

@@ -16,9 +16,12 @@ bool esf_suite_wants(const esf_suite *suite, const char *name) {
     return fnmatch(pattern, name, 0) == 0;
 }
 
+size_t esf_suite_threads(const esf_suite *suite) {
+    return esf_max(suite->context.threads, FEWEST_THREADS);
+}
+
 static esf_kernel_plan plan_of(const esf_suite *suite) {
-    return (esf_kernel_plan){suite->isas, esf_max(suite->context.threads, FEWEST_THREADS),
-                             suite->seed, suite->effort};
+    return (esf_kernel_plan){suite->isas, esf_suite_threads(suite), suite->seed, suite->effort};
 }
 
 static json_t *record_of(const esf_kernel_check *check, esf_isa isa, const esf_isa_result *on) {

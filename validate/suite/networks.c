@@ -44,16 +44,28 @@ static const char *result_of(const side *fast, const side *reference) {
     return fast->assessment.digest == reference->assessment.digest ? ESF_SAME : ESF_FAILED;
 }
 
+/* `fast` is the run on several threads if that differs, and else the run on one, whose time can be
+ * set against the reference's however busy the machine is. */
+static esf_status run_both(const esf_suite *suite, const esf_workload *workload,
+                           const esf_problem *problem, side *fast, side *reference) {
+    esf_context context = suite->context;
+    context.threads = esf_suite_threads(suite);
+    ESF_TRY(run_side(workload, problem, &context, fast));
+    context.threads = 1;
+    context.isa = ESF_ISA_SCALAR;
+    ESF_TRY(run_side(workload, problem, &context, reference));
+    if (strcmp(result_of(fast, reference), ESF_SAME) != 0)
+        return ESF_OK;
+    context.isa = suite->context.isa;
+    return run_side(workload, problem, &context, fast);
+}
+
 esf_status esf_compare_network(const esf_suite *suite, const esf_workload *workload,
                                const esf_problem *problem, bool with_reference, json_t **record) {
-    esf_context scalar = suite->context;
-    scalar.isa = ESF_ISA_SCALAR;
-    scalar.threads = 1;
     side fast = {0};
     side reference = {0};
-    ESF_TRY(run_side(workload, problem, &suite->context, &fast));
-    if (with_reference)
-        ESF_TRY(run_side(workload, problem, &scalar, &reference));
+    ESF_TRY(with_reference ? run_both(suite, workload, problem, &fast, &reference)
+                           : run_side(workload, problem, &suite->context, &fast));
     const char *result = with_reference          ? result_of(&fast, &reference)
                          : fast.status == ESF_OK ? ESF_SCORED
                                                  : ESF_SKIPPED;

@@ -130,9 +130,9 @@ static void add_networks(plot_report *report, const json_t *networks) {
                                 json_array_size(networks)));
     add_bars(report, networks,
              &(bars){"speed_up", "Training speed against the scalar reference",
-                     "One run each, so only a guide. The line is the reference, on one thread; a "
+                     "One run each on one thread, so only a guide. The line is the reference; a "
                      "red bar is a network whose results differ.",
-                     "speed-up (times)", "%.1fx", 1, speed_up});
+                     "speed-up (times)", "%.1f×", 1, speed_up});
     add_run_table(report, "Networks", networks);
 }
 
@@ -180,9 +180,9 @@ static void add_scenes(plot_report *report, const json_t *scenes) {
 }
 
 void esf_report_validation(plot_report *report, const json_t *results) {
-    plot_add_subtitle(report, plot_format(report, "Networks ran on %s; threads: %.0f",
-                                          esf_record_text(results, "isa"),
-                                          esf_record_number(results, "threads")));
+    plot_add_subtitle(report,
+                      plot_format(report, "Networks ran on %s", esf_record_text(results, "isa")));
+    plot_report_add_png_copies(report);
     plot_add_figure(report, "Verdict", esf_record_text(results, "verdict"));
     add_kernel_failures(report, json_object_get(results, "kernels"));
     add_sets(report, json_object_get(results, "sets"));

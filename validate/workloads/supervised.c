@@ -17,6 +17,7 @@ static esf_target target_of(const esf_problem *problem) {
     } else {
         target.class_of_row = problem->truth->class_of_row;
         target.classes = problem->truth->classes;
+        target.class_names = (const char *const *)problem->truth->names;
     }
     return target;
 }
