@@ -33,6 +33,10 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples TYPE
 if(TARGET esfera_command)
   install(TARGETS esfera_command)
 endif()
+# Only on request, so that the package does not depend on MPI.
+if(TARGET esfera-mpi)
+  install(TARGETS esfera-mpi COMPONENT mpi EXCLUDE_FROM_ALL)
+endif()
 if(TARGET esfera_manual)
   install(FILES ${PROJECT_BINARY_DIR}/cli/esfera.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
   install(FILES ${PROJECT_BINARY_DIR}/cli/esfera.bash RENAME esfera

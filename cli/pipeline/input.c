@@ -49,6 +49,7 @@ static esf_status fit_dataset(cli_job *job) {
 }
 
 esf_status cli_make_dataset(cli_job *job) {
+    ESF_TRY(cli_require_same_data(job));
     ESF_TRY(find_labels(job, "target", cli_shared.target, &job->target_file, &job->target));
     ESF_TRY(find_labels(job, "truth", cli_shared.truth, &job->truth_file, &job->truth));
     cli_enter_phase(job, CLI_PHASE_SCALE);

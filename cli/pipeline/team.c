@@ -1,7 +1,9 @@
 #include "cli/pipeline/team.h"
 
+#include "core/base/numbers.h"
 #include "core/base/team.h"
 #include "core/compete/resume.h"
+#include "core/data/table.h"
 #include "core/model/model.h"
 
 #include <string.h>
@@ -35,6 +37,12 @@ bool cli_go_on_alone(cli_job *job, const char *obstacle) {
     job->context.team = NULL;
     job->ranks = 1;
     return true;
+}
+
+esf_status cli_require_same_data(const cli_job *job) {
+    const esf_table *table = job->table;
+    const uint64_t digest = esf_digest(0, table->mapping, esf_min(table->mapped_bytes, BUFSIZ));
+    return esf_team_require_same(&job->context, digest, "the data");
 }
 
 esf_status cli_require_same_model(const cli_job *job) {

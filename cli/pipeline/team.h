@@ -18,7 +18,8 @@ const char *cli_obstacle_to_splitting(cli_job *job);
 /* Says why the job is left to rank 0, and returns whether that is this one. */
 bool cli_go_on_alone(cli_job *job, const char *obstacle);
 
-/* Ranks that were given other seeds or stale copies of a file must not label side by side. */
+/* Against a stale copy of a file on one machine. Of the data, only the start can be compared. */
+esf_status cli_require_same_data(const cli_job *job);
 esf_status cli_require_same_model(const cli_job *job);
 
 #endif

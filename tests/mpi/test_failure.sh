@@ -30,9 +30,9 @@ test_a_bad_cell_in_the_last_rank_s_share() {
 
 test_ranks_that_see_different_things() {
     write_array data.npy 500 4
-    write_array stale.npy 499 4
+    write_array stale.npy 100 4 5
     fails_with 'rank 1, on .*: cannot read absent.npy' two_jobs data.npy : absent.npy
-    fails_with 'size of the data is not the same' two_jobs data.npy : stale.npy
+    fails_with 'data is not the same' two_jobs data.npy : stale.npy
     fails_with 'out of step' two_jobs data.npy --scale minmax : data.npy --scale standard
     fails_with 'options is not the same' two_jobs data.npy --radius 2 : data.npy --radius 3
     for k in 2 3; do esfera compete -k $k data.npy -o k$k --no-report -q; done
