@@ -7,6 +7,7 @@ import binding
 import numpy as np
 from binding import Floats
 
+SCALAR_ISA = 1
 MODES = ("batch", "online")
 NEIGHBOURHOODS = ("gaussian", "bubble")
 
@@ -75,18 +76,20 @@ def trained_codes(call: str, rows: Floats, options: Any, isa: int = 0) -> Floats
         return np.asarray(binding.tensor(model, "codes") / factor + offset, np.float32)
 
 
-def som_options(grid: Grid, epochs: int, mode: str, neighbourhood: str) -> SomOptions:
-    options: SomOptions = binding.library.esf_som_defaults()
+def som(
+    rows: Floats, grid: Grid, epochs: int, mode: str, neighbourhood: str, seed: int, scalar: bool
+) -> Floats:
+    options = binding.library.esf_som_defaults()
+    options.seed = seed
     options.grid = grid
     options.epochs = epochs
     options.mode = MODES.index(mode)
     options.neighbourhood = NEIGHBOURHOODS.index(neighbourhood)
-    return options
+    return trained_codes("esf_som", rows, options, SCALAR_ISA if scalar else 0)
 
 
-def compete(rows: Floats, units: int, seed: int, mode: str) -> Floats:
+def compete(rows: Floats, units: int, seed: int) -> Floats:
     options = binding.library.esf_compete_defaults()
     options.units = units
     options.seed = seed
-    options.mode = MODES.index(mode)
     return trained_codes("esf_compete", rows, options)

@@ -1,0 +1,165 @@
+# apt: r-cran-kohonen python3-dev
+# pip: fastersom minisom scipy
+# pip-source: somoclu
+"""Times maps beside R's kohonen, Somoclu, MiniSom and fastersom on one thread, with both errors."""
+
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import fastersom
+import harness
+import maps_binding
+import minisom
+import numpy as np
+import samples
+import somoclu
+import somoclu.somoclu_wrap  # fails at once if Somoclu was installed without its compiled core
+import threadpoolctl
+import torch
+from binding import Floats
+from harness import ESFERA, SelfTimed
+from scipy.spatial.distance import cdist
+
+SCORED_ROWS_AT_ONCE = 2000
+PATIENCE_SECONDS = 4.0
+Sides = dict[str, Callable[[], Any]]
+
+
+@dataclass(frozen=True)
+class Job:
+    """A square map. Every side returns its codes, a row for each unit."""
+
+    rows: Floats
+    side: int
+    epochs: int
+    seed: int
+    neighbourhood: str = "gaussian"
+    torus: bool = False
+
+
+def esfera(job: Job, mode: str, scalar: bool = False) -> Floats:
+    grid = maps_binding.Grid(job.side, job.side, torus=job.torus)
+    return maps_binding.som(job.rows, grid, job.epochs, mode, job.neighbourhood, job.seed, scalar)
+
+
+def kohonen(job: Job, mode: str) -> SelfTimed:
+    columns = job.rows.shape[1]
+    with tempfile.TemporaryDirectory() as folder:
+        rows, codes = Path(folder, "rows"), Path(folder, "codes")
+        job.rows.tofile(rows)
+        script = Path(__file__).with_name("kohonen.R")
+        words = (script, rows, columns, job.side, job.epochs, mode, job.neighbourhood, job.seed)
+        seconds = float(subprocess.check_output(["Rscript", *map(str, words), codes]))
+        return SelfTimed(seconds, np.fromfile(codes, np.float32).reshape(-1, columns))
+
+
+def with_somoclu(job: Job, epochs: int) -> SelfTimed:
+    surface = "toroid" if job.torus else "planar"
+    model = somoclu.Somoclu(job.side, job.side, maptype=surface, neighborhood=job.neighbourhood)
+    start = time.perf_counter()
+    model.train(job.rows, epochs)
+    return SelfTimed(time.perf_counter() - start, model.codebook.reshape(job.side**2, -1))
+
+
+def with_somoclu_scaled(job: Job) -> SelfTimed:
+    """Two epochs, one at each end of the radius's range, stand for all. What Somoclu does after
+    its last epoch counts once."""
+    ending, two = with_somoclu(job, 0), with_somoclu(job, 2)
+    return SelfTimed(ending.seconds + (two.seconds - ending.seconds) * job.epochs / 2, two.result)
+
+
+def with_minisom_scaled(job: Job) -> SelfTimed:
+    """Every step costs the same, so one epoch stands for all."""
+    model = minisom.MiniSom(job.side, job.side, job.rows.shape[1], random_seed=job.seed)
+    start = time.perf_counter()
+    model.train(job.rows, len(job.rows), random_order=True)
+    seconds = time.perf_counter() - start
+    return SelfTimed(seconds * job.epochs, model.get_weights().reshape(job.side**2, -1))
+
+
+def with_fastersom(job: Job) -> Floats:
+    model = fastersom.SOM(job.side, job.side, job.epochs, random_state=job.seed, device="cpu")
+    return np.asarray(model.fit(job.rows).weights_)
+
+
+def errors(job: Job, codes: Floats) -> dict[str, float]:
+    """The mean distance from rows to their nearest code, and the share of rows whose two nearest
+    units share neither an edge nor a corner. Every side is scored by this code, not its own."""
+    distance = apart = 0.0
+    for first in range(0, len(job.rows), SCORED_ROWS_AT_ONCE):
+        distances = cdist(job.rows[first : first + SCORED_ROWS_AT_ONCE], codes)
+        winner = distances.argmin(axis=1)
+        own = np.arange(len(winner)), winner
+        distance += distances[own].sum()
+        distances[own] = np.inf
+        runner_up = distances.argmin(axis=1)
+        steps = np.abs(np.subtract(np.divmod(winner, job.side), np.divmod(runner_up, job.side)))
+        if job.torus:
+            steps = np.minimum(steps, job.side - steps)
+        apart += (steps.max(axis=0) > 1).sum()
+    return {"quantisation": distance / len(job.rows), "topographic": apart / len(job.rows)}
+
+
+def flat_sides(job: Job) -> Sides:
+    sides: Sides = {
+        ESFERA: partial(esfera, job, "batch"),
+        f"{ESFERA}-online": partial(esfera, job, "online"),
+        "kohonen-online": partial(kohonen, job, "online"),
+        "somoclu": partial(with_somoclu, job, job.epochs),
+    }
+    if job.neighbourhood == "gaussian":
+        sides |= {
+            f"{ESFERA}-scalar": partial(esfera, job, "batch", scalar=True),
+            f"{ESFERA}-scalar-online": partial(esfera, job, "online", scalar=True),
+            "kohonen-batch": partial(kohonen, job, "batch"),
+            "minisom-scaled-online": partial(with_minisom_scaled, job),
+            "fastersom": partial(with_fastersom, job),
+        }
+    return sides
+
+
+def compare(results: harness.Results, name: str, job: Job, rounds: int) -> None:
+    """The batch map against every side, then the online map against the online ones."""
+    sides = flat_sides(job)
+    if job.torus:
+        sides = {ESFERA: sides[ESFERA], "somoclu-scaled": partial(with_somoclu_scaled, job)}
+    timings = harness.interleave(sides, rounds, PATIENCE_SECONDS)
+    online = {
+        side.removesuffix("-online"): timing
+        for side, timing in timings.items()
+        if side.endswith("-online")
+    }
+    timings.pop(f"{ESFERA}-online", None)
+    timings.pop(f"{ESFERA}-scalar-online", None)
+    results.add(f"{name}-batch", timings, partial(errors, job))
+    results.add(f"{name}-online", online, partial(errors, job))
+
+
+def main() -> None:
+    options = harness.arguments(__doc__, "som").parse_args()
+    results = harness.Results("som", "Self-organising maps", ["fastersom", "minisom", "somoclu"])
+    version = ["Rscript", "-e", "cat(format(packageVersion('kohonen')))"]
+    results.about["versions"]["kohonen"] = subprocess.check_output(version, text=True)
+    table, _ = samples.mixture(100_000, 32, options.seed)
+    sky, _ = samples.mixture(150_000, 5, options.seed)
+    jobs = {
+        "gaussian": Job(table, 20, 10, options.seed),
+        "bubble": Job(table, 20, 10, options.seed, "bubble"),
+        "astronomer": Job(sky, 71, 30, options.seed, torus=True),
+    }
+    torch.set_num_threads(1)
+    with threadpoolctl.threadpool_limits(1):
+        for name, job in jobs.items():
+            if options.only in name:
+                compare(results, name, job, options.rounds)
+    results.save(options.output)
+
+
+if __name__ == "__main__":
+    main()
