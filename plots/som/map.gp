@@ -94,7 +94,8 @@ do for [panel = 1:panels] {
         spare = STATS_max > STATS_min ? 0 : larger(abs(STATS_max) / 100.0, 1e-30) + (STATS_max == 0)
         set cbrange [STATS_min - spare:STATS_max + spare]
         tic = round_step((STATS_max - STATS_min + 2 * spare) / 4.0)
-        set cbtics (exists("whole_numbers") ? larger(tic, 1) : tic)
+        if (exists("whole_numbers")) { tic = larger(tic, 1) }
+        set cbtics tic
         set colorbox user noborder size 12.0 / chart_width, bar / chart_height \
             origin (x0 + wide + 10) / chart_width, (y1 - (tall + bar) / 2) / chart_height
     }
