@@ -9,6 +9,7 @@
 
 enum {
     STAGES = 256,
+    MEASURED_ROWS = 64,
     /* Rows fetched together, so that their cache misses overlap but they leave the codes cached. */
     FETCHED_CELLS = 1024,
     FETCHES_BETWEEN_REPORTS = 256
@@ -81,11 +82,29 @@ static esf_status run_epoch(trainer *t, size_t epoch) {
     return ESF_OK;
 }
 
+/* From a few rows, spread evenly. */
+static float choose_scale(const trainer *t) {
+    const esf_tally *tally = t->run->tally;
+    double largest = 0, squares = 0;
+    for (size_t j = 0; j < tally->d; j++)
+        largest = fmax(largest, fmaxf(-tally->low[j], tally->high[j]));
+    for (size_t i = 0; i < t->run->units * tally->d; i++)
+        largest = fmax(largest, fabsf(t->run->codes[i]));
+    for (size_t i = 0; i < MEASURED_ROWS; i++) {
+        const size_t row = i * esf_dataset_rows(tally->dataset) / MEASURED_ROWS;
+        esf_dataset_gather(tally->dataset, &row, 1, t->rows);
+        for (size_t j = 0; j < tally->d; j++)
+            squares += isnan(t->rows[j]) ? 0 : (double)t->rows[j] * t->rows[j];
+    }
+    return esf_layer_scale(sqrt(squares / MEASURED_ROWS), largest);
+}
+
 static esf_status run_epochs(trainer *t) {
     const esf_online_run *run = t->run;
     const esf_online_layer *online = &t->online;
     const size_t d = online->layer.d;
     ESF_TRY(esf_check_code_range(run->codes, run->units * d));
+    t->online.layer.scale = choose_scale(t);
     for (size_t unit = 0; unit < run->units; unit++)
         online->kernels->put(&online->layer, unit, run->codes + unit * d);
     t->step = t->stage_end = t->steps / run->epochs * run->resumable->first_epoch;
@@ -105,16 +124,13 @@ static esf_status run_epochs(trainer *t) {
 esf_status esf_train_online(const esf_online_run *run, const esf_online_rule *rule) {
     const esf_tally *tally = run->tally;
     const size_t d = tally->d;
-    const size_t padded = esf_round_up(run->units, ESF_LAYER_PADDING);
     esf_arena arena = {0};
     trainer t = {.run = run, .rule = rule, .fetched_rows = esf_divide_up(FETCHED_CELLS, d)};
     t.steps = (uint64_t)esf_dataset_rows(tally->dataset) * run->epochs;
     t.online.kernels = ESF_KERNELS(esf_online_kernels, tally->context->isa);
     t.online.layer = (esf_layer){
         .units = run->units, .d = d, .dot = tally->metric == ESF_METRIC_DOT, .gaps = tally->gaps};
-    t.online.layer.cells = ESF_NEW(&arena, float, padded, d);
-    t.online.layer.bounds = ESF_NEW(&arena, float, padded, 1);
-    t.online.layer.open = ESF_NEW(&arena, uint32_t, padded, 1);
+    t.online.layer.cells = ESF_NEW(&arena, float, esf_layer_floats(&t.online.layer), 1);
     t.online.code = ESF_NEW(&arena, float, d, 1);
     t.row_numbers = ESF_NEW(&arena, size_t, t.fetched_rows, 1);
     t.rows = ESF_NEW(&arena, float, t.fetched_rows, d);

@@ -1,28 +1,49 @@
 /* The two halves of a step of online training: find one row's winner, then move some units. The
- * codes change at every step, so nothing can be prepared for the search but their layout. */
+ * codes change at every step, so the search can use no index of them. */
 #ifndef ESF_SIMD_MAPS_ONLINE_H
 #define ESF_SIMD_MAPS_ONLINE_H
 
 #include "simd/family.h"
 
+#include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 enum {
-    ESF_LAYER_PADDING = 16 /* the lanes of the widest vector */
+    ESF_LAYER_PADDING = 16, /* the lanes of the widest vector */
+    ESF_LAYER_NARROW_COLUMNS = 8
 };
 
-/* Codes in a layout that only the kernel table knows. The cells start zeroed. Each array has room
- * for the units rounded up to a multiple of ESF_LAYER_PADDING. */
+/* Codes in a layout that only the kernel table knows. */
 typedef struct esf_layer {
     size_t units, d;
-    bool dot;       /* the largest dot product wins, not the smallest squared distance */
-    bool gaps;      /* rows may have missing cells */
-    float *cells;   /* d for each unit */
-    float *bounds;  /* scratch, one for each unit */
-    uint32_t *open; /* likewise */
+    bool dot;     /* the largest dot product wins, not the smallest squared distance */
+    bool gaps;    /* rows may have missing cells */
+    float scale;  /* from esf_layer_scale */
+    float *cells; /* esf_layer_floats of them, zeroed at first */
 } esf_layer;
+
+static inline size_t esf_layer_padded(size_t count) {
+    return (count + ESF_LAYER_PADDING - 1) / ESF_LAYER_PADDING * ESF_LAYER_PADDING;
+}
+
+/* Whether the layer may keep a copy of its codes in int16: see online_screened.h. */
+static inline bool esf_layer_is_wide(const esf_layer *layer) {
+    return layer->d > ESF_LAYER_NARROW_COLUMNS && !layer->dot;
+}
+
+static inline size_t esf_layer_floats(const esf_layer *layer) {
+    const size_t units = esf_layer_padded(layer->units), width = esf_layer_padded(layer->d);
+    return esf_layer_is_wide(layer) ? units * (width + width / 2 + 1) + 5 * width : units * layer->d;
+}
+
+/* The scale of that copy. Distances of eight typical rows' lengths still fit its sums, and a cell
+ * of a row or code may reach a thousand times `largest_cell` before rounding it would overflow. */
+static inline float esf_layer_scale(double typical_length, double largest_cell) {
+    const double length = fmax(typical_length, largest_cell * 0x1p-7);
+    return (float)(0x1p13 / fmax(length, 0x1p-27));
+}
 
 /* Consecutive units and how far each moves. ESF_LAYER_PADDING floats on either side of the weights
  * must be readable. */

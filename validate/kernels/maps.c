@@ -8,6 +8,7 @@
 
 enum {
     DOT = 1,
+    OVERFLOWING = 2,
     LONGEST_SPAN = 24,
     MOST_SPANS = 5,
     CELL_BITS = 40
@@ -21,14 +22,26 @@ static const esf_online_kernels *kernels_of(const esf_case *c) {
     return ESF_KERNELS(esf_online_kernels, c->context.isa);
 }
 
-static esf_layer draw_layer(esf_case *c) {
+static double largest_of(const float *cells, size_t count) {
+    double largest = 0;
+    for (size_t i = 0; i < count; i++)
+        largest = fmax(largest, fabsf(cells[i]));
+    return largest;
+}
+
+/* A typical length that is far too small makes the screen clamp and wrap. */
+static esf_layer draw_layer(esf_case *c, const float *rows) {
     const float *codes = esf_case_finite(c, c->k, c->d);
-    const size_t padded = esf_round_up(c->k, ESF_LAYER_PADDING);
-    const size_t cells = padded * c->d;
-    esf_layer layer = {.units = c->k, .d = c->d, .dot = c->variant & DOT, .gaps = has_gaps(c)};
-    layer.cells = ESF_CASE_ZEROED(c, float, cells);
-    layer.bounds = ESF_CASE_OUTPUT(c, float, padded);
-    layer.open = ESF_CASE_OUTPUT(c, uint32_t, padded);
+    const double largest = fmax(largest_of(codes, c->k * c->d), largest_of(rows, c->n * c->d));
+    const double typical = c->variant & OVERFLOWING
+                               ? ldexp(largest, -(int)esf_random_below(&c->random, 8))
+                               : largest * sqrt((double)c->d);
+    esf_layer layer = {.units = c->k,
+                       .d = c->d,
+                       .dot = c->variant & DOT,
+                       .gaps = has_gaps(c),
+                       .scale = esf_layer_scale(typical, largest)};
+    layer.cells = ESF_CASE_ZEROED(c, float, esf_layer_floats(&layer));
     for (size_t unit = 0; unit < c->k; unit++)
         kernels_of(c)->put(&layer, unit, codes + unit * c->d);
     return layer;
@@ -36,7 +49,7 @@ static esf_layer draw_layer(esf_case *c) {
 
 static void check_find_winner(esf_case *c) {
     const float *rows = esf_case_rows(c, c->n, c->d);
-    const esf_layer layer = draw_layer(c);
+    const esf_layer layer = draw_layer(c, rows);
     uint32_t *winner = ESF_CASE_OUTPUT(c, uint32_t, c->n);
     float *score = ESF_CASE_OUTPUT(c, float, c->n);
     c->flops = (layer.dot ? 2 : 3) * (double)(c->n * c->k * c->d);
@@ -61,7 +74,7 @@ static size_t draw_spans(esf_case *c, const float *weights, esf_span *spans) {
 
 static void check_pull(esf_case *c) {
     const float *rows = esf_case_rows(c, c->n, c->d);
-    const esf_layer layer = draw_layer(c);
+    const esf_layer layer = draw_layer(c, rows);
     float *weights = ESF_CASE_OUTPUT(c, float, LONGEST_SPAN + 2 * ESF_LAYER_PADDING);
     weights += ESF_LAYER_PADDING;
     for (size_t i = 0; i < LONGEST_SPAN; i++)
@@ -110,6 +123,7 @@ static void check_add_rows(esf_case *c) {
 ESF_KERNEL_CHECKS(maps,
                   {"online.find_winner", check_find_winner, .largest = {16, 300, 90},
                    .timed = {{256, 400, 32}, {64, 5041, 5}, {16, 400, 784}}},
+                  {"online.find_winner_overflowing", check_find_winner, OVERFLOWING, .largest = {16, 150, 40}},
                   {"online.find_winner_dot", check_find_winner, DOT, .largest = {16, 70, 90}},
                   {"online.pull", check_pull, .largest = {16, 100, 70},
                    .skipped_values = 1U << ESF_VALUES_HUGE, .timed = {{256, 400, 32}}},
