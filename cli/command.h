@@ -45,7 +45,7 @@ typedef struct cli_command {
     /* Optional. Runs before parsing, and may change cli_shared too. --help shows what it sets. */
     void (*defaults)(void);
     /* Optional. Runs before any work: refuses options that do not go together, loads what else the
-     * command needs, and may set the job's scaling, row_name_column and trains_online. */
+     * command needs, and may set the job's fields from `scaling` to `trains_online`. */
     esf_status (*prepare)(cli_job *job);
 
     /* A command has either `run`, which does everything, or `train`, which the pipeline calls
@@ -88,7 +88,8 @@ struct cli_job {
 
     const esf_scaling *scaling;  /* if set, it is used instead of one fitted to the data */
     const char *row_name_column; /* if set, it names the rows in the report and is no feature */
-    bool trains_online;          /* if set, ranks cannot share the work after all */
+    bool keeps_constant_columns;
+    bool trains_online; /* if set, ranks cannot share the work after all */
 
     /* Filled in as the work goes, and freed when the command ends. */
     const char *data_path;

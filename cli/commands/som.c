@@ -83,6 +83,8 @@ static esf_status prepare(cli_job *job) {
     options->untrained = cli_given(&job->arguments, "epochs") && options->epochs == 0;
     options->seed = cli_shared.seed;
     job->row_name_column = som.names;
+    /* Other tools match a codebook's columns with the data's by their place. */
+    job->keeps_constant_columns = som.from_path || som.write_sompak || som.write_esom;
     job->trains_online = options->mode == ESF_TRAIN_ONLINE;
     if (som.grid.length == 0)
         return ESF_OK;
@@ -91,17 +93,7 @@ static esf_status prepare(cli_job *job) {
     return esf_grid_check(&options->grid);
 }
 
-/* Without --names or --truth, the first column of text names the rows. */
-static void find_row_names(cli_job *job) {
-    if (job->row_name_column || job->truth.table || cli_shared.no_report)
-        return;
-    for (size_t column = esf_table_columns(job->table); column-- > 0;)
-        if (esf_table_column_is_text(job->table, column))
-            job->row_name_column = esf_table_column_name(job->table, column);
-}
-
 static esf_status train(cli_job *job, esf_model **model) {
-    find_row_names(job);
     ESF_TRY(esf_som(job->dataset, &som.options, &job->context, model));
     const esf_fact *classes = esf_model_fact(*model, "classes");
     if (classes && classes->number < (double)som.options.classes)
@@ -158,7 +150,7 @@ static const cli_option som_options[] = {
      .real = &som.options.radius, .above_least = true},
     {"final-radius", "R", "Its last radius; a larger one gives a smoother map",
      .real = &som.options.final_radius, .above_least = true},
-    {"rate", "R", "Online: the first step's rate, which falls to a tenth of that",
+    {"rate", "R", "Online: the first step's rate, which falls to a fiftieth of that",
      .real = &som.options.rate, .above_least = true, .most = 1},
     {"start", NULL, "Begin along the principal components, or at random rows",
      .choice = &som.options.start, .choices = esf_start_names},

@@ -44,7 +44,8 @@ static esf_status fit_dataset(cli_job *job) {
                                          .columns = cli_shared.columns.items,
                                          .column_count = cli_shared.columns.length,
                                          .ignore = ignore.items,
-                                         .ignore_count = ignore.length};
+                                         .ignore_count = ignore.length,
+                                         .keep_constant = job->keeps_constant_columns};
     return esf_dataset_from_table(job->table, &options, &job->context, &job->dataset);
 }
 

@@ -6,16 +6,31 @@
 #include "core/results/label_arrays.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const cli_column *known_column(const cli_job *job) {
     return job->truth.table ? &job->truth : &job->target;
 }
 
+/* Without --names or --truth, the first column of text names the rows on a map. */
+static const char *row_name_column(const cli_job *job) {
+    if (job->row_name_column || job->truth.table ||
+        strcmp(esf_model_network(job->model), "som") != 0)
+        return job->row_name_column;
+    for (size_t column = 0; column < esf_table_columns(job->table); column++)
+        if (esf_table_column_is_text(job->table, column))
+            return esf_table_column_name(job->table, column);
+    return NULL;
+}
+
 static esf_status load_row_names(cli_labelling *labelling) {
     const cli_job *job = labelling->job;
-    size_t column;
-    ESF_TRY(esf_table_find_column(job->table, job->row_name_column, &column));
+    const char *name = row_name_column(job);
     esf_categories_free(&labelling->row_names);
+    if (!name)
+        return ESF_OK;
+    size_t column;
+    ESF_TRY(esf_table_find_column(job->table, name, &column));
     return esf_table_categories(job->table, column, &labelling->row_names);
 }
 
@@ -29,7 +44,8 @@ static esf_status collect(const cli_labelling *labelling, size_t first, size_t c
                               .known_name = known_column(job)->name,
                               .known_classes = scores->pairs ? &scores->classes : NULL,
                               .known_values = scores->values,
-                              .row_names = job->row_name_column ? &labelling->row_names : NULL};
+                              .row_names =
+                                  labelling->row_names.class_of_row ? &labelling->row_names : NULL};
     cli_enter_phase(job, CLI_PHASE_REPORT);
     return plot_collector_add(labelling->collector, &block);
 }
@@ -146,7 +162,7 @@ static esf_status prepare_output(cli_labelling *labelling, FILE *stream) {
         ESF_TRY(cli_scores_load(&labelling->scores, job->model, known_column(job)));
     if (labelling->rows_done == 0)
         ESF_TRY(start_output(labelling, stream));
-    return labelling->collector && job->row_name_column ? load_row_names(labelling) : ESF_OK;
+    return labelling->collector ? load_row_names(labelling) : ESF_OK;
 }
 
 esf_status cli_label_dataset(cli_labelling *labelling, FILE *stream) {

@@ -173,7 +173,8 @@ static bool counts_rows(const esf_table *table, size_t column, const esf_column_
 }
 
 static verdict judge_values(const esf_table *table, size_t column,
-                            const esf_column_statistics *found, esf_scale scale) {
+                            const esf_column_statistics *found,
+                            const esf_dataset_options *options) {
     const size_t rows = table->cells.rows;
     if (found->missing == rows)
         return EMPTY;
@@ -181,16 +182,16 @@ static verdict judge_values(const esf_table *table, size_t column,
         return MOSTLY_MISSING;
     /* A constant still bears on a row's direction. */
     if (found->low == found->high)
-        return scale == ESF_SCALE_UNIT ? USED : CONSTANT;
+        return options->keep_constant || options->scale == ESF_SCALE_UNIT ? USED : CONSTANT;
     return counts_rows(table, column, found) ? COUNTS_ROWS : USED;
 }
 
-static void drop_useless(const selector *s, esf_scale scale) {
+static void drop_useless(const selector *s, const esf_dataset_options *options) {
     const esf_selection *selection = s->selection;
     verdict mildest = CONSTANT;
     for (size_t j = 0; j < selection->count; j++) {
         const size_t column = selection->columns[j];
-        const verdict why = judge_values(s->table, column, &selection->statistics[j], scale);
+        const verdict why = judge_values(s->table, column, &selection->statistics[j], options);
         s->verdicts[column] = why;
         if (why != EMPTY && why < mildest)
             mildest = why;
@@ -215,6 +216,6 @@ esf_status esf_select_usable(const esf_table *table, const esf_dataset_options *
             selection->columns[selection->count++] = column;
     ESF_TRY(measure(&s, context));
     if (!chosen)
-        drop_useless(&s, options->scale);
+        drop_useless(&s, options);
     return finish(&s);
 }

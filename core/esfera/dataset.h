@@ -35,6 +35,7 @@ typedef struct esf_dataset_options {
     size_t column_count;
     const char *const *ignore; /* leave these out */
     size_t ignore_count;
+    bool keep_constant; /* columns, which are otherwise left out */
 } esf_dataset_options;
 
 /* The table must outlive the dataset. */

@@ -76,7 +76,7 @@ typedef struct esf_som_options {
     esf_som_start start;
     size_t epochs;               /* 0: chosen from the rows and units */
     double radius, final_radius; /* in grid steps; 0: chosen from the grid and neighbourhood */
-    double rate;                 /* online: the first step's; it falls to a tenth of that */
+    double rate;                 /* online: the first step's; it falls to a fiftieth of that */
     size_t classes;              /* to group the units into; 0: none */
     const esf_map_codes *from;   /* if set, the start; it must have the grid's size */
     bool untrained;              /* leaves the codes at the start, and only measures them */

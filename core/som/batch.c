@@ -4,7 +4,9 @@
 
 enum {
     /* A grid row of smoothed entries, and two of sums down the columns: plain and shifted. */
-    WORKER_LINES = 3
+    WORKER_LINES = 3,
+    /* Fewer of the tally's entries are smoothed sooner than other threads would wake. */
+    FEWEST_SHARED_ENTRIES = 1 << 13
 };
 
 typedef struct {
@@ -131,6 +133,7 @@ esf_status esf_smoother_update(esf_smoother *smoother, double radius, float *cod
         smoother->totals[i] = (double)tally->totals[i];
     update_job job = {.smoother = smoother};
     job.codes = codes;
-    return esf_parallel_for(tally->context, NULL, smoother->stencil.grid.height, update_grid_row,
-                            &job);
+    esf_context context = *tally->context;
+    context.threads = count < FEWEST_SHARED_ENTRIES ? 1 : context.threads;
+    return esf_parallel_for(&context, NULL, smoother->stencil.grid.height, update_grid_row, &job);
 }

@@ -18,15 +18,16 @@ enum {
 };
 
 static const double DEFAULT_RATE = 0.1;
-static const double LAST_SHARE_OF_RATE = 0.1;
+static const double LAST_SHARE_OF_RATE = 0.02;
 /* A random start has more to put in order than the principal components leave. */
-static const double PCA_RADIUS_A_SIDE = 0.2, RANDOM_RADIUS_A_SIDE = 0.35;
+static const double PCA_RADIUS_A_SIDE = 0.2, RANDOM_RADIUS_A_SIDE = 0.45;
 static const double CONTINUING_RADIUS = 1;
-/* A smaller final radius trades topographic error for quantisation error. These keep both near or
- * below those of R's kohonen. A bubble below 1 holds the winner alone. */
-static const double FINAL_BATCH_RADIUS = 0.58, FINAL_ONLINE_RADIUS = 0.53,
-                    FINAL_BUBBLE_RADIUS = 0.8;
-/* A bubble of twice a Gaussian's radius has the same spread. */
+/* A smaller final radius trades topographic error for quantisation error, and a larger map has
+ * more of the first and less of the second. These keep both near or below those of R's kohonen. */
+static const double FINAL_RADIUS = 0.48, FINAL_RADIUS_A_SIDE = 0.006, LARGEST_FINAL_RADIUS = 0.7;
+/* A bubble below 1 holds the winner alone. */
+static const double FINAL_BUBBLE_RADIUS = 0.93;
+/* A bubble of twice a Gaussian's radius has the same spread, but would cover most of a torus. */
 static const double BUBBLE_RADII = 2;
 static const double SMALLEST_RADIUS = 1e-3, LARGEST_RADIUS = 1e7;
 
@@ -91,11 +92,13 @@ static void choose_radii(esf_som_options *plan) {
     const double side = (double)esf_max(plan->grid.width, plan->grid.height);
     const double share = plan->start == ESF_START_PCA ? PCA_RADIUS_A_SIDE : RANDOM_RADIUS_A_SIDE;
     const double first = plan->from ? CONTINUING_RADIUS : fmax(share * side, CONTINUING_RADIUS);
-    const double last = bubble                           ? FINAL_BUBBLE_RADIUS
-                        : plan->mode == ESF_TRAIN_ONLINE ? FINAL_ONLINE_RADIUS
-                                                         : FINAL_BATCH_RADIUS;
+    const double mean_side = sqrt((double)esf_grid_units(&plan->grid));
+    const double last =
+        bubble ? FINAL_BUBBLE_RADIUS
+               : fmin(FINAL_RADIUS + FINAL_RADIUS_A_SIDE * mean_side, LARGEST_FINAL_RADIUS);
     if (plan->radius == 0)
-        plan->radius = fmax(bubble ? BUBBLE_RADII * first : first, plan->final_radius);
+        plan->radius =
+            fmax(bubble && !plan->grid.torus ? BUBBLE_RADII * first : first, plan->final_radius);
     if (plan->final_radius == 0)
         plan->final_radius = fmin(last, plan->radius);
 }
@@ -124,7 +127,10 @@ esf_status esf_som_plan(const esf_dataset *dataset, const esf_som_options *optio
 }
 
 double esf_som_radius(const esf_som_options *plan, double time) {
-    return esf_falling(plan->radius, plan->final_radius, time);
+    /* Online, a map that starts in order gains more from the steps at small radii. */
+    const bool hurried = plan->mode == ESF_TRAIN_ONLINE && plan->start != ESF_START_RANDOM;
+    const double progress = hurried ? time * (2 - time) : time;
+    return esf_falling(plan->radius, plan->final_radius, progress);
 }
 
 double esf_som_rate(const esf_som_options *plan, double time) {

@@ -6,16 +6,28 @@
 #include "core/som/plan.h"
 #include "core/som/start.h"
 
+#include <string.h>
+
 static esf_status train_batch(esf_tally *tally, const esf_som_options *plan,
                               const esf_training *training, esf_resumable *resumable) {
     esf_smoother smoother =
         esf_smoother_create(tally, &plan->grid, plan->neighbourhood, &tally->arena);
+    const size_t units = esf_grid_units(&plan->grid), cells = units * tally->d;
+    float *next = esf_arena_copy(&tally->arena, training->codes, cells, sizeof *next);
     ESF_TRY(esf_arena_status(&tally->arena));
     for (size_t epoch = resumable->first_epoch; epoch < plan->epochs; epoch++) {
         const double time = plan->epochs > 1 ? (double)epoch / (double)(plan->epochs - 1) : 1;
-        ESF_TRY(esf_tally_rows(tally, training->codes, esf_grid_units(&plan->grid), NULL));
+        ESF_TRY(esf_tally_rows(tally, training->codes, units, NULL));
         training->epoch_error[epoch] = esf_tally_errors(tally).distance;
-        ESF_TRY(esf_smoother_update(&smoother, esf_som_radius(plan, time), training->codes));
+        ESF_TRY(esf_smoother_update(&smoother, esf_som_radius(plan, time), next));
+        /* If every unit's neighbourhood holds all rows, the codes become equal, and no later epoch
+         * could part them. */
+        const bool collapses =
+            memcmp(next, next + tally->d, (cells - tally->d) * sizeof *next) == 0;
+        if (collapses && epoch + 1 < plan->epochs)
+            memcpy(next, training->codes, cells * sizeof *next);
+        else
+            memcpy(training->codes, next, cells * sizeof *next);
         ESF_TRY(esf_offer_checkpoint(resumable, epoch + 1));
         ESF_TRY(esf_progress(tally->context, "train", epoch + 1, plan->epochs));
     }
@@ -79,11 +91,17 @@ static esf_status finish(esf_tally *tally, const esf_som_options *plan,
 
 /* The first codes stand for the start that was asked for. */
 static uint64_t digest_plan(const esf_som_options *plan, const float *first_codes, size_t cells) {
-    const double settings[] = {(double)plan->grid.width, (double)plan->grid.height,
-                               plan->grid.topology,      plan->grid.torus,
-                               plan->neighbourhood,      plan->mode,
-                               (double)plan->epochs,     plan->radius,
-                               plan->final_radius,       plan->rate};
+    const double settings[] = {(double)plan->grid.width,
+                               (double)plan->grid.height,
+                               plan->grid.topology,
+                               plan->grid.torus,
+                               plan->neighbourhood,
+                               plan->mode,
+                               (double)plan->epochs,
+                               plan->radius,
+                               plan->final_radius,
+                               plan->rate,
+                               plan->start};
     return esf_digest(esf_digest(plan->seed, settings, sizeof settings), first_codes,
                       cells * sizeof *first_codes);
 }

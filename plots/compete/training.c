@@ -10,7 +10,8 @@ void plot_add_unit_figures(plot_report *report, const plot_run *run) {
     size_t empty = 0;
     for (size_t unit = 0; unit < run->units; unit++)
         empty += run->unit_rows[unit] == 0;
-    plot_add_figure(report, "Units", plot_count(report, run->units));
+    if (run->units != run->classes)
+        plot_add_figure(report, "Units", plot_count(report, run->units));
     plot_add_figure(report, "Empty units", plot_count(report, empty));
     plot_add_figure(report, "Quantisation error", plot_quantity(report, run->mean_distance));
 }
@@ -18,7 +19,7 @@ void plot_add_unit_figures(plot_report *report, const plot_run *run) {
 void plot_add_training_curve(plot_report *report, const plot_run *run) {
     const esf_tensor *errors = esf_model_tensor(run->model, "training.error");
     const esf_fact *finished = esf_model_fact(run->model, "quantisation_error");
-    if (!errors || errors->dtype != ESF_FLOAT64 || !finished)
+    if (!errors || errors->rows < 2 || errors->dtype != ESF_FLOAT64 || !finished)
         return;
     const plot_chart_spec spec = {
         .script = "quantisation_curve",

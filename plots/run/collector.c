@@ -7,6 +7,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 enum {
     CLASS_NAME_BYTES = 24
@@ -18,6 +19,7 @@ struct plot_collector {
     unsigned outputs;
     uint64_t *class_rows, *unit_rows;
     double *unit_distance; /* sums, until the end */
+    bool units_are_classes;
     plot_known known;
     plot_sampler sampler;
     plot_profiles profiles;
@@ -31,11 +33,11 @@ static size_t count_unit_classes(const esf_model *model) {
     return classes;
 }
 
-static void name_classes(esf_arena *arena, plot_run *run) {
+static void name_classes(esf_arena *arena, bool units_are_classes, plot_run *run) {
     run->classes = esf_model_class_names(run->model, &run->class_names);
     if (run->classes)
         return;
-    run->classes = count_unit_classes(run->model);
+    run->classes = units_are_classes ? run->units : count_unit_classes(run->model);
     const char **names = ESF_NEW(arena, const char *, run->classes, 1);
     char *text = ESF_NEW(arena, char, run->classes, CLASS_NAME_BYTES);
     for (size_t i = 0; names && text && i < run->classes; i++) {
@@ -58,8 +60,9 @@ esf_status plot_collector_create(const esf_model *model, plot_collector **collec
     *run = (plot_run){.model = model,
                       .columns = esf_model_scaling(model)->columns,
                       .units = codes && (made->outputs & ESF_OUTPUT_UNIT) ? codes->rows : 0};
-    if (made->outputs & ESF_OUTPUT_CLASS)
-        name_classes(arena, run);
+    made->units_are_classes = strcmp(esf_model_network(model), "compete") == 0;
+    if (made->units_are_classes || made->outputs & ESF_OUTPUT_CLASS)
+        name_classes(arena, made->units_are_classes, run);
     run->class_rows = made->class_rows = ESF_NEW(arena, uint64_t, run->classes, 1);
     run->unit_rows = made->unit_rows = ESF_NEW(arena, uint64_t, run->units, 1);
     run->unit_distance = made->unit_distance = ESF_NEW(arena, double, run->units, 1);
@@ -99,7 +102,9 @@ static void count_row(plot_collector *collector, const plot_row_labels *row) {
 
 esf_status plot_collector_add(plot_collector *collector, const plot_block *block) {
     ESF_TRY(plot_known_meet(&collector->known, &collector->arena, block));
-    const esf_labels in = esf_labels_among(&block->labels, collector->outputs);
+    esf_labels in = esf_labels_among(&block->labels, collector->outputs);
+    if (collector->units_are_classes)
+        in.class_index = (int32_t *)in.unit; /* ESF_NO_UNIT has the bits of ESF_NO_CLASS */
     for (size_t i = 0; i < block->count; i++) {
         const size_t place = block->first + i;
         const plot_row_labels row = {
@@ -137,6 +142,8 @@ const plot_run *plot_collector_finish(plot_collector *collector) {
     run->mean_distance = run->units && labelled ? total / (double)labelled : NAN;
     plot_known_finish(&collector->known, run);
     plot_sampler_finish(&collector->sampler, run);
+    if (collector->units_are_classes)
+        run->sample.labels.class_index = (int32_t *)run->sample.labels.unit;
     plot_profiles_finish(&collector->profiles, run);
     return run;
 }

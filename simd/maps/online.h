@@ -35,7 +35,8 @@ static inline bool esf_layer_is_wide(const esf_layer *layer) {
 
 static inline size_t esf_layer_floats(const esf_layer *layer) {
     const size_t units = esf_layer_padded(layer->units), width = esf_layer_padded(layer->d);
-    return esf_layer_is_wide(layer) ? units * (width + width / 2 + 1) + 5 * width : units * layer->d;
+    return esf_layer_is_wide(layer) ? units * (width + width / 2 + 1) + 5 * width
+                                    : units * layer->d;
 }
 
 /* The scale of that copy. Distances of eight typical rows' lengths still fit its sums, and a cell
