@@ -10,6 +10,7 @@
 
 enum {
     COMPARED_ROWS = 1024,
+    ROUND_ROWS = 8192, /* long trials advance in rounds, between which they can be cancelled */
     COUNTS_PER_CACHE_LINE = 8
 };
 
@@ -31,6 +32,8 @@ typedef struct {
     float *compared_rows; /* in the ball's units */
     int32_t *labels;      /* of those rows, by each trial */
     outcome *outcomes;
+    esf_trial *paused; /* between rounds; zeroed before the first and after the last */
+    size_t shown;      /* rows, to each trial in the rounds so far */
 } contest;
 
 static esf_status check_options(const esf_classic_options *options) {
@@ -60,12 +63,9 @@ static void keep_outcome(const esf_ball *ball, const esf_trial *trial, outcome *
     }
 }
 
-static esf_status train_and_label(const contest *job, const esf_task *task, esf_trial *trial) {
+static esf_status finish_trial(const contest *job, const esf_task *task, esf_trial *trial) {
     const esf_classic_options *options = job->options;
     const size_t columns = job->ball.columns;
-    ESF_TRY(esf_trial_start(&job->ball, &options->parameters, options->seed, task->index,
-                            task->context->isa, trial));
-    ESF_TRY(esf_trial_advance(trial, options->iterations));
     esf_groups_update(&trial->groups, &trial->layer, options->classes);
     keep_outcome(&job->ball, trial, &job->outcomes[task->index]);
 
@@ -81,14 +81,43 @@ static esf_status train_and_label(const contest *job, const esf_task *task, esf_
     return ESF_OK;
 }
 
-static esf_status run_trial(void *argument, const esf_task *task) {
+static esf_status advance_trial(const contest *job, const esf_task *task, esf_trial *trial) {
+    const esf_classic_options *options = job->options;
+    const size_t left = options->iterations - job->shown;
+    if (job->shown == 0)
+        ESF_TRY(esf_trial_start(&job->ball, &options->parameters, options->seed, task->index,
+                                task->context->isa, trial));
+    ESF_TRY(esf_trial_advance(trial, esf_min(left, ROUND_ROWS)));
+    if (left > ROUND_ROWS)
+        return ESF_OK;
+    ESF_TRY(finish_trial(job, task, trial));
+    esf_trial_free(trial);
+    *trial = (esf_trial){0};
+    return ESF_OK;
+}
+
+static esf_status run_round(void *argument, const esf_task *task) {
     const contest *job = argument;
     if (!esf_owns(job->context, task->index))
         return ESF_OK;
-    esf_trial trial;
-    const esf_status status = train_and_label(job, task, &trial);
-    esf_trial_free(&trial);
+    /* On a copy, since neighbours in the array would share cache lines. */
+    esf_trial trial = job->paused[task->index];
+    const esf_status status = advance_trial(job, task, &trial);
+    job->paused[task->index] = trial;
     return status;
+}
+
+static esf_status run_trials(contest *job) {
+    const size_t iterations = job->options->iterations;
+    const size_t trials = job->options->trials;
+    if (iterations <= ROUND_ROWS)
+        return esf_parallel_for(job->context, "train", trials, run_round, job);
+    while (job->shown < iterations) {
+        ESF_TRY(esf_parallel_for(job->context, NULL, trials, run_round, job));
+        job->shown += esf_min(iterations - job->shown, ROUND_ROWS);
+        ESF_TRY(esf_progress(job->context, "train", job->shown, iterations));
+    }
+    return ESF_OK;
 }
 
 /* Gives every rank what each trial's owner kept of it. */
@@ -119,6 +148,7 @@ static esf_status prepare(contest *job) {
     job->compared = esf_min(rows, COMPARED_ROWS);
     job->compared_rows = ESF_NEW(arena, float, job->compared, job->ball.columns);
     job->labels = ESF_NEW(arena, int32_t, trials, job->compared);
+    job->paused = ESF_NEW(arena, esf_trial, trials, 1);
     job->outcomes = ESF_NEW(arena, outcome, trials, 1);
     for (size_t trial = 0; job->outcomes && trial < trials; trial++)
         job->outcomes[trial] =
@@ -215,7 +245,7 @@ static esf_status cluster(contest *job, const esf_dataset *dataset, const esf_co
     float *agreement = ESF_NEW(&job->arena, float, trials, trials);
     uint32_t *rows = ESF_NEW(&job->arena, uint32_t, job->options->parameters.max_neurons, 1);
     ESF_TRY(prepare(job));
-    ESF_TRY(esf_parallel_for(context, "train", trials, run_trial, job));
+    ESF_TRY(run_trials(job));
     ESF_TRY(pool_trials(job));
     ESF_TRY(esf_trial_agreement(job->labels, trials, job->compared, context, agreement));
     size_t chosen;
@@ -242,6 +272,8 @@ esf_status esf_cluster_classic(const esf_dataset *dataset, const esf_classic_opt
     ESF_TRY(esf_call_begin(&call, context));
     contest job = {.options = options ? options : &defaults, .context = &call.context};
     const esf_status status = cluster(&job, dataset, &call.context, model);
+    for (size_t trial = 0; job.paused && trial < job.options->trials; trial++)
+        esf_trial_free(&job.paused[trial]);
     esf_arena_free(&job.arena);
     return esf_call_end(&call, status);
 }

@@ -85,7 +85,8 @@ test_ctrl_c_during_long_work() {
     prepare 20000
     awk 'BEGIN { print "a,b,kind"; while (i++ < 20000) print rand() "," rand() ",k" i % 3 }' >data.csv
     local long='data.csv --epochs 100000'
-    for_each interrupt 'cluster data.csv --trials 256' "som $long" "som $long --mode online" \
+    for_each interrupt 'cluster data.csv --trials 256' 'cluster data.csv --iterations 1e9' \
+        "som $long" "som $long --mode online" \
         "compete $long -k 9 --mode online" \
         {perceptron,adaline,mlp}" $long --target kind" "counterprop $long --target kind --trials 1000" 'scene --rows 1e8' \
         'validate --effort 100'

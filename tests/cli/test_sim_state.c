@@ -222,13 +222,14 @@ static void ending_offers_to_save_changes_only(void) {
 
 static void the_neurons_are_those_of_a_batch_run(void) {
     enum {
-        ROWS = ESF_SCENE_DEFAULT_ROWS
+        ROWS = ESF_SCENE_DEFAULT_ROWS,
+        ITERATIONS = 17000 /* several epochs, and several rounds of the batch run */
     };
     open_and_press("t++++++");
-    while (iteration() < ROWS - 1000)
+    while (iteration() < ITERATIONS - 1000)
         sim_pass_time(&sim, 0.037);
     press("s");
-    while (iteration() < ROWS)
+    while (iteration() < ITERATIONS)
         press("p");
 
     esf_scene scene;
@@ -238,6 +239,7 @@ static void the_neurons_are_those_of_a_batch_run(void) {
     esf_classic_options options = esf_classic_defaults();
     options.seed = 7;
     options.trials = 1;
+    options.iterations = ITERATIONS;
     REQUIRE_OK(esf_scene_random(7, 0, &scene));
     REQUIRE_OK(esf_scene_sample(&scene, 7, 0, ROWS, rows, NULL));
     REQUIRE_OK(esf_dataset_from_floats(rows, ROWS, 2, ESF_SCALE_NONE, NULL, &dataset));
