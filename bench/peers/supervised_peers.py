@@ -1,14 +1,20 @@
 # apt: dataset-fashion-mnist libfann-dev
 # pip: scikit-learn
-"""Times the supervised networks on Fashion-MNIST beside scikit-learn and FANN.
+"""Times the supervised networks beside scikit-learn and FANN, on Fashion-MNIST and small tables.
 
-Esfera's time starts from the float32 array, so it includes scaling and held-out scoring."""
+Esfera's time starts from the float32 array, so it includes scaling and held-out scoring. The
+command's time is its whole run on a .npy file, without the report. A small table's figure is the
+mean over five folds, with default settings, but no rows held out by Esfera and standardised data
+for scikit-learn."""
 
 import ctypes
+import subprocess
+import tempfile
 import time
 import warnings
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import binding
@@ -18,9 +24,14 @@ import samples
 import threadpoolctl
 from binding import Floats
 from numpy.typing import NDArray
+from sklearn import datasets, metrics
+from sklearn.compose import TransformedTargetRegressor
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import Perceptron
-from sklearn.neural_network import MLPClassifier
+from sklearn.model_selection import KFold
+from sklearn.neural_network import MLPClassifier, MLPRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 Classes = NDArray[Any]
 Examples = tuple[Floats, Classes]
@@ -28,6 +39,8 @@ Side = Callable[[], harness.SelfTimed]
 CLASSES = 10
 HIDDEN = 128
 MAX_HIDDEN_LAYERS = 32
+FOLDS = 5
+PATIENCE = 12.0
 
 
 class Target(ctypes.Structure):
@@ -76,33 +89,47 @@ binding.library.esf_linear_defaults.restype = LinearOptions
 binding.library.esf_mlp_defaults.restype = MlpOptions
 
 
-def esfera(
-    network: str,
-    epochs: int,
-    seed: int,
-    threads: int,
-    train: Examples,
-    test: Floats,
-    **changes: Any,
-) -> harness.SelfTimed:
-    if network == "mlp":
-        options = binding.library.esf_mlp_defaults()
-        options.hidden[0] = HIDDEN
-    else:
-        options = binding.library.esf_linear_defaults()
-    options.training.epochs, options.training.seed = epochs, seed
+def settings(network: str, hidden: int = 0, **changes: Any) -> Any:
+    options = getattr(binding.library, f"esf_{'mlp' if network == 'mlp' else 'linear'}_defaults")()
+    if hidden:
+        options.hidden[0] = hidden
     for name, value in changes.items():
-        setattr(options, name, value)
+        setattr(options.training if hasattr(Training, name) else options, name, value)
+    return options
+
+
+def esfera(
+    network: str, options: Any, threads: int, train: Examples, test: Floats
+) -> harness.SelfTimed:
+    """A target of floats makes it a regression."""
     context = binding.Context(threads=threads)
     start = time.perf_counter()
-    classes = train[1].astype(np.int32)
-    target = Target(rows=len(classes), class_of_row=classes.ctypes.data, classes=CLASSES)
+    regress = train[1].dtype == np.float64
+    wanted = train[1] if regress else train[1].astype(np.int32)
+    target = Target(rows=len(wanted), classes=0 if regress else int(wanted.max()) + 1)
+    setattr(target, "values" if regress else "class_of_row", wanted.ctypes.data)
     with (
         binding.dataset(train[0], context, "auto") as data,
         binding.handle("model", f"esf_{network}", data, target, options, context) as model,
     ):
         seconds = time.perf_counter() - start
-        return harness.SelfTimed(seconds, binding.predict(model, test, context, "class_index"))
+        output = "value" if regress else "class_index"
+        return harness.SelfTimed(seconds, binding.predict(model, test, context, output))
+
+
+def command(network: str, folder: Path, **options: int) -> harness.SelfTimed:
+    """The folder has rows.npy, classes.npy and test.npy."""
+
+    def run(*arguments: str) -> None:
+        line = [str(binding.COMMAND), *arguments, "--no-report", "-o", arguments[0]]
+        subprocess.run(line, cwd=folder, check=True, capture_output=True)
+
+    start = time.perf_counter()
+    run(network, "rows.npy", "--target=classes.npy", *(f"--{k}={v}" for k, v in options.items()))
+    seconds = time.perf_counter() - start
+    run("predict", f"{network}/model.safetensors", "test.npy")
+    labels = np.genfromtxt(folder / "predict/labels.csv", delimiter=",", names=True)
+    return harness.SelfTimed(seconds, labels["prediction"])
 
 
 def scikit_learn(estimator: Any, train: Examples, test: Floats) -> harness.SelfTimed:
@@ -159,29 +186,80 @@ def fann(epochs: int, train: Examples, test: Floats) -> harness.SelfTimed:
     return harness.SelfTimed(seconds, np.array(answers))
 
 
-def workloads(seed: int, threads: int, train: Examples, test: Floats) -> dict[str, dict[str, Side]]:
-    def ours(network: str, epochs: int, **changes: Any) -> Side:
-        return partial(esfera, network, epochs, seed, threads, train, test, **changes)
+def workloads(
+    seed: int, threads: int, train: Examples, test: Floats, folder: Path
+) -> dict[str, dict[str, Side]]:
+    def in_library(network: str, **options: int) -> Side:
+        options_struct = settings(network, seed=seed, **options)
+        return partial(esfera, network, options_struct, threads, train, test)
+
+    def ours(network: str, **options: int) -> dict[str, Side]:
+        whole_run = partial(command, network, folder, seed=seed, threads=threads, **options)
+        return {
+            harness.ESFERA: in_library(network, **options),
+            f"{harness.ESFERA} command": whole_run,
+        }
 
     mlp = MLPClassifier((HIDDEN,), activation="tanh", max_iter=10, random_state=seed)
-    perceptron = Perceptron(max_iter=5, tol=None, random_state=seed, n_jobs=threads)
-    found: dict[str, dict[str, Side]] = {
-        "mlp": {
-            harness.ESFERA: ours("mlp", 10),
-            f"{harness.ESFERA} tolerance 0": ours("mlp", 10, tolerance=0),
-            "scikit-learn": partial(scikit_learn, mlp, train, test),
-        }
-    }
+    perceptron = Perceptron(max_iter=5, tol=None, random_state=seed)
+    found = {"mlp": ours("mlp", hidden=HIDDEN, epochs=10)}
+    found["mlp"]["scikit-learn"] = partial(scikit_learn, mlp, train, test)
     if threads == 1:  # a rule that learns after every row cannot use more
-        found["perceptron"] = {
-            harness.ESFERA: ours("perceptron", 5),
-            "scikit-learn": partial(scikit_learn, perceptron, train, test),
-        }
-        found["batch-1"] = {
-            harness.ESFERA: ours("mlp", 1, batch=1),
-            "fann": partial(fann, 1, train, test),
-        }
+        plain_loss = in_library("mlp", hidden=HIDDEN, epochs=10, tolerance=0)
+        found["mlp"][f"{harness.ESFERA} tolerance 0"] = plain_loss
+        found["perceptron"] = ours("perceptron", epochs=5)
+        found["perceptron"]["scikit-learn"] = partial(scikit_learn, perceptron, train, test)
+        found["batch-1"] = ours("mlp", hidden=HIDDEN, epochs=1, batch=1)
+        found["batch-1"]["fann"] = partial(fann, 1, train, test)
     return found
+
+
+def compare_on_fashion(results: harness.Results, options: Any) -> None:
+    train, (test, truth) = samples.fashion(), samples.fashion("t10k")
+
+    def accuracy(answers: Classes) -> dict[str, float]:
+        return {"test accuracy": float(np.mean(answers == truth))}
+
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        for name, array in (("rows", train[0]), ("classes", train[1]), ("test", test)):
+            np.save(folder / name, array)
+        for threads in options.threads:
+            for name, sides in workloads(options.seed, threads, train, test, folder).items():
+                if options.only in name:
+                    with threadpoolctl.threadpool_limits(threads):
+                        timings = harness.interleave(sides, options.rounds, PATIENCE)
+                    results.add(name, timings, accuracy, threads)
+
+
+def cross_validate(
+    learn: Callable[[Examples, Floats], harness.SelfTimed], table: Examples, seed: int
+) -> harness.SelfTimed:
+    rows, wanted = table
+    regress = wanted.dtype == np.float64
+    score = metrics.r2_score if regress else metrics.accuracy_score
+    seconds, total = 0.0, 0.0
+    for train, test in KFold(FOLDS, shuffle=True, random_state=seed).split(rows):
+        outcome = learn((rows[train], wanted[train]), rows[test])
+        seconds += outcome.seconds
+        total += score(wanted[test], outcome.result)
+    return harness.SelfTimed(seconds, {"r2" if regress else "accuracy": total / FOLDS})
+
+
+def compare_on_table(results: harness.Results, name: str, seed: int) -> None:
+    rows, wanted = getattr(datasets, f"load_{name}")(return_X_y=True)
+    table = np.ascontiguousarray(rows, np.float32), wanted
+    peer = MLPClassifier(random_state=seed)
+    if wanted.dtype == np.float64:
+        regressor = MLPRegressor(random_state=seed)
+        peer = TransformedTargetRegressor(regressor, transformer=StandardScaler())
+    learners = {
+        harness.ESFERA: partial(esfera, "mlp", settings("mlp", seed=seed, holdout=0), 1),
+        "scikit-learn": partial(scikit_learn, make_pipeline(StandardScaler(), peer)),
+    }
+    sides = {side: partial(cross_validate, learn, table, seed) for side, learn in learners.items()}
+    with threadpoolctl.threadpool_limits(1):
+        results.add(f"table {name}", harness.interleave(sides, 1), dict)
 
 
 def main() -> None:
@@ -189,19 +267,12 @@ def main() -> None:
     parser.add_argument("--threads", type=int, nargs="+", default=[1, 2])
     options = parser.parse_args()
     results = harness.Results(
-        "supervised", "Training on Fashion-MNIST against scikit-learn and FANN", ["scikit-learn"]
+        "supervised", "Supervised training against scikit-learn and FANN", ["scikit-learn"]
     )
-    train, (test, truth) = samples.fashion(), samples.fashion("t10k")
-
-    def accuracy(answers: Classes) -> dict[str, float]:
-        return {"test accuracy": float(np.mean(answers == truth))}
-
-    for threads in options.threads:
-        for name, sides in workloads(options.seed, threads, train, test).items():
-            if options.only in name:
-                with threadpoolctl.threadpool_limits(threads):
-                    timings = harness.interleave(sides, options.rounds, 15.0)
-                results.add(name, timings, accuracy, threads)
+    compare_on_fashion(results, options)
+    for name in ("iris", "wine", "breast_cancer", "digits", "diabetes"):
+        if options.only in f"table {name}":
+            compare_on_table(results, name, options.seed)
     results.save(options.output)
 
 

@@ -22,29 +22,47 @@ typedef struct {
 } owned_target;
 
 typedef struct {
-    size_t known, distinct;
+    size_t known;
+    size_t distinct; /* counted up to one past FEW_INTEGERS */
     bool integers;
-    double range;
+    double low, high;
 } number_survey;
+
+static number_survey survey_numbers(const double *values, size_t rows) {
+    number_survey survey = {.integers = true, .low = INFINITY, .high = -INFINITY};
+    double seen[FEW_INTEGERS + 1];
+    for (const double *value = values; value < values + rows; value++) {
+        if (isnan(*value))
+            continue;
+        survey.known++;
+        survey.integers &= *value == floor(*value);
+        survey.low = fmin(survey.low, *value);
+        survey.high = fmax(survey.high, *value);
+        bool fresh = survey.distinct <= FEW_INTEGERS;
+        for (size_t i = 0; fresh && i < survey.distinct; i++)
+            fresh = seen[i] != *value;
+        if (fresh)
+            seen[survey.distinct++] = *value;
+    }
+    return survey;
+}
 
 static int compare_numbers(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static esf_status survey_numbers(const double *values, size_t rows, number_survey *survey) {
+static esf_status find_repeat(const double *values, size_t rows, bool *repeats) {
     esf_arena arena = {0};
     double *sorted = ESF_NEW(&arena, double, rows, 1);
     ESF_TRY(esf_arena_status(&arena));
-    *survey = (number_survey){.integers = true};
+    size_t known = 0;
     for (size_t row = 0; row < rows; row++)
         if (!isnan(values[row]))
-            sorted[survey->known++] = values[row];
-    qsort(sorted, survey->known, sizeof *sorted, compare_numbers);
-    for (size_t i = 0; i < survey->known; i++) {
-        survey->distinct += i == 0 || sorted[i] != sorted[i - 1];
-        survey->integers &= sorted[i] == floor(sorted[i]);
-        survey->range = sorted[i] - sorted[0];
-    }
+            sorted[known++] = values[row];
+    qsort(sorted, known, sizeof *sorted, compare_numbers);
+    *repeats = false;
+    for (size_t i = 1; i < known; i++)
+        *repeats |= sorted[i] == sorted[i - 1];
     esf_arena_free(&arena);
     return ESF_OK;
 }
@@ -57,10 +75,9 @@ static bool is_named_as_id(const char *name) {
     return length == 2 || name[length - 2] == 'I' || strchr("_-. ", name[length - 3]);
 }
 
-static bool numbers_identify_rows(const number_survey *survey, const char *name) {
+static bool may_identify_rows(const number_survey *survey, const char *name) {
     return survey->integers && survey->known >= SHORTEST_COUNTER &&
-           survey->distinct == survey->known &&
-           (survey->range == (double)(survey->known - 1) || is_named_as_id(name));
+           (survey->high - survey->low == (double)(survey->known - 1) || is_named_as_id(name));
 }
 
 static bool numbers_are_classes(const number_survey *survey) {
@@ -121,10 +138,12 @@ static esf_status read_target(const esf_table *table, size_t column, esf_goal go
     target->values = values;
     if (goal == ESF_GOAL_REGRESS)
         return ESF_OK;
-    number_survey survey;
-    ESF_TRY(survey_numbers(values, target->rows, &survey));
-    if (numbers_identify_rows(&survey, target->name))
-        return refuse_row_id(target, survey.distinct);
+    const number_survey survey = survey_numbers(values, target->rows);
+    bool repeats = true;
+    if (may_identify_rows(&survey, target->name))
+        ESF_TRY(find_repeat(values, target->rows, &repeats));
+    if (!repeats)
+        return refuse_row_id(target, survey.known);
     return numbers_are_classes(&survey) ? read_classes(table, column, owner) : ESF_OK;
 }
 

@@ -4,25 +4,21 @@
 #include "core/base/numbers.h"
 #include "plots/charts.h"
 
-static const char *percentage(plot_report *report, double share) {
-    return plot_format(report, "%.1f%%", 100 * share);
-}
-
 static void add_key_figures(plot_report *report, const plot_run *run) {
     const esf_fact *accuracy = esf_model_fact(run->model, "held_out_accuracy");
     const esf_fact *rmse = esf_model_fact(run->model, "held_out_rmse");
     const esf_fact *converged = esf_model_fact(run->model, "converged");
     if (accuracy)
-        plot_add_figure(report, "Held-out accuracy", percentage(report, accuracy->number));
+        plot_add_figure(report, "Held-out accuracy", plot_quantity(report, accuracy->number));
     if (rmse)
         plot_add_figure(report, "Held-out RMSE", plot_quantity(report, rmse->number));
     if (converged)
         plot_add_figure(report, "Converged", converged->number != 0 ? "yes" : "no");
     if (esf_model_outputs(run->model) & ESF_OUTPUT_RECOGNISED)
         plot_add_figure(
-            report, "Rows recognised",
-            percentage(report, (double)run->recognised_rows /
-                                   (double)esf_max(run->rows - run->unlabelled_rows, 1)));
+            report, "Share recognised",
+            plot_quantity(report, (double)run->recognised_rows /
+                                      (double)esf_max(run->rows - run->unlabelled_rows, 1)));
 }
 
 esf_status plot_add_supervised_charts(plot_report *report, const plot_run *run) {

@@ -31,6 +31,8 @@ test_the_perceptron_reports_xor_and_the_mlp_learns_it() {
     run perceptron "$examples/and.csv" --target and
     expect_text said.txt Converged
     expect_equal "$(column prediction out/labels.csv)" "0 0 0 1 "
+    run perceptron "$examples/and.csv" --target and --threshold 0.5
+    expect_text said.txt Converged
     run perceptron "$examples/xor.csv" --target xor
     expect_text said.txt "did not converge.*not linearly separable"
     run mlp "$examples/xor.csv" --target xor
@@ -81,6 +83,7 @@ test_useless_targets_are_named() {
     expect_error 1 "holds text" "${command[@]}" --target side --task regress
     expect_error 1 "only classes" esfera perceptron table.csv --target height -o out
     expect_error 1 "diverged" "${command[@]}" --target height --batch 1 --rate 50
+    expect_error 1 "diverged" "${command[@]}" --target grade --batch 1 --rate 500
     [ ! -e out/model.safetensors ] || fail "a failed run saved a model"
 }
 
@@ -121,6 +124,7 @@ test_reports_have_their_charts() {
         mlp table.csv --columns x,y --target side --early-stopping
     expect_charts "learning.svg predicted.svg held_out.svg regions.png" \
         counterprop table.csv --columns x,y --target height
+    expect_charts "learning.svg regions.png" perceptron "$examples/xor.csv" --target xor
     expect_charts "fit.svg predicted.svg" adaline table.csv --columns x --target height --holdout 0
 }
 

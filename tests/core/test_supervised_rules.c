@@ -1,4 +1,5 @@
 /* Each network's learning rule, against mathematics worked out here in doubles. */
+#include "core/base/random.h"
 #include "tests/core/supervised_support.h"
 
 #include <stdio.h>
@@ -215,6 +216,42 @@ static void perceptron_converges_on_separable_classes(void) {
     }
 }
 
+/* The library works on several rows at once; this is the rule as the textbooks give it. */
+static void perceptron_learns_row_by_row(void) {
+    const size_t rows = 100, columns = 37, units = 5;
+    const double rate = 0.25;
+    const problem given = blob_problem(9, rows, columns, units, 0.2);
+    const esf_linear_options options = {
+        .training = {.epochs = 1, .trials = 1, .rate = rate, .constant_rate = true}};
+    esf_model *model;
+    REQUIRE_OK(esf_perceptron(given.dataset, &given.target, &options, NULL, &model));
+    size_t *order = TEST_NEW(size_t, rows);
+    for (size_t row = 0; row < rows; row++)
+        order[row] = row;
+    esf_random random = esf_random_stream(0, "supervised", 0);
+    esf_random_shuffle(&random, order, rows);
+    const float *gain = values(model, "input.gain"), *found = values(model, "layer1.weight");
+    for (size_t unit = 0; unit < units; unit++) {
+        double weights[WIDEST] = {0}, bias = 0;
+        for (const size_t *row = order; row < order + rows; row++) {
+            float cells[WIDEST];
+            esf_dataset_gather(given.dataset, row, 1, cells);
+            double sum = bias;
+            for (size_t j = 0; j < columns; j++)
+                sum += weights[j] * cells[j] * gain[j];
+            const double wanted = (size_t)given.target.class_of_row[*row] == unit ? 1 : -1;
+            const double change = rate * (wanted - (sum > 0 ? 1 : -1));
+            for (size_t j = 0; j < columns; j++)
+                weights[j] += change * cells[j] * gain[j];
+            bias += change;
+        }
+        for (size_t j = 0; j < columns; j++)
+            CU_ASSERT_DOUBLE_EQUAL(found[unit * columns + j], weights[j], 1e-4);
+    }
+    esf_model_free(model);
+    esf_dataset_free(given.dataset);
+}
+
 static void only_the_mlp_and_counterprop_learn_every_gate(void) {
     for (unsigned truth = 1; truth < 15; truth++) {
         const problem given = gate_problem(truth);
@@ -284,7 +321,7 @@ static void mlp_fits_a_curve_but_not_noise(void) {
 TEST_MAIN(TEST(gradients_match_finite_differences), TEST(adams_first_step_is_the_rate),
           TEST(adaline_finds_the_least_squares_solution),
           TEST(adaline_is_stable_at_the_highest_rate),
-          TEST(perceptron_converges_on_separable_classes),
+          TEST(perceptron_converges_on_separable_classes), TEST(perceptron_learns_row_by_row),
           TEST(only_the_mlp_and_counterprop_learn_every_gate),
           TEST(binary_inputs_are_bipolar_and_a_threshold_can_be_fixed),
           TEST(mlp_fits_a_curve_but_not_noise))
