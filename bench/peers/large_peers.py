@@ -101,7 +101,9 @@ def measure_exchanges(folder: Path, seed: int) -> None:
         data = folder / f"{rows}.npy"
         write_array(data, rows, seed)
         sent = (bytes_sent(data, ranks, 1 + more_epochs) - bytes_sent(data, ranks, 1)) / more_epochs
-        print(f"{rows:>7} rows, {ranks} ranks: {sent:,.0f} bytes an epoch, {sent / ranks:,.0f} each")
+        print(
+            f"{rows:>7} rows, {ranks} ranks: {sent:,.0f} bytes an epoch, {sent / ranks:,.0f} each"
+        )
 
 
 def run_capped(command: Command) -> int:

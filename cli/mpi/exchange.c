@@ -45,6 +45,8 @@ static esf_status await(MPI_Request request, bool may_nap) {
     return ESF_FAIL(ESF_ERROR_CANCELLED, "interrupted");
 }
 
+/* The analyser knows only MPI_Wait as the end of a request. */
+/* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker) */
 static esf_status reduce(int64_t *values, size_t count, MPI_Op operation, bool may_nap) {
     MPI_Request request;
     MPI_Iallreduce(MPI_IN_PLACE, values, (int)count, MPI_INT64_T, operation, MPI_COMM_WORLD,
@@ -62,6 +64,7 @@ static esf_status transfer(size_t from, size_t to, void *bytes, size_t count) {
         MPI_Irecv(bytes, (int)count, MPI_BYTE, (int)from, 0, MPI_COMM_WORLD, &request);
     return await(request, false);
 }
+/* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
 
 static void write_verdict(esf_status status) {
     char host[MPI_MAX_PROCESSOR_NAME];
