@@ -4,6 +4,7 @@
  *     plot_collector_create(model, &collector);
  *     for each block: plot_collector_add(collector, &block);
  *     plot_run_report(plot_collector_finish(collector), &heading, &report);
+ *     plot_end_run_report(report, run, &heading);
  *     plot_report_write(report, folder, &warning); */
 #ifndef ESF_PLOTS_RUN_H
 #define ESF_PLOTS_RUN_H
@@ -74,8 +75,10 @@ typedef struct plot_heading {
     size_t fact_count;
 } plot_heading;
 
-/* The title, the key figures, the network's charts and the settings. The caller may add more. */
+/* The title, the key figures and the network's charts. */
 esf_status plot_run_report(const plot_run *run, const plot_heading *heading, plot_report **report);
+/* The tables of settings and training figures, which follow whatever the caller has added. */
+void plot_end_run_report(plot_report *report, const plot_run *run, const plot_heading *heading);
 
 /* plots/FOLDER/NAME_report.c defines plot_NAME_report, which registers it for the network NAME. It
  * adds that network's figures, charts and tables, for training and for `predict` alike. */

@@ -199,8 +199,10 @@ esf_status cli_report_labels(cli_labelling *labelling) {
     esf_status status = plot_run_report(run, &heading, &report);
     if (status == ESF_OK && job->command->report)
         status = job->command->report(job, report, run);
-    if (status == ESF_OK)
+    if (status == ESF_OK) {
+        plot_end_run_report(report, run, &heading);
         status = cli_write_report(job, report);
+    }
     plot_report_free(report);
     return status;
 }

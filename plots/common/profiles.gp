@@ -3,6 +3,8 @@ classes = |class_names|
 panels = |column_names|
 across = (panels + down - 1) / down
 name_step = ceil(classes * LINE / ((chart_height - 40.0) / down - 80))
+# Gives two to four tics.
+step_below(x) = decade(x) * (x < 2 * decade(x) ? 1 : x < 2.5 * decade(x) ? 2 : x < 5 * decade(x) ? 2.5 : 5)
 
 unset title
 set yrange [classes - 0.3:-0.7]
@@ -18,7 +20,7 @@ do for [panel = 0:panels - 1] {
     if (!(width > 0)) { width = larger(abs(middle) / 10.0, 1) }
     set xrange [middle - 0.6 * width:middle + 0.6 * width]
     long_numbers = abs(middle) > 1e3 * width || abs(log10(width)) > 4
-    set xtics round_step(width / (long_numbers ? 1.5 : 3.0))
+    set xtics long_numbers ? step_below(0.6 * width) : round_step(width / 3.0)
     set xlabel shortened(column_names[panel + 1], across > 3 ? 32 : 40)
     set ylabel (panel % across ? '' : 'class')
     plot $profiles index panel using 3:1:($4 - $3):(0):(tint(colour($1), 0.45)) \

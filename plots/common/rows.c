@@ -8,9 +8,10 @@
 
 enum {
     STACKS = 100, /* into which the rows of one column are piled */
-    MOST_PROTOTYPES = 1500,
+    MOST_PROTOTYPES = 4000,
+    MOST_CROSSES = 1500, /* more would hide the rows */
     ALL_CORNERS = 16000, /* shared among the spheres' outlines, which make most of the file */
-    FEWEST_CORNERS = 12,
+    FEWEST_CORNERS = 10,
     MOST_CORNERS = 48,
     COLOURS = 10 /* in style.gp */
 };
@@ -23,7 +24,7 @@ typedef struct {
     plot_plane plane;
     double (*places)[2];
     double low[2], high[2];
-    size_t prototypes;
+    size_t prototypes, crosses;
     const float *codes, *radius;
     const int32_t *unit_class;
 } row_view;
@@ -97,9 +98,9 @@ static void add_outline(plot_chart *chart, const row_view *view, size_t unit) {
 }
 
 static void add_prototypes(plot_chart *chart, const row_view *view) {
-    plot_number(chart, "prototypes", (double)view->prototypes);
+    plot_number(chart, "prototypes", (double)view->crosses);
     plot_data(chart, "centres");
-    for (size_t unit = 0; unit < view->prototypes; unit++) {
+    for (size_t unit = 0; unit < view->crosses; unit++) {
         double centre[2];
         place_prototype(view, unit, centre);
         plot_row(chart, centre, 2);
@@ -160,12 +161,13 @@ static const char *describe(plot_report *report, const row_view *view, bool sphe
             ? "Each mark is a row."
             : plot_format(report, "A sample of %s rows, with extra ones from small classes.",
                           plot_count(report, run->sample.count));
-    const char *prototypes =
-        spheres_left_out   ? " Crosses are the spheres' centres; their shadows would fill the view."
-        : view->radius     ? " Shaded discs are the spheres, and crosses their centres."
-        : view->prototypes ? " Crosses are the prototypes."
-                           : "";
-    return plot_format(report, "%s%s%s", rows, prototypes,
+    const char *spheres = spheres_left_out ? " The spheres' shadows would fill the view."
+                          : view->radius   ? " Shaded discs are the spheres."
+                                           : "";
+    const char *crosses = !view->crosses ? ""
+                          : *spheres     ? " Crosses are their centres."
+                                         : " Crosses are the prototypes.";
+    return plot_format(report, "%s%s%s%s", rows, spheres, crosses,
                        view->plane.axes ? " Classes that overlap here may lie apart in other "
                                           "directions."
                                         : "");
@@ -191,6 +193,7 @@ esf_status plot_add_rows(plot_report *report, const plot_run *run) {
                      .low = {NAN, NAN},
                      .high = {NAN, NAN},
                      .prototypes = run->units <= MOST_PROTOTYPES ? run->units : 0,
+                     .crosses = run->units <= MOST_CROSSES ? run->units : 0,
                      .codes = esf_model_values(run->model, "codes"),
                      .unit_class = esf_model_values(run->model, "unit.class")};
     if (!view.places)

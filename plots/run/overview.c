@@ -1,9 +1,14 @@
 /* What the report of every network has: a title, key figures and the settings. */
 #include "core/base/error.h"
+#include "core/base/numbers.h"
 #include "plots/charts.h"
 
 #include <ctype.h>
 #include <string.h>
+
+enum {
+    MOST_NAMED_COLUMNS = 12
+};
 
 static const struct {
     const char *network;
@@ -21,12 +26,21 @@ static plot_network_fn *find_network_report(const char *network) {
     return network_reports[i].add;
 }
 
-/* "quantisation_error" as "Quantisation error", and "ari" as "ARI". */
+static bool is_initials(const char *word, size_t length) {
+    static const char *const initials[] = {"ari", "isa", "mae", "nmi", "r2", "rmse"};
+    for (size_t i = 0; i < ESF_COUNT_OF(initials); i++)
+        if (strlen(initials[i]) == length && strncmp(word, initials[i], length) == 0)
+            return true;
+    return false;
+}
+
+/* "training_rmse" as "Training RMSE". */
 static const char *fact_label(plot_report *report, const char *name) {
-    const bool initials = !strcmp(name, "ari") || !strcmp(name, "nmi") || !strcmp(name, "rmse") ||
-                          !strcmp(name, "mae") || !strcmp(name, "isa");
     char *label = PLOT_NEW(report, char, strlen(name) + 1, 1);
+    bool initials = false;
     for (size_t i = 0; label && name[i]; i++) {
+        if (i == 0 || name[i - 1] == '_')
+            initials = is_initials(name + i, strcspn(name + i, "_"));
         const int letter = name[i] == '_' ? ' ' : (unsigned char)name[i];
         label[i] = (char)(i == 0 || initials ? toupper(letter) : letter);
     }
@@ -57,7 +71,7 @@ static void add_fact_rows(plot_report *report, const esf_fact *facts, size_t cou
             PLOT_CELLS(report, fact_label(report, facts[i].name), fact_value(report, &facts[i]));
 }
 
-static void add_fact_tables(plot_report *report, const plot_run *run, const plot_heading *heading) {
+void plot_end_run_report(plot_report *report, const plot_run *run, const plot_heading *heading) {
     const esf_fact *facts;
     const size_t count = esf_model_facts(run->model, &facts);
     plot_add_table(report, "Settings", "The same data and settings give the same results.", 2);
@@ -75,6 +89,19 @@ static void add_fact_tables(plot_report *report, const plot_run *run, const plot
     add_fact_rows(report, facts, count, ESF_FIGURE);
 }
 
+/* "esfera cluster, on width and height" */
+static const char *describe_run(plot_report *report, const plot_run *run,
+                                const plot_heading *heading) {
+    const char *const *names = esf_model_scaling(run->model)->names;
+    const size_t named = run->columns <= MOST_NAMED_COLUMNS ? run->columns : MOST_NAMED_COLUMNS - 1;
+    const char *text = plot_format(report, "esfera %s, on %s", heading->command, names[0]);
+    for (size_t j = 1; j < named; j++)
+        text = plot_format(report, "%s%s%s", text, j + 1 < run->columns ? ", " : " and ", names[j]);
+    return named == run->columns ? text
+                                 : plot_format(report, "%s and %s more columns", text,
+                                               plot_count(report, run->columns - named));
+}
+
 esf_status plot_run_report(const plot_run *run, const plot_heading *heading, plot_report **report) {
     const char *network = esf_model_network(run->model);
     const char *slash = strrchr(heading->data_name, '/');
@@ -82,11 +109,9 @@ esf_status plot_run_report(const plot_run *run, const plot_heading *heading, plo
     plot_report *made = *report = plot_report_create(strcmp(file, "-") ? file : "Standard input");
     if (!made)
         return ESF_ERROR_MEMORY;
-    plot_add_subtitle(
-        made, plot_format(made, "esfera %s, with the %s network", heading->command, network));
+    plot_add_subtitle(made, describe_run(made, run, heading));
     add_key_figures(made, run, heading);
     const esf_status status = find_network_report(network)(made, run);
-    add_fact_tables(made, run, heading);
     if (status != ESF_OK) {
         plot_report_free(made);
         *report = NULL;

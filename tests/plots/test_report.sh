@@ -33,6 +33,7 @@ test_clusters_and_their_prediction() {
     esfera cluster data.csv --truth y --scale none -o out 2>stderr.txt
     expect_charts out rows class_sizes profiles confusion distances agreement
     expect_text out/rows.svg 'principal component 1 \(100% of the variance\)'
+    expect_text out/report.html 'esfera cluster, on c1, c2, c3, c4 and c5<'
     expect_text out/class_sizes.svg '100 \(33\.3%\)'
     expect_text out/report.html '<td>k2 \(100%\)</td><td>6[01]\.[0-9]+</td>'
     esfera predict out/model.safetensors data.csv --truth y -o again 2>stderr.txt
@@ -48,6 +49,7 @@ test_one_column_many_classes_and_many_columns() {
         esfera cluster data.csv --truth y --trials 2 -o "$shape" 2>stderr.txt
         expect_charts "$shape" rows class_sizes profiles confusion
     done
+    expect_text "120 784 3/report.html" 'c10, c11 and 773 more columns'
     expect_text "120 784 3/profile_grid.svg" '<image'
 }
 
