@@ -1,5 +1,5 @@
-/* Greedy k-means++: each code is the best of a few rows, drawn with a probability that rises with
- * their squared distance from the codes so far. */
+/* k-means++: codes are rows, drawn with a probability that rises with their squared distance from
+ * the codes so far. Each of the first codes is the best of a few such rows. */
 #ifndef ESF_COMPETE_SEEDING_H
 #define ESF_COMPETE_SEEDING_H
 

@@ -127,9 +127,8 @@ esf_status esf_som_plan(const esf_dataset *dataset, const esf_som_options *optio
 }
 
 double esf_som_radius(const esf_som_options *plan, double time) {
-    /* Online, a map that starts in order gains more from the steps at small radii. */
-    const bool hurried = plan->mode == ESF_TRAIN_ONLINE && plan->start != ESF_START_RANDOM;
-    const double progress = hurried ? time * (2 - time) : time;
+    /* Online, a map is soon in order, and gains more from the steps at small radii. */
+    const double progress = plan->mode == ESF_TRAIN_ONLINE ? time * (2 - time) : time;
     return esf_falling(plan->radius, plan->final_radius, progress);
 }
 

@@ -91,17 +91,11 @@ static esf_status finish(esf_tally *tally, const esf_som_options *plan,
 
 /* The first codes stand for the start that was asked for. */
 static uint64_t digest_plan(const esf_som_options *plan, const float *first_codes, size_t cells) {
-    const double settings[] = {(double)plan->grid.width,
-                               (double)plan->grid.height,
-                               plan->grid.topology,
-                               plan->grid.torus,
-                               plan->neighbourhood,
-                               plan->mode,
-                               (double)plan->epochs,
-                               plan->radius,
-                               plan->final_radius,
-                               plan->rate,
-                               plan->start};
+    const double settings[] = {(double)plan->grid.width, (double)plan->grid.height,
+                               plan->grid.topology,      plan->grid.torus,
+                               plan->neighbourhood,      plan->mode,
+                               (double)plan->epochs,     plan->radius,
+                               plan->final_radius,       plan->rate};
     return esf_digest(esf_digest(plan->seed, settings, sizeof settings), first_codes,
                       cells * sizeof *first_codes);
 }

@@ -39,6 +39,19 @@ static void gives_each_blob_a_unit(void) {
     esf_dataset_free(dataset);
 }
 
+static void gives_each_of_many_blobs_a_unit(void) {
+    enum {
+        N = 6000,
+        D = 12,
+        BLOBS = 300
+    };
+    esf_dataset *dataset = test_dataset(test_blobs(6, N, D, BLOBS, 10), N, D, ESF_SCALE_NONE);
+    esf_model *model = compete(dataset, BLOBS, ESF_TRAIN_BATCH, ESF_METRIC_EUCLIDEAN, NULL);
+    CU_ASSERT(test_figure(model, "mean_squared_error") < D);
+    esf_model_free(model);
+    esf_dataset_free(dataset);
+}
+
 static void finds_far_rows_that_the_sample_misses(void) {
     enum {
         N = 100000,
@@ -190,8 +203,8 @@ static void counts_are_not_narrowed_to_32_bits(void) {
     CU_ASSERT(esf_stage_of_step(steps - 1, steps).end >= steps);
 }
 
-TEST_MAIN(TEST(gives_each_blob_a_unit), TEST(finds_far_rows_that_the_sample_misses),
-          TEST(is_the_same_on_any_threads_and_kernels), TEST(keeps_dot_codes_at_unit_length),
-          TEST(reseeds_units_that_never_win), TEST(reports_units_beyond_the_distinct_rows),
-          TEST(refuses_bad_options), TEST(an_epoch_takes_each_row_once),
-          TEST(counts_are_not_narrowed_to_32_bits))
+TEST_MAIN(TEST(gives_each_blob_a_unit), TEST(gives_each_of_many_blobs_a_unit),
+          TEST(finds_far_rows_that_the_sample_misses), TEST(is_the_same_on_any_threads_and_kernels),
+          TEST(keeps_dot_codes_at_unit_length), TEST(reseeds_units_that_never_win),
+          TEST(reports_units_beyond_the_distinct_rows), TEST(refuses_bad_options),
+          TEST(an_epoch_takes_each_row_once), TEST(counts_are_not_narrowed_to_32_bits))
