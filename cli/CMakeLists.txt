@@ -18,7 +18,7 @@ set_target_properties(esfera_command PROPERTIES OUTPUT_NAME esfera LINKER_LANGUA
 pkg_check_modules(OPEN_MPI QUIET IMPORTED_TARGET ompi-c)
 if(OPEN_MPI_FOUND AND NOT CMAKE_CROSSCOMPILING)
   find_package(OpenMP REQUIRED COMPONENTS C)
-  add_executable(esfera-mpi mpi/main.c mpi/exchange.c)
+  add_executable(esfera-mpi mpi/main.c mpi/cores.c mpi/exchange.c)
   target_link_libraries(esfera-mpi PRIVATE esfera_cli PkgConfig::OPEN_MPI OpenMP::OpenMP_C)
   set_target_properties(esfera-mpi PROPERTIES LINKER_LANGUAGE C)
 endif()

@@ -100,6 +100,7 @@ struct cli_job {
 
     /* The framework's own. */
     esf_table *target_file, *truth_file;
+    const struct cli_team *team;
     struct cli_folder *folder;
     const char *report_file;
     size_t ranks, rows, incomplete_rows, empty_rows, fact_count;

@@ -139,7 +139,8 @@ static int explain(const cli_command *command, esf_status status) {
 int cli_main(int argc, const char **argv, const cli_team *team) {
     occupy_closed_streams();
     cli_survive_failed_writes();
-    cli_job job = {.context.team = team ? &team->members : NULL,
+    cli_job job = {.team = team,
+                   .context.team = team ? &team->members : NULL,
                    .ranks = team ? team->members.size : 1};
     esf_status status = dispatch(&job, argc, argv);
     /* Text that could not be allocated is empty, so what else went wrong may follow from that. */

@@ -2,18 +2,20 @@
 
 #include "cli/frame/progress.h"
 #include "cli/frame/signals.h"
+#include "cli/mpi/cores.h"
 #include "core/base/numbers.h"
 
+#include <math.h>
 #include <mpi.h>
-#include <time.h>
+#include <unistd.h>
 
 enum {
-    MOST_AT_ONCE = 1 << 27, /* MPI counts in an int */
-    NAP_NANOSECONDS = 100000
+    MOST_AT_ONCE = 1 << 27 /* MPI counts in an int */
 };
 
-/* After waiting this long for the others, a rank leaves them its core. */
-static const double SPINNING_SECONDS = 0.002;
+/* After waiting this long for the others, a rank leaves them its core, in naps that grow
+ * with the wait. */
+static const double SPINNING_SECONDS = 0.002, NAP_SHARE = 0.02, LONGEST_NAP_SECONDS = 0.005;
 
 typedef enum {
     ENDING,
@@ -39,8 +41,9 @@ static esf_status await(MPI_Request request, bool may_nap) {
         MPI_Test(&request, &done, MPI_STATUS_IGNORE);
         if (done)
             return ESF_OK;
-        if (may_nap && cli_now() - start > SPINNING_SECONDS)
-            nanosleep(&(struct timespec){.tv_nsec = NAP_NANOSECONDS}, NULL);
+        const double waited = cli_now() - start;
+        if (may_nap && waited > SPINNING_SECONDS)
+            usleep((useconds_t)(1e6 * fmin(NAP_SHARE * waited, LONGEST_NAP_SECONDS)));
     }
     return ESF_FAIL(ESF_ERROR_CANCELLED, "interrupted");
 }
@@ -128,6 +131,7 @@ const cli_team *cli_mpi_team(void) {
     int rank = 0, size = 0;
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
-    team = (cli_team){{(size_t)rank, (size_t)size, combine, copy, NULL}, conclude};
+    team = (cli_team){
+        {(size_t)rank, (size_t)size, combine, copy, NULL}, conclude, cli_take_over_cores};
     return &team;
 }

@@ -1,24 +1,11 @@
 /* esfera-mpi: the esfera command, shared among the ranks of an MPI job. */
 #include "cli/frame/dispatch.h"
+#include "cli/mpi/cores.h"
 #include "cli/mpi/exchange.h"
 
 #include <mpi.h>
-#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-
-/* Left to itself, each rank would start a thread for every core that it may use. */
-static void share_cores(void) {
-    MPI_Comm machine;
-    int ranks = 1;
-    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
-    MPI_Comm_size(machine, &ranks);
-    MPI_Comm_free(&machine);
-    const int share = (int)sysconf(_SC_NPROCESSORS_ONLN) / ranks;
-    if (!getenv("OMP_NUM_THREADS") && share < omp_get_max_threads())
-        omp_set_num_threads(share > 0 ? share : 1);
-}
 
 /* Rank 0 speaks for all. The descriptors stay open, for MPI's own errors and a crash's. */
 static void fall_silent(void) {
@@ -40,7 +27,7 @@ int main(int argc, char **argv) {
     skip_search_for_networks();
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &threading);
     const cli_team *team = cli_mpi_team();
-    share_cores();
+    cli_share_cores();
     if (team->members.rank > 0)
         fall_silent();
     const int status = cli_main(argc, (const char **)argv, team->members.size > 1 ? team : NULL);

@@ -14,6 +14,8 @@
 
 /* A checkpoint a second, unless writing them would then take more than a hundredth of the time. */
 static const double LEAST_SECONDS_APART = 1, WRITES_APART = 100;
+/* Waiting for a busy disk can take seconds, which less work than this is not worth. */
+static const double SECONDS_WORTH_A_FLUSH = 60;
 
 /* The errors follow it, and then the codes. */
 typedef struct {
@@ -27,7 +29,7 @@ typedef struct {
     const char *path;
     esf_checkpoint found; /* in the folder; it has no epochs if there was none */
     bool is_ours;         /* whether the file is of this training */
-    double next_time;
+    double opening_time, next_time;
 } keeper;
 
 static uint64_t checksum(const esf_checkpoint *state) {
@@ -86,9 +88,10 @@ static bool is_due(void *user) {
 static esf_status keep(void *user, const esf_checkpoint *state) {
     keeper *k = user;
     const double start = cli_now();
+    const bool durable = k->found.epochs > 0 || start - k->opening_time > SECONDS_WORTH_A_FLUSH;
     /* A run that forgot --resume must not undo the progress of the one before. */
     if (state->identity != k->found.identity || state->epochs > k->found.epochs)
-        ESF_TRY(cli_folder_write_checkpoint(k->job->folder, write_state, state));
+        ESF_TRY(cli_folder_write_checkpoint(k->job->folder, durable, write_state, state));
     if (!k->is_ours)
         cli_say("Keeping a checkpoint in %s: if this run is cut short, repeat it with --resume",
                 k->job->folder->path);
@@ -105,6 +108,7 @@ esf_status cli_open_checkpoints(cli_job *job) {
     *k = (keeper){.hooks = {NULL, is_due, keep, k},
                   .job = job,
                   .path = path,
+                  .opening_time = cli_now(),
                   .next_time = cli_now() + LEAST_SECONDS_APART};
     ESF_TRY(read_file(k));
     job->context.checkpoints = &k->hooks;

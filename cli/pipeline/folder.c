@@ -236,12 +236,13 @@ static esf_status flush_to_disk(const cli_folder *folder, const char *name) {
     return status;
 }
 
-esf_status cli_folder_write_checkpoint(const cli_folder *folder, esf_writer_fn *writer,
-                                       const void *subject) {
+esf_status cli_folder_write_checkpoint(const cli_folder *folder, bool durable,
+                                       esf_writer_fn *writer, const void *subject) {
     static const char partial[] = PARTIAL "/" CLI_CHECKPOINT_FILE;
     ESF_TRY(make_partial(folder));
     ESF_TRY(esf_write_whole_file(cli_folder_path(folder, partial), writer, subject));
-    ESF_TRY(flush_to_disk(folder, CLI_CHECKPOINT_FILE));
+    if (durable)
+        ESF_TRY(flush_to_disk(folder, CLI_CHECKPOINT_FILE));
     if (renameat(folder->descriptor, partial, folder->descriptor, CLI_CHECKPOINT_FILE) != 0)
         return cannot("write", cli_folder_path(folder, CLI_CHECKPOINT_FILE));
     remove_hidden(folder, PARTIAL);

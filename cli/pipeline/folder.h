@@ -32,9 +32,10 @@ esf_status cli_folder_reserve(const cli_folder *folder, const char *name);
 esf_status cli_folder_write(cli_folder *folder, const char *name, esf_writer_fn *writer,
                             const void *subject);
 
-/* Puts the checkpoint in its place at once, safe from a power cut. It comes before any file. */
-esf_status cli_folder_write_checkpoint(const cli_folder *folder, esf_writer_fn *writer,
-                                       const void *subject);
+/* Puts the checkpoint in its place at once; if `durable`, safe from a power cut. It comes before
+ * any file. */
+esf_status cli_folder_write_checkpoint(const cli_folder *folder, bool durable,
+                                       esf_writer_fn *writer, const void *subject);
 
 /* The summary must be among the files. */
 esf_status cli_folder_commit(cli_folder *folder);

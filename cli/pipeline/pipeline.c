@@ -54,7 +54,7 @@ static esf_status write_labels(const void *subject, FILE *stream) {
 static esf_status write_results(cli_labelling *labelling, esf_reader *reader) {
     cli_job *job = labelling->job;
     ESF_TRY(cli_write_file(job, CLI_LABELS_FILE, write_labels, &(label_source){labelling, reader}));
-    job->context.team = NULL; /* the other ranks have done */
+    cli_leave_team(job);
     if (reader) {
         cli_say("Read %s", cli_amount(&job->arena, job->rows, "row"));
         cli_describe_incomplete_rows(job);

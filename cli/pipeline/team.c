@@ -29,12 +29,18 @@ const char *cli_obstacle_to_splitting(cli_job *job) {
     return NULL;
 }
 
+void cli_leave_team(cli_job *job) {
+    if (job->team)
+        job->team->take_over_cores();
+    job->context.team = NULL;
+}
+
 bool cli_go_on_alone(cli_job *job, const char *obstacle) {
     if (!cli_leads(job))
         return false;
     cli_warn("%s cannot be split among ranks, so one of the %zu does all the work", obstacle,
              esf_ranks(&job->context));
-    job->context.team = NULL;
+    cli_leave_team(job);
     job->ranks = 1;
     return true;
 }
