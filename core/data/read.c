@@ -91,6 +91,11 @@ esf_status esf_reader_next(esf_reader *reader, esf_table **batch) {
     return read_table(reader, false, batch);
 }
 
+double esf_reader_share_read(const esf_reader *reader) {
+    const size_t position = esf_source_position(&reader->source);
+    return position ? (double)position / (double)reader->source.file_bytes : 0;
+}
+
 void esf_reader_close(esf_reader *reader) {
     if (!reader)
         return;

@@ -45,6 +45,8 @@ ESF_API esf_status esf_reader_open(const char *path, const esf_read_options *opt
                                    const esf_context *context, esf_reader **reader);
 /* The caller frees each batch. It is NULL after the last one; a file without rows is an error. */
 ESF_API esf_status esf_reader_next(esf_reader *reader, esf_table **batch);
+/* How much of the file has been read, from 0 to 1; always 0 for a pipe. */
+ESF_API double esf_reader_share_read(const esf_reader *reader);
 ESF_API void esf_reader_close(esf_reader *reader);
 
 ESF_API size_t esf_table_rows(const esf_table *table);

@@ -91,7 +91,7 @@ static void expect_same_in_batches(const double *expected) {
         rows += esf_table_rows(batch);
         esf_table_free(batch);
     }
-    CU_ASSERT(rows == ROWS && batches > 1);
+    CU_ASSERT(rows == ROWS && batches > 1 && esf_reader_share_read(reader) == 1);
     esf_reader_close(reader);
 }
 

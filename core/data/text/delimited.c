@@ -111,8 +111,7 @@ static naming judge_numbers_as_names(const survey *s, size_t index) {
         return NOT_NAMES;
     const series found = even_series(row);
     const bool from_zero = found.count > 0 && found.start == 0 && found.step <= 1;
-    if (from_zero && *row->start == s->sample->separator && next->cells[0].whole &&
-        s->sample->separator != ESF_BLANKS && row->cells[0].kind == ESF_MISSING)
+    if (from_zero && !row->cells[0].first && next->cells[0].whole)
         return NAMES;
     if (found.count < 2)
         return NOT_NAMES;
@@ -133,10 +132,19 @@ static bool could_be_header(const survey *s, const esf_sample_row *row) {
     if (!esf_row_fits(row, s->columns))
         return false;
     /* Row names have no name, and may be the only numbers. */
-    const bool above_row_names = s->numeric_count == 1 && s->numeric[0] &&
-                                 row->cells[0].kind == ESF_MISSING && row->record.filled > 1;
+    const bool above_row_names =
+        s->numeric_count == 1 && s->numeric[0] && !row->cells[0].first && row->record.filled > 1;
     return s->numeric_count == 0 || above_row_names ||
            in_numeric_columns(s, row, ESF_WORD) > in_numeric_columns(s, row, ESF_NUMBER);
+}
+
+/* A spreadsheet pads a title with separators. With two columns it may be a row that lacks a cell.
+ */
+static bool is_padded_title(const survey *s, size_t index) {
+    const esf_sample_row *row = &s->rows[index];
+    const bool set_apart = index + 1 < s->sample->count && row[1].after_gap;
+    return row->record.filled == 1 && row->words == 1 &&
+           (s->columns > 2 || (s->columns == 2 && (s->numeric[0] || set_apart)));
 }
 
 /* Of the lines above the data, the one that names the most columns. */
@@ -150,10 +158,7 @@ static size_t find_header(const survey *s, size_t data) {
         if (best != NO_ROW && s->numeric_count == 0)
             break;
     }
-    /* A title padded with separators, as a spreadsheet saves it, names nothing. */
-    if (best != NO_ROW && s->columns > 2 && s->rows[best].record.filled == 1)
-        return NO_ROW;
-    return best;
+    return best != NO_ROW && is_padded_title(s, best) ? NO_ROW : best;
 }
 
 /* R leaves the column of row names out of the header. Unquoted, such a line may be a title. */
@@ -226,8 +231,7 @@ static esf_status take_commented_header(const survey *s, const esf_sample_row *f
 static size_t count_titles(const survey *s, size_t data) {
     size_t titles = 0;
     while (titles < data && s->rows[titles].numbers < 2 &&
-           (!esf_row_fits(&s->rows[titles], s->columns) ||
-            (s->columns > 2 && s->rows[titles].record.filled == 1 && s->rows[titles].words == 1)))
+           (!esf_row_fits(&s->rows[titles], s->columns) || is_padded_title(s, titles)))
         titles++;
     return titles;
 }

@@ -22,6 +22,18 @@ static bool splits(const esf_sample *sample) {
             (sample->separator != ESF_BLANKS && 2 * sample->usual_rows > sample->count));
 }
 
+static bool has_fewer_words(const esf_sample *sample, const esf_sample *other) {
+    return sample->words * other->usual_rows < other->words * sample->usual_rows;
+}
+
+/* Blanks also find numbers within text, such as "plot 12", so they need more than digits to win. */
+static bool blanks_are_credible(const esf_sample *blanks, const esf_sample *best) {
+    if (blanks->usual_rows < best->usual_rows)
+        return false;
+    return best->digits == 0 || blanks->words == 0 ||
+           (best->separator == ',' && 2 * blanks->words_with_commas < blanks->usual_rows);
+}
+
 /* The right separator leaves the most digits inside numbers; a tie goes to the one tried first. */
 static bool beats(const esf_sample *sample, const esf_sample *best, const esf_head *head) {
     if (sample->separator == ESF_NO_SEPARATOR) {
@@ -31,23 +43,36 @@ static bool beats(const esf_sample *sample, const esf_sample *best, const esf_he
     }
     if (!splits(sample) || !best->separator)
         return splits(sample);
-    /* Blanks also find numbers within text, such as "plot 12", but then they leave as many words.
-     */
-    const bool orderly = sample->separator != ESF_BLANKS || sample->words < best->words ||
-                         (best->digits == 0 && sample->usual_rows >= best->usual_rows);
-    return orderly && sample->digits > best->digits;
+    return sample->digits > best->digits &&
+           (sample->separator != ESF_BLANKS || blanks_are_credible(sample, best));
 }
 
-/* "weight" above "3,5": one column with decimal commas, or a title above two columns? */
+/* "plot 3,5": a word and 3.5, or "plot 3" and 5? */
+static bool rivals_commas(const esf_sample *winner, const esf_sample *loser) {
+    return winner->separator == ESF_BLANKS && loser->separator == ',' && loser->digits > 0 &&
+           winner->usual_rows == loser->usual_rows && !has_fewer_words(winner, loser);
+}
+
+/* "3,5" right under "weight", or among others like "3,05": one column, or two? */
 static bool may_be_one_column(const esf_sample *sample) {
-    if (sample->separator != ',' || sample->usual_fields != 2 || sample->count < 2 ||
-        sample->rows[0].record.count != 1 || sample->rows[0].words != 1)
+    if (sample->separator != ',' || sample->usual_fields != 2)
         return false;
-    for (const esf_sample_row *row = sample->rows + 1; row < sample->rows + sample->count; row++)
-        if (row->words > 0 || row->record.count > 2 || *row->start == '"' ||
-            (row->record.count == 2 && (row->cells[0].has_point || !row->cells[1].whole)))
+    const esf_sample_row *row = sample->rows, *end = row + sample->count;
+    while (row < end && row->record.count == 1 && row->words == 1)
+        row++;
+    bool hinted = row > sample->rows && row < end && !row->after_gap;
+    for (; row < end; row++) {
+        if (row->words > 0 || row->record.count > 2 || *row->start == '"')
             return false;
-    return true;
+        if (row->record.count < 2)
+            continue;
+        const esf_sample_cell *fraction = &row->cells[1];
+        if (row->cells[0].has_point || fraction->has_point || fraction->first < '0' ||
+            fraction->first > '9')
+            return false;
+        hinted |= fraction->first == '0' && fraction->digits > 1;
+    }
+    return hinted;
 }
 
 esf_status esf_take_best_sample(const esf_head *head, esf_sample *best) {
@@ -55,12 +80,14 @@ esf_status esf_take_best_sample(const esf_head *head, esf_sample *best) {
     if (head->options.separator)
         return esf_take_sample(head, head->options.separator, best);
     *best = (esf_sample){0};
+    bool doubtful = false;
     for (size_t i = 0; i < sizeof separators; i++) {
         if (!worth_trying(head, separators[i], best))
             continue;
         esf_sample sample;
         const esf_status status = esf_take_sample(head, separators[i], &sample);
         if (status == ESF_OK && beats(&sample, best, head)) {
+            doubtful = rivals_commas(&sample, best);
             esf_arena_free(&best->arena);
             *best = sample;
         } else {
@@ -68,11 +95,11 @@ esf_status esf_take_best_sample(const esf_head *head, esf_sample *best) {
         }
         ESF_TRY(status);
     }
-    if (!head->options.decimal && may_be_one_column(best))
+    if (!head->options.decimal && (doubtful || may_be_one_column(best)))
         return ESF_FAIL(ESF_ERROR_INPUT,
-                        "%s, line %zu: the comma may be a decimal mark or a separator; settle it "
-                        "with --decimal , or --separator ,",
-                        head->source, best->rows[1].line);
+                        "%s: the commas may be decimal marks or separators; settle it with "
+                        "--decimal , or --separator ,",
+                        head->source);
     return ESF_OK;
 }
 

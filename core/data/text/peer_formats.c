@@ -68,8 +68,10 @@ static esf_status lay_out_som_pak(cursor *c, esf_layout *layout) {
     size_t dimension = 0;
     ESF_TRY(advance(c));
     const bool hexagonal = word_at(c, 1, "hexa"), has_map = hexagonal || word_at(c, 1, "rect");
-    if (!count_at(c, 0, &dimension) || dimension == 0 || *c->start == '%' ||
-        (c->record.count > 1 && !has_map))
+    if (!count_at(c, 0, &dimension) || dimension == 0 || *c->start == '%')
+        return ESF_OK;
+    /* A number and a tab are a row with an empty cell. */
+    if (!has_map && (c->record.count > 1 || memchr(c->start, '\t', (size_t)(c->next - c->start))))
         return ESF_OK;
     esf_map_header map = {.hexagonal = hexagonal, .bubble = word_at(c, 4, "bubble")};
     if (c->record.count > 4 && !map.bubble && !word_at(c, 4, "gaussian"))

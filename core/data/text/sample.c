@@ -17,7 +17,7 @@ typedef struct {
 } sampler;
 
 static esf_sample_cell examine(const sampler *s, esf_field field) {
-    esf_sample_cell cell = {0};
+    esf_sample_cell cell = {.first = field.text[0]};
     for (size_t i = 0; i < field.length; i++) {
         cell.digits += field.text[i] >= '0' && field.text[i] <= '9';
         cell.has_point |= field.text[i] == '.';
@@ -48,6 +48,7 @@ static esf_status examine_row(const sampler *s, esf_arena *arena, esf_sample_row
     for (size_t j = 0; j < row->record.count; j++) {
         cells[j] = examine(s, row->record.fields[j]);
         row->words += cells[j].kind == ESF_WORD;
+        row->words_with_commas += cells[j].kind == ESF_WORD && cells[j].has_comma;
         row->numbers += cells[j].kind == ESF_NUMBER;
         row->digits += cells[j].kind == ESF_NUMBER ? cells[j].digits : 0;
     }
@@ -102,26 +103,29 @@ static esf_status collect_rows(sampler *s, esf_sample *sample) {
 
 /* Rows with numbers outvote titles, and titles only break ties. */
 static void find_usual_fields(esf_sample *sample) {
+    const esf_sample_row *const end = sample->rows + sample->count;
     size_t most_votes = 0;
-    for (size_t i = 0; i < sample->count; i++) {
-        const size_t fields = sample->rows[i].record.count;
+    for (const esf_sample_row *candidate = sample->rows; candidate < end; candidate++) {
+        const size_t fields = candidate->record.count;
         if (most_votes > 0 && fields == sample->usual_fields)
             continue;
-        size_t votes = 0, rows = 0, digits = 0, words = 0;
-        for (const esf_sample_row *row = sample->rows; row < sample->rows + sample->count; row++) {
-            if (row->record.count != fields)
-                continue;
-            votes += 1 + esf_min(row->numbers, 2) * MOST_ROWS;
-            rows++;
-            digits += row->digits;
-            words += row->numbers > 0 ? row->words : 0;
-        }
+        size_t votes = 0;
+        for (const esf_sample_row *row = sample->rows; row < end; row++)
+            votes += row->record.count == fields ? 1 + esf_min(row->numbers, 2) * MOST_ROWS : 0;
         if (votes > most_votes) {
             most_votes = votes;
             sample->usual_fields = fields;
-            sample->usual_rows = rows;
-            sample->digits = digits;
-            sample->words = words;
+        }
+    }
+}
+
+static void total_usual_rows(esf_sample *sample) {
+    for (const esf_sample_row *row = sample->rows; row < sample->rows + sample->count; row++) {
+        sample->usual_rows += row->record.count == sample->usual_fields;
+        if (row->record.count == sample->usual_fields && row->numbers > 0) {
+            sample->digits += row->digits;
+            sample->words += row->words;
+            sample->words_with_commas += row->words_with_commas;
         }
     }
 }
@@ -138,5 +142,6 @@ esf_status esf_take_sample(const esf_head *head, char separator, esf_sample *sam
     const esf_status status = collect_rows(&s, sample);
     esf_splitter_free(&s.splitter);
     find_usual_fields(sample);
+    total_usual_rows(sample);
     return status;
 }

@@ -10,6 +10,7 @@ typedef struct esf_sample_cell {
     bool as_point, as_comma;
     bool has_point, has_comma;
     bool whole; /* digits alone */
+    char first;
     size_t digits;
     double number;
 } esf_sample_cell;
@@ -19,7 +20,7 @@ typedef struct esf_sample_row {
     const esf_sample_cell *cells;
     const char *start;
     size_t line;
-    size_t numbers, words, digits;
+    size_t numbers, words, words_with_commas, digits;
     bool after_gap;      /* a blank line stands above it */
     const char *comment; /* the line just above it, if that is a comment */
 } esf_sample_row;
@@ -31,7 +32,7 @@ typedef struct esf_sample {
     size_t count;
     size_t usual_fields; /* the commonest number of fields */
     /* Over the rows that have that many; words only where they stand beside numbers. */
-    size_t usual_rows, digits, words;
+    size_t usual_rows, digits, words, words_with_commas;
 } esf_sample;
 
 /* The arena is the caller's to free even if these fail. */
