@@ -3,7 +3,7 @@
 #include "simd/search/narrow.h"
 
 /* A rival must be nearer by more than the rounding of two distances and of this test, which in
- * four columns is under 2^-20, and by more than all that underflow can lose. */
+ * four columns is under 2^-19, and by more than all that underflow can lose. */
 static const float RIVAL_HANDICAP = 1 + 0x1p-18F;
 static const float UNDERFLOW_MARGIN = 0x1p-120F;
 

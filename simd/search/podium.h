@@ -9,7 +9,8 @@
 enum {
     PODIUM_VECTORS = VEC_REGISTERS > 16 ? 3 : 2, /* of rows */
     PODIUM_ROWS = PODIUM_VECTORS * VEC_LANES,
-    PODIUM_CODES_AT_ONCE = 4
+    PODIUM_CODES_AT_ONCE = 4,
+    CACHE_LINE = 64
 };
 
 typedef struct {
@@ -61,6 +62,8 @@ VEC_INLINE void run_race(race *job, size_t pairs, size_t places) {
         for (size_t pair = 1; pair < pairs; pair++) {
             add_code_pairs(job->rows[pair], words + pair * VEC_LANES, sums);
             __builtin_prefetch(ahead.next += ahead.step);
+            if (ahead.step > CACHE_LINE) /* with few codes */
+                __builtin_prefetch(ahead.next + ahead.step / 2);
         }
         VEC_UNROLL
         for (size_t c = 0; c < PODIUM_CODES_AT_ONCE; c++) {

@@ -25,8 +25,14 @@
 #include <stdint.h>
 #include <string.h>
 
+/* Unrolled copies of instrumented code take minutes to compile. */
+#if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__)
 #define VEC_INLINE static inline __attribute__((always_inline))
 #define VEC_UNROLL _Pragma("GCC unroll 32")
+#else
+#define VEC_INLINE static inline
+#define VEC_UNROLL
+#endif
 
 /* name_avx2, name_neon...: the name of a family's table in this compilation. */
 #define VEC_JOIN(name, isa) name##_##isa
