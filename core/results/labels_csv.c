@@ -12,11 +12,15 @@
 #include <string.h>
 
 enum {
-    MOST_CELLS = 8,
-    PIECE_BYTES = 1 << 20, /* the most text that one task may make */
+    PIECE_BYTES = 1 << 19, /* the most text that one task may make */
     PIECES_PER_WORKER = 4,
     MOST_WORKERS = 16 /* more would only wait for the one stream */
 };
+
+typedef struct {
+    char *pieces;
+    size_t *lengths, count;
+} text_round;
 
 typedef struct {
     esf_labels labels;
@@ -24,9 +28,9 @@ typedef struct {
     char **class_cells; /* NULL where classes are only numbered */
     size_t classes;
     size_t piece_rows, piece_bytes;
-    size_t round_first; /* the first row of the pieces being made */
-    char *pieces;
-    size_t *piece_lengths;
+    size_t round_first;       /* the first row of the pieces being made */
+    text_round made, waiting; /* one is written while the next is made */
+    FILE *stream;
 } label_text;
 
 esf_status esf_labels_write_header(const esf_model *model, FILE *stream) {
@@ -83,15 +87,26 @@ static char *row_text(char *text, const label_text *job, size_t i) {
     return text + 1;
 }
 
-static esf_status make_piece(void *argument, const esf_task *task) {
-    const label_text *job = argument;
-    const size_t first = job->round_first + task->index * job->piece_rows;
+static void make_piece(const label_text *job, size_t index) {
+    const size_t first = job->round_first + index * job->piece_rows;
     const size_t end = esf_min(first + job->piece_rows, job->count);
-    char *const piece = job->pieces + task->index * job->piece_bytes;
+    char *const piece = job->made.pieces + index * job->piece_bytes;
     char *text = piece;
     for (size_t i = first; i < end; i++)
         text = row_text(text, job, i);
-    job->piece_lengths[task->index] = (size_t)(text - piece);
+    job->made.lengths[index] = (size_t)(text - piece);
+}
+
+static esf_status write_waiting(const label_text *job) {
+    for (size_t i = 0; i < job->waiting.count; i++)
+        fwrite(job->waiting.pieces + i * job->piece_bytes, 1, job->waiting.lengths[i], job->stream);
+    return esf_stream_status(job->stream);
+}
+
+static esf_status write_or_make(void *job, const esf_task *task) {
+    if (task->index == 0)
+        return write_waiting(job);
+    make_piece(job, task->index - 1);
     return ESF_OK;
 }
 
@@ -108,27 +123,36 @@ static size_t make_class_cells(const esf_model *model, esf_arena *arena, label_t
     return longest;
 }
 
+static text_round new_round(esf_arena *arena, size_t pieces, size_t piece_bytes) {
+    return (text_round){.pieces = ESF_NEW(arena, char, pieces, piece_bytes),
+                        .lengths = ESF_NEW(arena, size_t, pieces, 1)};
+}
+
 static esf_status write_rows(const esf_model *model, label_text *job, const esf_context *context,
-                             esf_arena *arena, FILE *stream) {
+                             esf_arena *arena) {
+    const size_t cells = 1 + (size_t)__builtin_popcount(esf_model_outputs(model));
     const size_t row_bytes =
-        MOST_CELLS * (1 + ESF_NUMBER_TEXT_BYTES) + make_class_cells(model, arena, job);
+        cells * (1 + ESF_NUMBER_TEXT_BYTES) + make_class_cells(model, arena, job);
     job->piece_rows = esf_max(esf_min(PIECE_BYTES / row_bytes, job->count), 1);
     job->piece_bytes = job->piece_rows * row_bytes;
     size_t pieces_left = esf_divide_up(job->count, job->piece_rows);
     const size_t round_pieces =
         esf_min(pieces_left, PIECES_PER_WORKER * esf_worker_count(context, MOST_WORKERS));
-    job->pieces = ESF_NEW(arena, char, round_pieces, job->piece_bytes);
-    job->piece_lengths = ESF_NEW(arena, size_t, round_pieces, 1);
+    job->made = new_round(arena, round_pieces, job->piece_bytes);
+    job->waiting = new_round(arena, round_pieces, job->piece_bytes);
     ESF_TRY(esf_arena_status(arena));
-    while (pieces_left > 0 && !ferror(stream)) {
-        const size_t pieces = esf_min(pieces_left, round_pieces);
-        ESF_TRY(esf_parallel_for(context, NULL, pieces, make_piece, job));
-        for (size_t i = 0; i < pieces; i++)
-            fwrite(job->pieces + i * job->piece_bytes, 1, job->piece_lengths[i], stream);
-        job->round_first += pieces * job->piece_rows;
-        pieces_left -= pieces;
+    for (; pieces_left > 0; pieces_left -= job->waiting.count) {
+        job->made.count = esf_min(pieces_left, round_pieces);
+        /* A lone piece is not worth waking a thread. */
+        const esf_context alone = {.isa = context->isa, .threads = 1};
+        ESF_TRY(esf_parallel_for(round_pieces > 1 ? context : &alone, NULL, 1 + job->made.count,
+                                 write_or_make, job));
+        job->round_first += job->made.count * job->piece_rows;
+        const text_round written = job->waiting;
+        job->waiting = job->made;
+        job->made = written;
     }
-    return esf_stream_status(stream);
+    return write_waiting(job);
 }
 
 esf_status esf_labels_write(const esf_model *model, const esf_labels *labels, size_t first_row,
@@ -136,12 +160,14 @@ esf_status esf_labels_write(const esf_model *model, const esf_labels *labels, si
     const unsigned outputs = esf_model_outputs(model);
     if (outputs & ~esf_labels_outputs(labels))
         return ESF_FAIL(ESF_ERROR_ARGUMENT, "the labels lack one of the model's outputs");
-    label_text job = {
-        .labels = esf_labels_among(labels, outputs), .first_row = first_row, .count = count};
+    label_text job = {.labels = esf_labels_among(labels, outputs),
+                      .first_row = first_row,
+                      .count = count,
+                      .stream = stream};
     esf_call call;
     ESF_TRY(esf_call_begin(&call, context));
     esf_arena arena = {0};
-    const esf_status status = write_rows(model, &job, &call.context, &arena, stream);
+    const esf_status status = write_rows(model, &job, &call.context, &arena);
     esf_arena_free(&arena);
     return esf_call_end(&call, status);
 }
