@@ -54,9 +54,12 @@ esf_status cli_make_dataset(cli_job *job) {
     ESF_TRY(find_labels(job, "target", cli_shared.target, &job->target_file, &job->target));
     ESF_TRY(find_labels(job, "truth", cli_shared.truth, &job->truth_file, &job->truth));
     cli_enter_phase(job, CLI_PHASE_SCALE);
-    ESF_TRY(job->scaling ? esf_dataset_from_table_scaled(job->table, job->scaling, &job->context,
-                                                         &job->dataset)
-                         : fit_dataset(job));
+    esf_context context = job->context;
+    if (job->rows > 0)
+        context.progress = NULL; /* a later batch would interrupt the labelling's progress */
+    ESF_TRY(job->scaling
+                ? esf_dataset_from_table_scaled(job->table, job->scaling, &context, &job->dataset)
+                : fit_dataset(job));
     job->rows += esf_dataset_rows(job->dataset);
     job->incomplete_rows += esf_dataset_incomplete_rows(job->dataset);
     job->empty_rows += esf_dataset_empty_rows(job->dataset);

@@ -71,6 +71,12 @@ static bool show_block_progress(void *user, const char *phase, uint64_t done, ui
                         block->total) == ESF_OK;
 }
 
+/* 0 if there is no telling. */
+static size_t expected_rows(const cli_labelling *labelling) {
+    const double share = labelling->reader ? esf_reader_share_read(labelling->reader) : 1;
+    return share > 0 ? (size_t)((double)labelling->job->rows / share) : 0;
+}
+
 /* `first` counts within job->dataset. */
 typedef struct {
     size_t owner, first, count;
@@ -86,8 +92,7 @@ static stripe stripe_at(const cli_job *job, size_t index) {
 static esf_status label_stripe(cli_labelling *labelling, stripe own, FILE *stream) {
     cli_job *job = labelling->job;
     const size_t first_row = labelling->rows_done + own.first;
-    block_progress progress = {&job->context, first_row, own.count,
-                               labelling->streamed ? 0 : job->rows};
+    block_progress progress = {&job->context, first_row, own.count, expected_rows(labelling)};
     const esf_context context = {.isa = job->context.isa,
                                  .threads = job->context.threads,
                                  .progress = show_block_progress,

@@ -7,7 +7,7 @@
 /* Starts zeroed, but for the job. */
 typedef struct cli_labelling {
     cli_job *job;
-    bool streamed; /* whether more rows may follow those of job->dataset */
+    esf_reader *reader; /* of the batches after job->table, if any */
     esf_labels block;
     char *text; /* of a block, on its way to rank 0 */
     size_t text_bytes, rows_done;

@@ -33,29 +33,24 @@ static esf_status read_batch(cli_job *job, esf_reader *reader, bool *found) {
     return ESF_OK;
 }
 
-typedef struct {
-    cli_labelling *labelling;
-    esf_reader *reader; /* of the batches after job->table, if any */
-} label_source;
-
 static esf_status write_labels(const void *subject, FILE *stream) {
-    const label_source *source = subject;
+    cli_labelling *labelling = *(cli_labelling *const *)subject;
     for (bool found = true; found;) {
-        ESF_TRY(cli_label_dataset(source->labelling, stream));
+        ESF_TRY(cli_label_dataset(labelling, stream));
         found = false;
-        if (source->reader)
-            ESF_TRY(read_batch(source->labelling->job, source->reader, &found));
+        if (labelling->reader)
+            ESF_TRY(read_batch(labelling->job, labelling->reader, &found));
         if (found)
-            ESF_TRY(cli_make_dataset(source->labelling->job));
+            ESF_TRY(cli_make_dataset(labelling->job));
     }
     return ESF_OK;
 }
 
-static esf_status write_results(cli_labelling *labelling, esf_reader *reader) {
+static esf_status write_results(cli_labelling *labelling) {
     cli_job *job = labelling->job;
-    ESF_TRY(cli_write_file(job, CLI_LABELS_FILE, write_labels, &(label_source){labelling, reader}));
+    ESF_TRY(cli_write_file(job, CLI_LABELS_FILE, write_labels, &labelling));
     cli_leave_team(job);
-    if (reader) {
+    if (labelling->reader) {
         cli_say("Read %s", cli_amount(&job->arena, job->rows, "row"));
         cli_describe_incomplete_rows(job);
     }
@@ -69,9 +64,9 @@ static esf_status write_results(cli_labelling *labelling, esf_reader *reader) {
 
 static esf_status label_and_finish(cli_job *job, esf_reader *reader) {
     ESF_TRY(cli_require_same_model(job));
-    cli_labelling labelling = {.job = job, .streamed = reader && !job->table->mapping};
+    cli_labelling labelling = {.job = job, .reader = reader};
     const esf_status status =
-        cli_leads(job) ? write_results(&labelling, reader) : cli_label_dataset(&labelling, NULL);
+        cli_leads(job) ? write_results(&labelling) : cli_label_dataset(&labelling, NULL);
     cli_labelling_free(&labelling);
     return status;
 }

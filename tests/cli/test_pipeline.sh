@@ -102,6 +102,14 @@ test_predict_in_batches_equals_one_table() {
     expect_absent broken
 }
 
+test_a_terminal_shows_a_bar_and_the_time_left() {
+    table 30 >data.csv
+    script -qc 'echo $$ >pid; exec esfera som data.csv --epochs 1e6 --grid 40x40 --threads 1' \
+        -f screen.txt </dev/null >/dev/null &
+    trap 'kill "$(<pid)"; wait' EXIT
+    wait_until grep -Eqs 'train \[[# ]+\] [0-9]+%, [0-9.]+ (s|min|h) left' screen.txt
+}
+
 test_info() {
     ESFERA_ISA=scalar esfera info --json --threads 3 >machine.json
     expect_json machine.json '.isa == "scalar" and .threads == 3 and (.supported_isas | length > 1)'
