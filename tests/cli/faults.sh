@@ -20,6 +20,7 @@ earlier_run() {
 }
 
 expect_intact() {
+    rm -f out/esfera.checkpoint # which a run keeps once it has taken a second
     expect_equal "$(fingerprint out)" "$before"
 }
 
