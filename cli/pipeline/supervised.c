@@ -3,6 +3,7 @@
 #include "plots/supervised/supervised.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     USUAL_PATIENCE = 10
@@ -109,6 +110,8 @@ esf_status cli_supervise(cli_job *job, cli_learner *learn, esf_model **model) {
     esf_target *target = NULL;
     ESF_TRY(
         esf_target_from_table(job->target.table, job->target.index, cli_supervised.goal, &target));
+    if (job->target_file && strcmp(target->name, "x1") == 0)
+        target->name = NULL; /* the reader's stand-in, which may also name a column of the data */
     esf_status status = keep_split(job, target, &training);
     if (status == ESF_OK) {
         describe_split(job, target);

@@ -2,6 +2,7 @@
 #include "core/base/arena.h"
 #include "core/base/error.h"
 #include "core/base/numbers.h"
+#include "core/data/table.h"
 #include "core/esfera/supervised.h"
 
 #include <math.h>
@@ -85,6 +86,12 @@ static bool numbers_are_classes(const number_survey *survey) {
                                      survey->distinct * 2 <= survey->known);
 }
 
+/* Integers that are classes however many there are. IDX label files hold bytes. */
+static bool is_marked_as_classes(const esf_table *table, const char *name) {
+    return table->cells.type == ESF_CELL_U8 || strcasecmp(name, "label") == 0 ||
+           strcasecmp(name, "class") == 0;
+}
+
 /* An alphabet with one pattern a letter is no list of names. */
 static bool texts_identify_rows(const esf_categories *categories, const char *name) {
     size_t known = 0, longest = 0;
@@ -144,7 +151,9 @@ static esf_status read_target(const esf_table *table, size_t column, esf_goal go
         ESF_TRY(find_repeat(values, target->rows, &repeats));
     if (!repeats)
         return refuse_row_id(target, survey.known);
-    return numbers_are_classes(&survey) ? read_classes(table, column, owner) : ESF_OK;
+    const bool classes = numbers_are_classes(&survey) ||
+                         (survey.integers && is_marked_as_classes(table, target->name));
+    return classes ? read_classes(table, column, owner) : ESF_OK;
 }
 
 esf_status esf_target_from_table(const esf_table *table, size_t column, esf_goal goal,

@@ -44,20 +44,17 @@ static void add_values(plot_report *report, answer_chart about, const double *ac
     plot_number(chart, "high", high);
 }
 
-/* `grid` comes with its names and size, and `counts` has a row for each actual class. */
-static void add_confusion(plot_report *report, answer_chart about, plot_grid grid, double *counts) {
+/* `grid` comes with its names and size, and `counts` and `totals` have a row for each actual class.
+ * The totals include the classes that are not shown. */
+static void add_confusion(plot_report *report, answer_chart about, plot_grid grid, double *counts,
+                          const double *totals) {
     double *shares = PLOT_NEW(report, double, grid.rows, grid.columns);
-    for (size_t first = 0; shares && first < grid.rows * grid.columns; first += grid.columns) {
-        double total = 0;
-        for (size_t cell = first; cell < first + grid.columns; cell++)
-            total += counts[cell];
-        for (size_t cell = first; cell < first + grid.columns; cell++) {
-            shares[cell] = 100 * counts[cell] / total;
-            counts[cell] = counts[cell] > 0 ? counts[cell] : NAN;
-        }
-    }
     if (!shares)
         return;
+    for (size_t cell = 0; cell < grid.rows * grid.columns; cell++) {
+        shares[cell] = 100 * counts[cell] / totals[cell / grid.columns];
+        counts[cell] = counts[cell] > 0 ? counts[cell] : NAN;
+    }
     const size_t classes = esf_max(grid.rows, grid.columns);
     const bool large = classes > MOST_CLASSES_AT_HALF_WIDTH;
     const plot_chart_spec spec = {
@@ -93,12 +90,17 @@ void plot_add_answers(plot_report *report, const plot_run *run) {
     double *counts = PLOT_NEW(report, double, grid.rows, grid.columns);
     if (!counts)
         return;
-    for (size_t known = 0; known < grid.rows; known++)
-        for (size_t found = 0; found < grid.columns; found++)
-            counts[known * grid.columns + found] =
-                (double)run->confusion[known * run->classes + found];
+    double totals[PLOT_MOST_CLASSES] = {0};
+    for (size_t known = 0; known < grid.rows; known++) {
+        for (size_t found = 0; found < run->classes; found++) {
+            const double count = (double)run->confusion[known * run->classes + found];
+            totals[known] += count;
+            if (found < grid.columns)
+                counts[known * grid.columns + found] = count;
+        }
+    }
     add_confusion(report, (answer_chart){"confusion", "all rows", run->known_name, false}, grid,
-                  counts);
+                  counts, totals);
 }
 
 typedef struct {
@@ -125,16 +127,19 @@ static void add_held_out_classes(plot_report *report, const esf_model *model,
     double *counts = PLOT_NEW(report, double, classes, classes);
     if (!counts)
         return;
+    double totals[PLOT_MOST_CLASSES] = {0};
     for (size_t i = 0; i < answers->count; i++) {
         const size_t actual = (size_t)target->class_of_row[answers->rows[i]];
         const size_t predicted = (size_t)answers->labels.class_index[i];
+        if (actual < classes)
+            totals[actual]++;
         if (actual < classes && predicted < classes)
             counts[actual * classes + predicted]++;
     }
     add_confusion(
         report, answers->about,
         (plot_grid){.rows = classes, .columns = classes, .row_names = names, .column_names = names},
-        counts);
+        counts, totals);
 }
 
 esf_status plot_add_held_out(plot_report *report, const esf_model *model,

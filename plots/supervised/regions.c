@@ -129,7 +129,7 @@ static void add_stretches(plot_chart *chart, const region_view *view) {
 
 static const char *value_name(const plot_run *run) {
     const esf_fact *target = esf_model_fact(run->model, "target");
-    return target && target->text ? target->text : "value";
+    return target && target->text ? target->text : run->classes ? "class" : "value";
 }
 
 static plot_chart *start_chart(plot_report *report, const region_view *view, plot_chart_spec spec) {

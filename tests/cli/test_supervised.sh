@@ -68,6 +68,11 @@ test_the_task_follows_the_target() {
     run mlp table.csv --columns x,y --target grade --task regress --hidden 8,4 --epochs 3
     expect_json out/summary.json '.settings.task == "regress" and .settings.hidden == "8,4"'
     run adaline table.csv --columns x,y --target serial --task regress
+    for target in count:regress label:classify; do
+        { echo "${target%:*}" && seq 40 && seq 40 && seq 40; } >many.csv
+        run adaline table.csv --columns x,y --target many.csv --epochs 1
+        expect_json out/summary.json ".settings.task == \"${target#*:}\""
+    done
 }
 
 test_useless_targets_are_named() {
