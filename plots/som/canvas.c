@@ -15,7 +15,8 @@ enum {
     ROOM_ABOVE_AND_BELOW = 80,
     TALLEST_MAP = 400,
     TALLEST_WIDE_MAP = 820,
-    LOWEST_MAP = 120
+    LOWEST_MAP = 120,
+    KEY_LINE = 19
 };
 
 /* From a hexagon's centre to its top corner; its side is as long. */
@@ -130,7 +131,8 @@ plot_chart *plot_add_map(const plot_map *map, const plot_map_spec *spec) {
         panels > 1 ? cell_pixels(grid, (double)PLOT_FULL_WIDTH / (double)across - SIDE_ROOM * 0.6,
                                  TALLEST_MAP)
                    : plot_map_cell_pixels(map, wide);
-    const double panel_height = fmax(pixels * extent(grid).y, LOWEST_MAP);
+    const double panel_height =
+        fmax(pixels * extent(grid).y, (double)esf_max(LOWEST_MAP, KEY_LINE * spec->key_count));
     const double room = ROOM_ABOVE_AND_BELOW * (spec->panel_titles ? 0.5 * (double)(down + 1) : 1);
     const plot_chart_spec chart_spec = {
         .script = "map",
@@ -147,6 +149,7 @@ plot_chart *plot_add_map(const plot_map *map, const plot_map_spec *spec) {
     plot_number(chart, "panels_down", (double)down);
     plot_number(chart, "titled", spec->panel_titles != NULL);
     plot_texts(chart, "panel_titles", spec->panel_titles, spec->panel_titles ? panels : 0);
+    plot_number(chart, "key_line", KEY_LINE);
     plot_number(chart, "key_count", (double)spec->key_count);
     plot_texts(chart, "key_names", spec->key, spec->key_count);
     put_cells(chart, grid, spec->values, panels, false);

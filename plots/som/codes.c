@@ -17,7 +17,8 @@ enum {
 };
 
 /* Of a figure's width. */
-static const double FIGURE_REACH = 0.44, SHORTEST_WEDGE = 0.06, CURVE_REACH = 0.3;
+static const double FIGURE_REACH = 0.44, SHORTEST_WEDGE = 0.06, CURVE_REACH = 0.3,
+                    CURVE_WIDTH = 0.76;
 
 typedef struct {
     double low, high;
@@ -66,7 +67,7 @@ static void put_curve(plot_chart *chart, const float *code, const range *ranges,
         for (size_t j = first; j < end; j++)
             share += share_of(ranges[j], code[j]) / (double)(end - first);
         PLOT_ROW(chart,
-                 centre.x + size * FIGURE_REACH * (2 * (double)point / (double)(points - 1) - 1),
+                 centre.x + size * CURVE_WIDTH * ((double)point / (double)(points - 1) - 0.5),
                  centre.y + size * CURVE_REACH * (2 * share - 1));
     }
     plot_gap(chart);

@@ -18,9 +18,9 @@ above = titled ? 28.0 : 0.0
 below = titled ? 12.0 : 34.0
 cell = smaller((panel_width - left - right) / map_width, (panel_height - above - below) / map_height)
 # A strip of units is stretched, so that its colours can be seen.
-wide = larger(cell * map_width, 20)
-tall = larger(cell * map_height, 20)
-bar = smaller(larger(tall, 100), panel_height - above - below)
+wide = larger(cell * map_width, 20.0)
+tall = larger(cell * map_height, 20.0)
+bar = smaller(larger(tall, 100.0), panel_height - above - below)
 
 bottom_edge = ((grid_height - 1) * pitch - map_height) / 2.0
 set xrange [-0.5:map_width - 0.5]
@@ -44,7 +44,7 @@ half_up = step_up * pitch / 2.0
 BOX = "($1 + half_across - 0.5):($2 + half_up - pitch / 2.0):(half_across):(half_up)"
 PLACE = hexagons ? "1:2" : BOX
 SHAPE = hexagons ? "polygons" : "boxxyerror"
-shade(value) = fill == AMOUNT ? value : tint(colour(value), fill == PALE ? 0.8 : 0.25)
+shade(value) = fill == AMOUNT ? value : tint(colour(value), fill == PALE ? 0.8 : 0.4)
 COLOUR = fill == AMOUNT ? "palette" : "rgb variable"
 
 LAYERS = ""
@@ -54,6 +54,9 @@ if (blank_count > 0) {
 if (cell_count > 0) {
     LAYERS = LAYERS . "$cells using " . PLACE . ":(shade(column(2 + panel))) with " . SHAPE . \
         " fillcolor " . COLOUR . " linewidth 1, "
+}
+if (cell_count > 0 && hexagons && cell >= 12) {
+    LAYERS = LAYERS . "$cells using 1:2 with lines linewidth 1 linecolor rgb '#ffffff', "
 }
 LAYERS = LAYERS . "$borders with vectors nohead linewidth (cell >= 12 ? 2 : 1.2) linecolor rgb INK"
 if (exists("$dots")) {
@@ -71,10 +74,9 @@ if (exists("$wedges")) {
 if (exists("$curves")) {
     LAYERS = LAYERS . ", $curves with lines linewidth 1.2 linecolor rgb colour(0)"
 }
-LAYERS = LAYERS . ", for [c = 0:key_count - 1] keyentry with points pointtype " . \
-    "(exists('$dots') ? marker(c) : 5) pointsize 1.1 linecolor rgb colour(c) title key_names[c + 1]"
 
 unset title
+unset key
 set label 1 chart_title at screen 0.5, 1 - 20.0 / chart_height center font ',15' textcolor rgb INK
 set multiplot
 do for [panel = 1:panels] {
@@ -84,8 +86,12 @@ do for [panel = 1:panels] {
     set rmargin at screen (x0 + wide) / chart_width
     set tmargin at screen y1 / chart_height
     set bmargin at screen (y1 - tall) / chart_height
-    set key at screen (x0 + wide + 8) / chart_width, screen (y1 + (bar - tall) / 2) / chart_height \
-        left top spacing 1.2 font ',11' maxcols 1
+    # gnuplot's own key would end at the foot of a low map.
+    do for [c = 1:key_count] {
+        set label 2 + c key_names[c] font ',11' textcolor rgb INK offset 0.8, -0.25 \
+            at screen (x0 + wide + 20) / chart_width, (chart_height - top - key_line * (c - 0.5)) / chart_height \
+            point pointtype (exists('$dots') ? marker(c - 1) : 5) pointsize 1.1 linecolor rgb colour(c - 1)
+    }
     if (titled) {
         set label 2 panel_titles[panel] at graph 0.5, 1 center offset 0, 0.8 textcolor rgb INK
     }

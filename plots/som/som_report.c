@@ -1,4 +1,5 @@
 #include "core/base/error.h"
+#include "core/base/numbers.h"
 #include "core/model/model.h"
 #include "core/som/saved_map.h"
 #include "plots/charts.h"
@@ -8,7 +9,7 @@
 #include <math.h>
 
 enum {
-    MOST_KEYED_CLASSES = 20
+    CLASS_TEXT = 12 /* pixels */
 };
 
 static void add_counts(const plot_map *map) {
@@ -38,20 +39,38 @@ static void add_distances(const plot_map *map) {
     plot_add_map(map, &of_rows);
 }
 
+/* Colours repeat, so each class is named on its busiest unit. */
+static void name_classes(const plot_map *map, plot_chart *chart) {
+    const plot_run *run = map->run;
+    const size_t named = esf_min(run->classes, PLOT_MOST_CLASSES);
+    plot_data(chart, "names");
+    for (size_t class_index = 0; class_index < named; class_index++) {
+        size_t busiest = SIZE_MAX;
+        for (size_t unit = 0; unit < run->units; unit++)
+            if ((size_t)map->unit_class[unit] == class_index &&
+                (busiest == SIZE_MAX || run->unit_rows[unit] > run->unit_rows[busiest]))
+                busiest = unit;
+        if (busiest == SIZE_MAX)
+            continue;
+        const esf_place place = esf_grid_place(&map->grid, busiest);
+        PLOT_ROW(chart, place.x, place.y, (double)class_index, ESF_NO_CLASS);
+    }
+    plot_texts(chart, "names", run->class_names, named);
+    plot_number(chart, "name_size", CLASS_TEXT);
+}
+
 static void add_classes(const plot_map *map) {
     const plot_run *run = map->run;
     double *classes = PLOT_NEW(map->report, double, run->units, 1);
     for (size_t unit = 0; classes && unit < run->units; unit++)
         classes[unit] = map->unit_class[unit];
-    const plot_map_spec spec = {
-        .file = "map_classes",
-        .title = "Classes of units",
-        .caption = "Grouped by Ward's rule. The same borders are drawn on the other maps.",
-        .fill = PLOT_FILL_CLASS,
-        .values = classes,
-        .key = run->class_names,
-        .key_count = run->classes <= MOST_KEYED_CLASSES ? run->classes : 0};
-    plot_add_map(map, &spec);
+    const plot_map_spec spec = {.file = "map_classes",
+                                .title = "Classes of units",
+                                .caption = "Grouped by Ward's rule, and numbered on their busiest "
+                                           "unit. The same borders are drawn on the other maps.",
+                                .fill = PLOT_FILL_CLASS,
+                                .values = classes};
+    name_classes(map, plot_add_map(map, &spec));
 }
 
 esf_status plot_som_report(plot_report *report, const plot_run *run) {
