@@ -1,6 +1,7 @@
 #include "core/data/array.h"
 
 #include "core/base/error.h"
+#include "core/base/numbers.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -19,19 +20,18 @@ static esf_status count_columns(const esf_source *source, const esf_array_header
     return ESF_OK;
 }
 
-static esf_status refuse_claim(const esf_source *source, const esf_table *table, size_t held) {
-    const esf_matrix *cells = &table->cells;
+static esf_status check_claim(const esf_source *source, const esf_array_header *header,
+                              size_t columns, size_t held) {
+    const size_t rows = header->shape[0], row_bytes = columns * esf_cell_bytes(header->type);
+    if (rows <= held / row_bytes)
+        return ESF_OK;
     return ESF_FAIL(ESF_ERROR_INPUT,
                     "%s is cut short: its header claims %zu rows of %zu columns, which take %.0f "
                     "bytes, but only %zu follow",
-                    source->name, cells->rows, cells->columns,
-                    (double)cells->rows * (double)cells->row_bytes, held);
+                    source->name, rows, columns, (double)rows * (double)row_bytes, held);
 }
 
 static esf_status map_cells(const esf_source *source, size_t start, esf_table *table) {
-    const size_t held = source->file_bytes > start ? source->file_bytes - start : 0;
-    if (table->cells.rows > held / table->cells.row_bytes)
-        return refuse_claim(source, table, held);
     void *mapping = mmap(NULL, source->file_bytes, PROT_READ, MAP_PRIVATE, source->descriptor, 0);
     if (mapping == MAP_FAILED)
         return ESF_FAIL(errno == ENOMEM ? ESF_ERROR_MEMORY : ESF_ERROR_IO,
@@ -44,20 +44,19 @@ static esf_status map_cells(const esf_source *source, size_t start, esf_table *t
 }
 
 /* Memory grows with what arrives, not with what the header claims. */
-static esf_status load_cells(esf_source *source, size_t start, esf_table *table) {
-    ESF_TRY(esf_source_check_memory(source,
-                                    (double)table->cells.rows * (double)table->cells.row_bytes));
-    const size_t bytes = table->cells.rows * table->cells.row_bytes;
-    esf_source_consume(source, start);
+static esf_status load_cells(esf_source *source, const esf_array_header *header, size_t columns) {
+    const size_t rows = header->shape[0], row_bytes = columns * esf_cell_bytes(header->type);
+    ESF_TRY(esf_source_check_memory(source, (double)rows * (double)row_bytes));
+    esf_source_consume(source, header->bytes);
     /* Asking for more takes zlib on to the checksum. */
-    ESF_TRY(esf_source_fill(source, bytes + 1));
-    if (source->window.bytes / table->cells.row_bytes < table->cells.rows)
-        return refuse_claim(source, table, source->window.bytes);
+    return esf_source_fill(source, rows * row_bytes + 1);
+}
+
+static void adopt_cells(esf_source *source, esf_table *table) {
     table->owned_cells = source->window;
     source->window = (esf_buffer){0};
     esf_buffer_trim(&table->owned_cells);
     table->cells.base = table->owned_cells.data;
-    return ESF_OK;
 }
 
 /* Columns are numbered as in C order, with the last axis fastest, though here the first is. */
@@ -87,11 +86,18 @@ static esf_status describe(const esf_array_header *header, esf_table *table) {
 esf_status esf_read_array(esf_source *source, const esf_array_header *header, esf_table **table) {
     size_t columns = 0;
     ESF_TRY(count_columns(source, header, &columns));
+    const bool mapped = esf_source_can_be_mapped(source);
+    if (!mapped)
+        ESF_TRY(load_cells(source, header, columns));
+    const size_t in_file = source->file_bytes - esf_min(header->bytes, source->file_bytes);
+    ESF_TRY(check_claim(source, header, columns, mapped ? in_file : source->window.bytes));
     ESF_TRY(esf_table_create(source->name, columns, header->type, table));
     (*table)->cells.rows = header->shape[0];
     (*table)->cells.swapped = header->big_endian && esf_cell_bytes(header->type) > 1;
-    ESF_TRY(esf_source_can_be_mapped(source) ? map_cells(source, header->bytes, *table)
-                                             : load_cells(source, header->bytes, *table));
+    if (mapped)
+        ESF_TRY(map_cells(source, header->bytes, *table));
+    else
+        adopt_cells(source, *table);
     if (header->fortran_order)
         lay_out_fortran_order(header, *table);
     return describe(header, *table);

@@ -191,6 +191,7 @@ static void faults_are_named(void) {
         {"PK\3\4", ".xlsx"},
         {"\xfd\x37zXZ", "xz"},
         {"%4294967297\n%1\n5\n", "claims 4294967297 rows in its header, but has 1"},
+        {"%1\n%1000000\n5\n", "claims 1000000 columns"},
         {"%1\n%2\n%1 7\n5 6\n", "type is 0, 1, 3 or 9"},
         {"3 rect 1 1\n1 2\n", "by its SOM_PAK header"}};
     for (size_t i = 0; i < ESF_COUNT_OF(faults); i++)

@@ -4,6 +4,9 @@
 
 esf_status esf_layout_set_columns(esf_layout *layout, const esf_head *head, size_t columns) {
     ESF_TRY(esf_check_column_count(head->source, (double)columns));
+    if (head->whole && columns > (size_t)(head->end - head->text))
+        return ESF_FAIL(ESF_ERROR_INPUT, "%s claims %zu columns, more than it can hold",
+                        head->source, columns);
     layout->columns = columns;
     layout->roles = ESF_NEW(&layout->arena, esf_column_role, columns, 1);
     return esf_arena_status(&layout->arena);
