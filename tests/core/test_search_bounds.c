@@ -66,6 +66,27 @@ static void shells(scene *s) {
             s->rows[i * s->d + j] = s->rows[i % 12 * s->d + j] + (float)(1e-6 * normal(s));
 }
 
+/* Each row has two codes at one distance. A projection sees all of the way to the first, and
+ * nothing of the way to the second, which lies across the directions that the data spans. */
+static void hidden_directions(scene *s) {
+    for (size_t i = 0; i < ROWS && 2 * i + 1 < s->k; i++) {
+        float *row = s->rows + i * s->d;
+        float *seen = s->codes + 2 * i * s->d;
+        float *hidden = seen + s->d;
+        double squared = 1e-30;
+        for (size_t j = 0; j < s->d; j++)
+            squared += (double)(seen[j] - row[j]) * (seen[j] - row[j]);
+        const double aside = 0.25;
+        const double along = 2 * aside * sqrt((double)s->d / squared);
+        for (size_t j = 0; j < s->d; j++) {
+            const float off = (float)(normal(s) < 0 ? -aside : aside);
+            seen[j] = (float)(row[j] + off + along * (seen[j] - row[j]));
+            hidden[j] = row[j] - off;
+            row[j] += off;
+        }
+    }
+}
+
 static void duplicates(scene *s) {
     for (size_t i = 0; i < s->k; i += 2)
         memmove(s->codes + i * s->d, any_code(s), s->d * sizeof(float));
@@ -233,6 +254,7 @@ static void attack(void (*spoil)(scene *)) {
 ATTACK(leave_alone)
 ATTACK(near_ties)
 ATTACK(shells)
+ATTACK(hidden_directions)
 ATTACK(duplicates)
 ATTACK(lattice)
 ATTACK(far_outliers)
@@ -242,6 +264,6 @@ ATTACK(extreme_scale)
 ATTACK(odd_cells)
 
 TEST_MAIN(TEST(against_leave_alone), TEST(against_near_ties), TEST(against_shells),
-          TEST(against_duplicates), TEST(against_lattice), TEST(against_far_outliers),
-          TEST(against_huge_offset), TEST(against_mixed_scales), TEST(against_extreme_scale),
-          TEST(against_odd_cells))
+          TEST(against_hidden_directions), TEST(against_duplicates), TEST(against_lattice),
+          TEST(against_far_outliers), TEST(against_huge_offset), TEST(against_mixed_scales),
+          TEST(against_extreme_scale), TEST(against_odd_cells))
