@@ -14,7 +14,7 @@ enum {
 /* A leaf lists the codes in a cube this much wider than itself, in gaps between codes. */
 static const double REACH[2] = {1.8, 2.3}; /* for the winner, and with the runner-up */
 static const float LISTING_COST = 55;      /* of a code in a leaf, for each column */
-static const float SORTING_COST = 300;     /* of a code, in the levels above the leaves */
+static const float SORTING_COST = 400;     /* of a code, in the levels above the leaves */
 
 typedef struct {
     const esf_cell_kernels *kernels;

@@ -15,7 +15,8 @@ static const float KEY_ROUNDING = 1024;
 float esf_podium_cost(const esf_screen_kernels *kernels, size_t columns, size_t k, float rows) {
     if (columns > ESF_PODIUM_COLUMNS || k > ESF_PODIUM_CODES || rows < (float)kernels->podium_rows)
         return INFINITY;
-    const float racing = (float)k * (0.33F * (float)columns + 1.8F);
+    const float placing = kernels->lanes == 4 ? 4.5F : 1.8F; /* SSE2 has no 32-bit minimum */
+    const float racing = (float)k * (0.33F * (float)columns + placing);
     return 23 + (8 * (float)columns + racing) / esf_pace(kernels->lanes);
 }
 
