@@ -1,8 +1,24 @@
 #include "cli/command.h"
 #include "cli/pipeline/pipeline.h"
 
+/* A script may repeat the options of the training, but they cannot change what the model reads. */
+static esf_status check_options(const esf_scaling *scaling) {
+    if (cli_shared.scale != ESF_SCALE_AUTO && cli_shared.scale != scaling->scale)
+        return ESF_FAIL(ESF_ERROR_ARGUMENT, "--scale %s does not suit the model, whose scale is %s",
+                        esf_scale_name(cli_shared.scale), esf_scale_name(scaling->scale));
+    for (size_t j = 0; j < scaling->columns; j++) {
+        const char *name = scaling->names[j];
+        const bool ignored = cli_contains(&cli_shared.ignore, name);
+        if (ignored || (cli_shared.columns.length > 0 && !cli_contains(&cli_shared.columns, name)))
+            return ESF_FAIL(ESF_ERROR_ARGUMENT, "--%s leaves out '%s', which the model needs",
+                            ignored ? "ignore" : "columns", name);
+    }
+    return ESF_OK;
+}
+
 static esf_status run(cli_job *job) {
     ESF_TRY(esf_model_load(job->arguments.operands.items[0], &job->model));
+    ESF_TRY(check_options(esf_model_scaling(job->model)));
     return cli_run_prediction(job, job->arguments.operands.items[1]);
 }
 
@@ -11,7 +27,8 @@ const cli_command cli_predict_command = {
     .operands = "MODEL DATA",
     .summary = "Label fresh rows with a saved model",
     .details =
-        "The model's columns are found in DATA by name, and scaled as they were in training.",
-    .shared = CLI_TRAINING & ~CLI_COLUMNS,
+        "The model's columns are found in DATA by name, and scaled as they were in training. "
+        "So --columns, --ignore and --scale may only agree with the model.",
+    .shared = CLI_TRAINING,
     .splits = true,
     .run = run};

@@ -100,6 +100,6 @@ const cli_command cli_scene_command = {
                "data.csv (x, y and class), scene.json and a picture. Score a clustering with "
                "'esfera cluster DIR/data.csv --truth class'.",
     .options = options,
-    .shared = CLI_OUTPUT | CLI_JSON | CLI_SEED,
+    .shared = CLI_OUTPUT | CLI_JSON | CLI_SEED | CLI_MACHINE,
     .defaults = defaults,
     .run = run};

@@ -213,6 +213,9 @@ static esf_status load_open_file(int descriptor, esf_model **model) {
     struct stat file;
     if (descriptor < 0 || fstat(descriptor, &file) != 0)
         return ESF_FAIL(ESF_ERROR_IO, "%s", strerror(errno));
+    if (S_ISDIR(file.st_mode))
+        return ESF_FAIL(ESF_ERROR_IO,
+                        "this is a folder; a run's model is the model.safetensors in it");
     if (!S_ISREG(file.st_mode))
         return ESF_FAIL(ESF_ERROR_IO, "a model must be a regular file");
     const size_t size = (size_t)file.st_size;

@@ -78,6 +78,13 @@ test_predict_matches_columns_by_name() {
     cmp trained/labels.csv fresh/labels.csv
     expect_json fresh/summary.json '.command == "predict" and .ari == 1'
     expect_whole fresh
+    local predict=(esfera predict trained/model.safetensors data.csv --no-report -q)
+    "${predict[@]}" --ignore kind --columns height,width --scale none -o agreed
+    cmp trained/labels.csv agreed/labels.csv
+    expect_error 2 "ignore leaves out 'width'" "${predict[@]}" --ignore width
+    expect_error 2 "columns leaves out 'height'" "${predict[@]}" --columns width
+    expect_error 2 'whose scale is none' "${predict[@]}" --scale minmax
+    expect_error 1 'trained: this is a folder' esfera predict trained data.csv
     cut -d, -f1,3 data.csv >narrow.csv
     expect_error 1 'height' esfera predict trained/model.safetensors narrow.csv
     expect_error 1 'data.csv: not an Esfera model' esfera predict data.csv trained/model.safetensors
