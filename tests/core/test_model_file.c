@@ -148,7 +148,7 @@ static void a_failed_save_keeps_the_earlier_file(void) {
     CU_ASSERT_EQUAL(esf_model_load("kept/model", &loaded), ESF_OK);
     esf_model_free(loaded);
     EXPECT_ERROR(esf_model_save(model, "absent/model"), ESF_ERROR_IO, "No such file");
-    EXPECT_ERROR(esf_model_load("kept", &loaded), ESF_ERROR_IO, "regular file");
+    EXPECT_ERROR(esf_model_load("kept", &loaded), ESF_ERROR_IO, "this is a folder");
     esf_model_free(model);
 }
 
