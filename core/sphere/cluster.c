@@ -1,8 +1,11 @@
 /* Automatic mode from end to end. docs/sphere-network.md explains the method. */
 #include "core/base/call.h"
+#include "core/base/numbers.h"
 #include "core/base/parallel.h"
 #include "core/base/team.h"
 #include "core/esfera/sphere.h"
+#include "core/sphere/branches.h"
+#include "core/sphere/islands.h"
 #include "core/sphere/pieces.h"
 #include "core/sphere/sample.h"
 #include "core/sphere/split.h"
@@ -10,11 +13,9 @@
 #include "core/sphere/trial.h"
 #include "core/sphere/units.h"
 
-#include <math.h>
-static const double FINAL = 2;
-static const double FINAL_SHARE = 0.5;
 enum {
-    DEFAULT_TRIALS = 8
+    DEFAULT_TRIALS = 8,
+    FINAL_FINENESS = 2 /* the saved cover's spheres, over the finest trial's */
 };
 
 typedef struct {
@@ -27,6 +28,7 @@ typedef struct {
     esf_classes classes;
     float *support;
     esf_spheres spheres;
+    size_t built_for; /* the count of classes that the spheres fit; 0 after any have joined */
 } clustering;
 
 esf_cluster_options esf_cluster_defaults(void) {
@@ -43,37 +45,56 @@ static esf_status run_task(void *argument, const esf_task *task) {
         return esf_trial_run(points, c->options.seed, task->index, c->options.trials, task->context,
                              c->trial_labels + task->index * points->n);
     esf_random random = esf_random_stream(c->options.seed, "sphere cover", 0);
-    return esf_cover_grow(points,
-                          (size_t)fmin(FINAL * (double)esf_cover_size(points->n, 1),
-                                       FINAL_SHARE * (double)points->n + 1),
-                          &random, task->context, &c->arena, &c->cover);
+    const size_t spheres =
+        esf_min(FINAL_FINENESS * esf_cover_size(points->n, 1), points->n / 2 + 1);
+    return esf_cover_grow(points, spheres, &random, task->context, &c->arena, &c->cover);
 }
 
+/* Cuts the network's spheres to fit the classes, unless they do already. */
 static esf_status build_spheres(clustering *c) {
+    if (c->built_for == c->classes.count)
+        return ESF_OK;
+    c->built_for = c->classes.count;
     return esf_units_build(&c->sample.rows, &c->cover, &c->classes, c->support, c->context,
                            &c->arena, &c->spheres);
 }
 
-static esf_status join_classes(clustering *c) {
-    esf_class_tree tree;
+static esf_status build_tree(clustering *c, esf_class_tree *tree) {
     ESF_TRY(build_spheres(c));
-    ESF_TRY(esf_class_tree_build(&c->spheres, c->sample.rows.d, c->classes.count, c->context,
-                                 &c->arena, &tree));
-    c->classes.count = c->options.classes;
-    return esf_class_tree_cut(&tree, c->classes.count, c->classes.of_row, c->sample.rows.n,
-                              &c->arena);
+    return esf_class_tree_build(&c->spheres, c->sample.rows.d, c->classes.count, c->context,
+                                &c->arena, tree);
+}
+
+static esf_status find_classes(clustering *c, const esf_ballots *ballots) {
+    ESF_TRY(esf_vote(ballots, &c->arena, &c->classes));
+    ESF_TRY(esf_vote_support(ballots, &c->classes, &c->arena, c->support));
+    const size_t voted = c->classes.count;
+    esf_class_tree tree;
+    ESF_TRY(build_tree(c, &tree));
+    ESF_TRY(esf_join_unsettled_branches(&tree, ballots, &c->arena, &c->classes));
+    if (c->classes.count < voted) {
+        c->built_for = 0;
+        ESF_TRY(esf_vote_support(ballots, &c->classes, &c->arena, c->support));
+    }
+    ESF_TRY(esf_part_islands(&c->sample.points, c->context, &c->classes));
+    return esf_split_at_shoulders(&c->sample.points, &c->sample.rows, c->options.seed, &c->arena,
+                                  &c->classes);
 }
 
 static esf_status meet_class_count(clustering *c, const esf_ballots *ballots) {
-    const size_t wanted = c->options.classes ? c->options.classes : c->classes.count;
-    if (wanted < c->classes.count)
-        ESF_TRY(join_classes(c));
-    ESF_TRY(esf_vote_support(ballots, &c->classes, &c->arena, c->support));
+    const size_t wanted = c->options.classes;
+    if (wanted == 0 || wanted == c->classes.count)
+        return ESF_OK;
     if (wanted > c->classes.count)
-        ESF_TRY(esf_split_classes(c->sample.rows.d > ESF_MOST_AXES ? &c->sample.points
-                                                                   : &c->sample.rows,
-                                  wanted, c->options.seed, &c->arena, &c->classes));
-    return ESF_OK;
+        return esf_split_classes(c->sample.rows.d > ESF_MOST_AXES ? &c->sample.points
+                                                                  : &c->sample.rows,
+                                 wanted, c->options.seed, &c->arena, &c->classes);
+    esf_class_tree tree;
+    ESF_TRY(build_tree(c, &tree));
+    c->built_for = 0;
+    c->classes.count = wanted;
+    ESF_TRY(esf_class_tree_cut(&tree, wanted, c->classes.of_row, c->sample.rows.n, &c->arena));
+    return esf_vote_support(ballots, &c->classes, &c->arena, c->support);
 }
 
 static esf_status train(clustering *c, const esf_dataset *dataset, esf_model **finished) {
@@ -89,7 +110,7 @@ static esf_status train(clustering *c, const esf_dataset *dataset, esf_model **f
     ESF_TRY(
         esf_trial_agreement((const int32_t *)c->trial_labels, trials, n, c->context, agreement));
     const esf_ballots ballots = {c->trial_labels, trials, n, esf_cover_size(n, 1)};
-    ESF_TRY(esf_vote(&ballots, &c->arena, &c->classes));
+    ESF_TRY(find_classes(c, &ballots));
     const size_t found = c->classes.count;
     ESF_TRY(meet_class_count(c, &ballots));
     ESF_TRY(build_spheres(c));

@@ -12,9 +12,10 @@ enum {
 
 /* A disc through a piece's mean is made wide enough for this share of the rows in its plane. */
 static const double DISC_SHARE = 0.7;
+/* Half its thickness, in spreads of the narrower hump. */
 static const double DISC_THICKNESS = 0.7;
+/* A contact with this share of the expected rows is not thin at all, however many they are. */
 static const double SOLID_RATIO = 0.9;
-static const double MAXR = 0;
 
 /* The pair's rows near one plane across the axis. */
 typedef struct {
@@ -64,18 +65,6 @@ static esf_status disc_radius(const slice *s, const float *mean, float axis_leng
     return ESF_OK;
 }
 
-static double is_end_on(const esf_pieces *pieces, const float *place) {
-    double least = 1;
-    for (size_t side = 0; side < 2; side++) {
-        const uint32_t piece = pieces->pair.piece[side];
-        float direction[ESF_MOST_AXES];
-        for (size_t j = 0; j < pieces->points.d; j++)
-            direction[j] = place[j] - pieces->piece[piece].mean[j];
-        least = fmin(least, esf_piece_share_along(pieces, piece, direction));
-    }
-    return least;
-}
-
 /* Within one class, a disc between two others holds at least the geometric mean of their rows: that
  * is so for every log-concave density, Gaussian and uniform among them, and along an even curve. */
 esf_status esf_contact_examine(const esf_pieces *pieces, const esf_cut *cut, float *places,
@@ -93,8 +82,7 @@ esf_status esf_contact_examine(const esf_pieces *pieces, const esf_cut *cut, flo
         take_slice(&s, (double)side, cut->spread);
         ESF_TRY(disc_radius(&s, means[side], axis_length, &radii[side]));
     }
-    const float radius2 = (float)((1 - MAXR) * fminf(radii[0], radii[1]) +
-                                  (MAXR ? MAXR * fmaxf(radii[0], radii[1]) : 0));
+    const float radius2 = fminf(radii[0], radii[1]);
     const double thick = DISC_THICKNESS * cut->spread;
     const double half_width = cut->half_width > 0 ? cut->half_width : thick;
     double expected = half_width / fmax(half_width, thick);
@@ -105,16 +93,11 @@ esf_status esf_contact_examine(const esf_pieces *pieces, const esf_cut *cut, flo
     for (size_t j = 0; j < d; j++)
         places[place_count * d + j] = means[0][j] + (float)cut->place * (means[1][j] - means[0][j]);
     take_slice(&s, cut->place, half_width);
-    const float *fullest = places;
     double most = -1;
-    for (const float *place = places; place <= places + place_count * d; place += d) {
-        const double rows = count_in_disc(&s, place, axis_length, radius2);
-        fullest = rows > most ? place : fullest;
-        most = fmax(most, rows);
-    }
+    for (const float *place = places; place <= places + place_count * d; place += d)
+        most = fmax(most, count_in_disc(&s, place, axis_length, radius2));
     *contact = (esf_contact){
         2 * (sqrt(SOLID_RATIO * expected) - sqrt(most + 0.25)),
-        (count_in_disc(&s, places + place_count * d, axis_length, radius2) + 1) / (most + 1),
-        is_end_on(pieces, fullest)};
+        (count_in_disc(&s, places + place_count * d, axis_length, radius2) + 1) / (most + 1)};
     return ESF_OK;
 }

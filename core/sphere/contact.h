@@ -12,11 +12,10 @@ typedef struct esf_cut {
 typedef struct esf_contact {
     double thinness;     /* of the fullest place on the cut, in standard errors */
     double straightness; /* that place's rows divided into those on the line between the means */
-    double end_on;       /* whether a long thin piece points at that place, as on a curve */
 } esf_contact;
 
-/* Examines the pair in hand at `places`, which has room for one more. `scratch` has room for two
- * numbers a row. */
+/* Examines the pair in hand at `places`, which has room for one more. `scratch` has room for one
+ * number more than there are rows. */
 esf_status esf_contact_examine(const esf_pieces *pieces, const esf_cut *cut, float *places,
                                size_t place_count, uint32_t *scratch, esf_contact *contact);
 

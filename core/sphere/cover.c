@@ -9,7 +9,9 @@
 
 /* How many eighths of the spheres stand after each round of births. */
 static const size_t EIGHTHS_BORN[] = {1, 2, 4, 8};
-static const double MOVES = 2;
+enum {
+    MOVES = 2 /* to the mean, each followed by a search; one more ends the growth */
+};
 
 typedef struct {
     const esf_points *points;
@@ -90,7 +92,7 @@ static esf_status grow(const growth *g, size_t wanted, esf_random *random) {
         if (g->cover->count > before)
             ESF_TRY(search_from(g, before));
     }
-    for (size_t move = 0; move < (size_t)MOVES; move++) {
+    for (size_t move = 0; move < MOVES; move++) {
         ESF_TRY(move_to_means(g->points, g->cover));
         ESF_TRY(search_from(g, 0));
     }

@@ -6,41 +6,32 @@
 #include "core/sphere/contact.h"
 
 #include <math.h>
-#include <stdio.h>            //DBG
-static const double VERB = 0; // DBG
+#include <string.h>
 
 enum {
     MOST_PLACES = 24, /* examined on one border */
-    MOST_ROWS_TO_BISECT = 2048
+    FEWEST_ROWS = 10, /* in a piece whose profile is trusted */
+    MOST_ROWS_TO_BISECT = 2048,
+    BISECTIONS = 2,
+    BISECT_ROUNDS = 4,
+    COLUMNS_CHARGED = 8
 };
 
-/* Log-likelihood that two humps must gain over one Gaussian, besides that for each column. */
+/* The log-likelihood that two humps must gain over one Gaussian, besides 1 for each column: to
+ * put off a merge, and to refuse it. */
 static const double LUMPY_GAIN = 4;
 static const double TWO_HUMP_GAIN = 6;
-static const double GAIN_A_COLUMN = 1;
-static const double COLUMNS_CHARGED = 8;
-static const double PLATEAU_GAIN = 0;
-static const double LEAST_DEPTH = 0.15;
-static const double GAP_SCORE = 1.5;
-static const double FEWEST_ROWS = 10;
-static const double BISECTIONS = 2;
-static const double BISECT_ROUNDS = 4;
-static const double THIN_CONTACT = 3;
-static const double THIN_END_ON = 5;
-static const double THIN_BLOBS = 0.3;
-static const double STRAIGHT = 0.7;
-static const double TAIL_GAIN = 1;
+/* Two blobs have tails, so they keep this share of that gain against a plateau. */
 static const double TAIL_SHARE = 0.1;
-static const double END_ON = 0.75;
-static const double END_BLOB = 1.1;
+/* The contact of two blobs lies near the line between their means. */
+static const double STRAIGHT = 0.7;
+/* In standard errors: an empty window that counts as a gap, and how thin a contact must be to part
+ * two blobs, or any other pieces. */
+static const double GAP_SCORE = 1.5;
+static const double THIN_BLOBS = 0.3;
+static const double THIN_CONTACT = 3.3;
+/* Two pieces with a smaller share of the sample merge untested at first, to save time. */
 static const double SMALL_SHARE = 0.004;
-
-static const double BENT = 0.4;
-static const double THIN_BENT = 4;
-static const double THIN_SIZE = 0;
-static const double THIN_SHAPE = 1.5;
-static const double SOLID_MARGIN = -1;
-static const double STAGE2 = 1;
 
 typedef struct {
     uint32_t a, b; /* a is the lower */
@@ -62,12 +53,12 @@ typedef struct {
 } parting;
 
 static double column_charge(const parting *p) {
-    return GAIN_A_COLUMN * fmin((double)p->graph->points.d, COLUMNS_CHARGED);
+    return (double)esf_min(p->graph->points.d, COLUMNS_CHARGED);
 }
 
 static bool has_two_humps(const parting *p, const esf_profile *profile) {
-    return profile->over_gaussian > TWO_HUMP_GAIN + column_charge(p) &&
-           profile->over_plateau > PLATEAU_GAIN && profile->depth > LEAST_DEPTH;
+    return profile->over_gaussian > TWO_HUMP_GAIN + column_charge(p) && profile->over_plateau > 0 &&
+           profile->depth > ESF_LEAST_DIP;
 }
 
 static bool is_apart(const parting *p, const esf_profile *profile) {
@@ -108,7 +99,22 @@ static esf_status tidy_borders(parting *p) {
     return ESF_OK;
 }
 
+/* A piece that has no sphere's first row would have no border, and so could never merge. It goes to
+ * the piece of a sphere that it lies in. */
+static void adopt_orphans(parting *p) {
+    const uint32_t *first = p->graph->buckets.first;
+    bool *has_sphere = memset(p->grew, 0, p->pieces.count * sizeof *p->grew);
+    for (size_t sphere = 0; sphere < p->graph->centres.n; sphere++)
+        has_sphere[p->labels[first[sphere]]] = true;
+    for (size_t sphere = 0; sphere < p->graph->centres.n; sphere++)
+        for (size_t row = first[sphere]; row < first[sphere + 1]; row++)
+            if (!has_sphere[p->labels[row]] && p->pieces.piece[p->labels[row]].rows > 0)
+                esf_pieces_merge(&p->pieces, p->labels[first[sphere]], p->labels[row]);
+}
+
 static esf_status find_borders(parting *p) {
+    esf_pieces_label(&p->pieces, p->labels);
+    adopt_orphans(p);
     esf_pieces_label(&p->pieces, p->labels);
     p->border_count = p->graph->link_count;
     for (size_t link = 0; link < p->border_count; link++)
@@ -141,7 +147,7 @@ static bool choose_partners(const parting *p) {
 static bool settle(parting *p, const border *b, bool strict) {
     const size_t rows[2] = {p->pieces.piece[b->a].rows, p->pieces.piece[b->b].rows};
     if (rows[0] + rows[1] < 2 * (size_t)FEWEST_ROWS ||
-        (!strict && (esf_min(rows[0], rows[1]) < (size_t)FEWEST_ROWS ||
+        (!strict && (esf_min(rows[0], rows[1]) < FEWEST_ROWS ||
                      (double)(rows[0] + rows[1]) < SMALL_SHARE * (double)p->graph->points.n)))
         return false;
     const esf_profile profile = esf_pieces_compare(&p->pieces, b->a, b->b);
@@ -180,11 +186,11 @@ static esf_status merge_pieces(parting *p, bool strict) {
 }
 
 static bool try_bisecting(parting *p, uint32_t whole, uint32_t spare, esf_random *random) {
-    for (size_t attempt = 0; attempt < (size_t)BISECTIONS; attempt++) {
+    for (size_t attempt = 0; attempt < BISECTIONS; attempt++) {
         if (!esf_pieces_bisect(&p->pieces, whole, spare, attempt % 2 * 2, random))
             return false;
         bool apart = false;
-        for (size_t round = 0; round < (size_t)BISECT_ROUNDS; round++) {
+        for (size_t round = 0; round < BISECT_ROUNDS; round++) {
             const esf_profile profile = esf_pieces_compare(&p->pieces, whole, spare);
             apart = esf_pieces_divide(&p->pieces, (float)best_cut(p, &profile).place) &&
                     is_apart(p, &profile);
@@ -229,35 +235,19 @@ static size_t list_places(const parting *p, const border *b, float *places) {
 
 /* Two blobs, with tails and face to face, need little more than their two humps. Any other pair may
  * be parts of one bent shape, and must be plainly thin where they meet. */
-static double parting_margin(const parting *p, const esf_profile *profile,
-                             const esf_contact *contact) {
+static bool is_parted(const parting *p, const esf_profile *profile, const esf_contact *contact) {
     const bool blobs = has_two_humps(p, profile) && contact->straightness > STRAIGHT &&
-                       profile->over_plateau > TAIL_GAIN + TAIL_SHARE * profile->over_gaussian &&
-                       contact->end_on < END_BLOB;
-    const esf_pair *pair = &p->pieces.pair;
-    const double smaller = (double)esf_min(pair->in_first, pair->count - pair->in_first);
-    return contact->thinness -
-           (blobs                          ? THIN_BLOBS
-            : contact->end_on > END_ON     ? THIN_END_ON
-            : contact->straightness < BENT ? THIN_BENT
-                                           : THIN_CONTACT) -
-           THIN_SIZE * esf_log((double)p->graph->points.n / smaller / 3);
+                       profile->over_plateau > 1 + TAIL_SHARE * profile->over_gaussian;
+    return contact->thinness >= (blobs ? THIN_BLOBS : THIN_CONTACT);
 }
 
 static esf_status join_touching(parting *p, esf_arena *arena) {
     uint32_t *parent = esf_forest_create(p->pieces.count, arena);
     uint32_t *scratch = ESF_NEW(arena, uint32_t, p->graph->points.n + 1, 1);
-    double *margin = ESF_NEW(arena, double, p->border_count, 1);
-    double *tally = ESF_NEW(arena, double, p->pieces.count, 2);
-    uint32_t *group = ESF_NEW(arena, uint32_t, p->pieces.count, 1);
-    bool *solid = ESF_NEW(arena, bool, p->pieces.count, 1);
     ESF_TRY(esf_arena_status(arena));
-    for (size_t sphere = 0; sphere < p->graph->centres.n; sphere++)
-        group[p->labels[p->graph->buckets.first[sphere]]] = p->group[sphere];
     for (size_t link = 0; link < p->graph->link_count; link++)
         p->sorted[link] = border_of_link(p, &p->graph->links[link]);
-    for (size_t i = 0; i < p->border_count; i++) {
-        const border *b = &p->borders[i];
+    for (const border *b = p->borders; b < p->borders + p->border_count; b++) {
         const esf_profile profile = esf_pieces_compare(&p->pieces, b->a, b->b);
         const esf_cut cut = best_cut(p, &profile);
         float places[(MOST_PLACES + 1) * ESF_MOST_AXES];
@@ -265,23 +255,7 @@ static esf_status join_touching(parting *p, esf_arena *arena) {
         if (cut.spread > 0)
             ESF_TRY(esf_contact_examine(&p->pieces, &cut, places, list_places(p, b, places),
                                         scratch, &contact));
-        margin[i] = parting_margin(p, &profile, &contact);
-        if (VERB)
-            printf("%zu %zu gg %.0f gu %.0f depth %.2f gap %.1f thin %.1f straight %.2f end %.2f "
-                   "%.1f\n",
-                   p->pieces.pair.in_first, p->pieces.pair.count - p->pieces.pair.in_first,
-                   profile.over_gaussian, profile.over_plateau, profile.depth, profile.gap_score,
-                   contact.thinness, contact.straightness, contact.end_on, margin[i]); // DBG
-        if (margin[i] < SOLID_MARGIN)
-            solid[b->a] = solid[b->b] = true;
-    }
-    for (size_t piece = 0; piece < p->pieces.count; piece++) {
-        tally[2 * group[piece]] += solid[piece] ? p->pieces.piece[piece].rows : 0;
-        tally[2 * group[piece] + 1] += p->pieces.piece[piece].rows;
-    }
-    for (size_t i = 0; i < p->border_count; i++) {
-        const border *b = &p->borders[i];
-        if (margin[i] < THIN_SHAPE * tally[2 * group[b->a]] / tally[2 * group[b->a] + 1])
+        if (!is_parted(p, &profile, &contact))
             parent[esf_forest_root(parent, b->a)] = esf_forest_root(parent, b->b);
     }
     for (size_t row = 0; row < p->graph->points.n; row++)
@@ -304,9 +278,7 @@ esf_status esf_part_at_dips(const esf_graph *graph, const uint32_t *group, esf_r
     for (uint32_t sphere = 0; sphere < spheres; sphere++)
         for (size_t row = graph->buckets.first[sphere]; row < graph->buckets.first[sphere + 1];
              row++)
-            labels[row] = STAGE2 ? sphere : group[sphere];
-    if (!STAGE2)
-        return ESF_OK;
+            labels[row] = sphere;
     ESF_TRY(esf_pieces_create(&graph->points, labels, spheres, arena, &p.pieces));
     ESF_TRY(find_borders(&p));
     ESF_TRY(merge_pieces(&p, false));
@@ -316,9 +288,5 @@ esf_status esf_part_at_dips(const esf_graph *graph, const uint32_t *group, esf_r
     ESF_TRY(find_borders(&p));
     ESF_TRY(merge_pieces(&p, true));
     ESF_TRY(find_borders(&p));
-    if (VERB) {
-        puts("--");
-        fflush(stdout);
-    } // DBG
     return join_touching(&p, arena);
 }

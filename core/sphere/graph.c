@@ -16,11 +16,9 @@ enum {
     BINS_AN_OCTAVE = 16, /* of squared distance */
     BIN_SHIFT = 19,      /* leaves a float's exponent and four bits of its fraction */
     BINS = 24 * BINS_AN_OCTAVE,
-    EXPONENT_BIAS = 127
+    EXPONENT_BIAS = 127,
+    NEARBY_ROWS = 256 /* test spheres count only the nearest spheres' rows: at least so many */
 };
-
-/* Test spheres count only the rows of the nearest spheres, which hold at least so many. */
-static const double NEARBY_ROWS = 256;
 
 typedef struct {
     esf_graph *graph;
@@ -133,7 +131,7 @@ static size_t gather_rows(const survey *s, uint32_t sphere, size_t nearby_count)
     size_t count = 0;
     for (size_t rank = 0; rank < nearby_count; rank++) {
         const uint32_t other = s->nearby[s->order[rank]];
-        if (count >= (size_t)NEARBY_ROWS && other != sphere && !has_link(s, sphere, other))
+        if (count >= NEARBY_ROWS && other != sphere && !has_link(s, sphere, other))
             continue;
         const size_t size = esf_bucket_size(&graph->buckets, other);
         memcpy(s->nearby_rows + count * d, esf_point(&graph->points, graph->buckets.first[other]),
@@ -167,7 +165,7 @@ static esf_status measure(const survey *s, uint32_t sphere, size_t rows, esf_ran
 
 static esf_status survey_spheres(const survey *s, esf_random *random) {
     const esf_points *centres = &s->graph->centres;
-    const size_t most_weight = (size_t)NEARBY_ROWS / NEIGHBOURS;
+    const size_t most_weight = NEARBY_ROWS / NEIGHBOURS;
     for (size_t sphere = 0; sphere < centres->n; sphere++)
         s->weights[sphere] =
             (uint32_t)esf_min(esf_bucket_size(&s->graph->buckets, sphere), most_weight);

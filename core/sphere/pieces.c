@@ -12,7 +12,6 @@ enum {
 /* Scatter is shrunk toward a sphere's by this share, plus so many rows' worth for each column. */
 static const double LEAST_SHRINKAGE = 0.01;
 static const double SHRINKAGE_ROWS = 2;
-static const double ISO = 1;
 
 static size_t triangle(size_t side) {
     return side * (side + 1) / 2;
@@ -110,21 +109,6 @@ double esf_piece_scatter(const esf_pieces *pieces, uint32_t piece) {
     return fmax(sum, 0);
 }
 
-double esf_piece_share_along(const esf_pieces *pieces, uint32_t piece, const float *direction) {
-    double scatter[MOST_PRODUCTS] = {0};
-    add_scatter(&pieces->piece[piece], pieces->points.d, scatter);
-    double along = 0;
-    double whole = 0;
-    double length = 0;
-    for (size_t j = 0; j < pieces->points.d; j++) {
-        for (size_t l = 0; l <= j; l++)
-            along += (l < j ? 2 : 1) * scatter[triangle(j) + l] * direction[j] * direction[l];
-        whole += scatter[triangle(j) + j];
-        length += (double)direction[j] * direction[j];
-    }
-    return whole * length > 0 ? along / (whole * length) : 0;
-}
-
 /* Shrinks the scatter and replaces it with its Cholesky factor. Returns about how many columns'
  * worth of freedom is left. */
 static double factorise(double *scatter, size_t d, size_t rows, double floor) {
@@ -135,8 +119,7 @@ static double factorise(double *scatter, size_t d, size_t rows, double floor) {
     double freedom = 0;
     for (size_t j = 0; j < d; j++) {
         double *line = scatter + triangle(j);
-        const double ridge =
-            shrinkage * (ISO * trace / (double)d + (1 - ISO) * fabs(line[j])) + floor;
+        const double ridge = shrinkage * trace / (double)d + floor;
         for (size_t l = 0; l <= j; l++) {
             const double *earlier = scatter + triangle(l);
             double rest = line[l];

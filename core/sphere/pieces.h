@@ -46,9 +46,6 @@ float esf_pieces_merge_cost(const esf_pieces *pieces, uint32_t a, uint32_t b);
 /* The sum of the piece's squared distances from its mean. */
 double esf_piece_scatter(const esf_pieces *pieces, uint32_t piece);
 
-/* The piece's variance along a direction, as a share of its whole variance. */
-double esf_piece_share_along(const esf_pieces *pieces, uint32_t piece, const float *direction);
-
 /* Lists the two pieces' rows in `pair`. */
 void esf_pieces_take_in_hand(esf_pieces *pieces, uint32_t a, uint32_t b);
 
@@ -58,8 +55,8 @@ esf_profile esf_pieces_compare(esf_pieces *pieces, uint32_t a, uint32_t b);
 /* Deals the pair's rows out afresh, those below `cut` to the first. Refuses to empty a piece. */
 bool esf_pieces_divide(esf_pieces *pieces, float cut);
 
-/* Moves a part of piece `whole` to the empty piece `spare`: from a random start, the cut is
- * improved until it settles. Returns false, with nothing moved, if it finds none. */
+/* Moves a part of piece `whole` to the empty piece `spare`: the cut between two random rows,
+ * after so many rounds of 2-means. Returns false, with nothing moved, if it finds none. */
 bool esf_pieces_bisect(esf_pieces *pieces, uint32_t whole, uint32_t spare, size_t plain_rounds,
                        esf_random *random);
 

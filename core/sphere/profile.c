@@ -8,16 +8,22 @@
 enum {
     BINS = 128,
     FIT_BINS = 64, /* smooth curves are fitted to pairs of bins */
-    FLANKS = 4
+    FLANKS = 4,
+    FIT_ROUNDS = 6,
+    SQUARINGS = 4,
+    LANES = 4
 };
 
 static const size_t FLANK_BINS[FLANKS] = {3, 6, 12, 24};
 static const size_t GAP_BINS[] = {1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64};
-static const double FIT_ROUNDS = 6;
 static const double SPAN = 4;           /* standard deviations of each side in the histogram */
 static const double POOLING_ROWS = 6;   /* how far each hump's spread leans on the other's */
 static const double BIN_VARIANCE = 0.1; /* keeps a hump from shrinking to a point */
+static const double LEAST_GAIN = 6;     /* over one Gaussian, below which no plateau is fitted */
+/* A plateau's height at its foot, and the fall of its logarithm for each slope's width beyond. */
 static const double PLATEAU_TAIL = 0.03;
+static const double TAIL_FALL = 2;
+static const float FARTHEST = 5; /* stops a curve from falling to 0 */
 static const double TWO_PI = 6.283185307179586;
 static const double EULER = 2.718281828459045;
 
@@ -54,38 +60,43 @@ static size_t nearest_bin(double place, size_t bins) {
     return (size_t)smaller(larger(place + 0.5, 0), (double)(bins - 1));
 }
 
-/* The hump's rows in each bin. Neighbouring bins differ by a ratio that itself changes by a fixed
- * factor, so four exponentials serve all bins. */
-static void draw(const hump *h, double *curve) {
-    const double least = 1e-30;
-    const size_t peak = nearest_bin(h->mean, FIT_BINS);
-    const double offset = (double)peak - h->mean;
-    const double bend = esf_exp(-1 / h->variance);
-    curve[peak] =
-        h->rows / sqrt(TWO_PI * h->variance) * esf_exp(-0.5 * offset * offset / h->variance) +
-        least;
-    double ratio = esf_exp(smaller(0, -(offset + 0.5) / h->variance));
-    for (size_t bin = peak + 1; bin < FIT_BINS; bin++, ratio = larger(ratio * bend, least))
-        curve[bin] = larger(curve[bin - 1] * ratio, least);
-    ratio = esf_exp(smaller(0, (offset - 0.5) / h->variance));
-    for (size_t bin = peak; bin-- > 0; ratio = larger(ratio * bend, least))
-        curve[bin] = larger(curve[bin + 1] * ratio, least);
+/* A hump's rows in each bin, as a normal curve that is nowhere 0. The exponential is a short series
+ * raised to a power by squaring, which compilers vectorise. */
+static void draw(const hump *h, float *curve) {
+    const float peak = (float)(h->rows / sqrt(TWO_PI * h->variance));
+    const float rate = (float)(0.5 / h->variance) / (1 << SQUARINGS);
+    const float mean = (float)h->mean;
+    for (int bin = 0; bin < FIT_BINS; bin++) {
+        float x = rate * ((float)bin - mean) * ((float)bin - mean);
+        x = x < FARTHEST ? x : FARTHEST;
+        float height = 1 / (1 + x * (1 + x * (0.5F + x * (1.0F / 6))));
+        for (int squaring = 0; squaring < SQUARINGS; squaring++)
+            height *= height;
+        curve[bin] = peak * height + 1e-30F;
+    }
 }
 
-static hump summarise(const double *counts) {
-    double rows = 1e-9;
-    double sum = 0;
-    double squares = 0;
-    for (int bin = 0; bin < FIT_BINS; bin++) {
-        rows += counts[bin];
-        sum += counts[bin] * bin;
-        squares += counts[bin] * (bin * bin);
+static hump summarise(const float *counts) {
+    float sums[3][LANES] = {{0}};
+    for (int first = 0; first < FIT_BINS; first += LANES) {
+        for (int lane = 0; lane < LANES; lane++) {
+            const float place = (float)(first + lane - FIT_BINS / 2);
+            sums[0][lane] += counts[first + lane];
+            sums[1][lane] += counts[first + lane] * place;
+            sums[2][lane] += counts[first + lane] * place * place;
+        }
     }
-    return (hump){rows, sum / rows, larger(0, squares / rows - (sum / rows) * (sum / rows))};
+    double moments[3] = {1e-9};
+    for (size_t power = 0; power < 3; power++)
+        for (size_t lane = 0; lane < LANES; lane++)
+            moments[power] += sums[power][lane];
+    const double mean = moments[1] / moments[0];
+    return (hump){moments[0], mean + FIT_BINS / 2.0,
+                  larger(0, moments[2] / moments[0] - mean * mean)};
 }
 
 /* Expectation-maximisation. */
-static void fit_humps(const double *counts, hump humps[2], double curves[2][FIT_BINS]) {
+static void fit_humps(const float *counts, hump humps[2], float curves[2][FIT_BINS]) {
     for (size_t round = 0;; round++) {
         const double pooled =
             (humps[0].rows * humps[0].variance + humps[1].rows * humps[1].variance) /
@@ -95,13 +106,12 @@ static void fit_humps(const double *counts, hump humps[2], double curves[2][FIT_
                                              (h->rows + POOLING_ROWS);
             draw(h, curves[h - humps]);
         }
-        if (round == (size_t)FIT_ROUNDS)
+        if (round == FIT_ROUNDS)
             return;
-        double shares[2][FIT_BINS];
+        float shares[2][FIT_BINS];
         for (size_t bin = 0; bin < FIT_BINS; bin++) {
-            const double scale = counts[bin] / (curves[0][bin] + curves[1][bin]);
-            shares[0][bin] = scale * curves[0][bin];
-            shares[1][bin] = scale * curves[1][bin];
+            shares[0][bin] = counts[bin] * (curves[0][bin] / (curves[0][bin] + curves[1][bin]));
+            shares[1][bin] = counts[bin] - shares[0][bin];
         }
         humps[0] = summarise(shares[0]);
         humps[1] = summarise(shares[1]);
@@ -109,7 +119,7 @@ static void fit_humps(const double *counts, hump humps[2], double curves[2][FIT_
 }
 
 /* The log-likelihood of the best flat top with sloping ends, as boxes and balls look from aside. */
-static double fit_plateau(const double *counts, const hump *all) {
+static double fit_plateau(const float *counts, const hump *all) {
     double best = -all->rows * esf_log(FIT_BINS);
     for (int quarters = 1; quarters <= 3; quarters++) {
         const double slope_share = quarters / 4.0;
@@ -119,7 +129,8 @@ static double fit_plateau(const double *counts, const hump *all) {
         for (int bin = 0; bin < FIT_BINS; bin++) {
             const double height = (half - fabs(bin - all->mean)) / slope + 0.5;
             if (counts[bin] > 0 && height < 1)
-                fit += counts[bin] * esf_log(larger(height, PLATEAU_TAIL));
+                fit += counts[bin] *
+                       (esf_log(larger(height, PLATEAU_TAIL)) + TAIL_FALL * smaller(height, 0));
         }
         best = larger(best, fit);
     }
@@ -141,8 +152,8 @@ static double find_boundary(const hump humps[2]) {
 }
 
 /* Places come out in fitting bins. */
-static void weigh_humps(const double *counts, hump humps[2], esf_profile *profile) {
-    double curves[2][FIT_BINS];
+static void weigh_humps(const float *counts, hump humps[2], esf_profile *profile) {
+    float curves[2][FIT_BINS];
     fit_humps(counts, humps, curves);
     hump all = summarise(counts);
     all.variance += BIN_VARIANCE;
@@ -158,7 +169,7 @@ static void weigh_humps(const double *counts, hump humps[2], esf_profile *profil
     const size_t right = nearest_bin(humps[1].mean, FIT_BINS);
     for (size_t bin = left; bin < right; bin++)
         profile->depth = larger(profile->depth, 1 - sum[bin] / smaller(sum[left], sum[right]));
-    if (profile->depth > 0)
+    if (profile->over_gaussian > LEAST_GAIN)
         profile->over_plateau = fit - fit_plateau(counts, &all);
     profile->boundary = find_boundary(humps);
     profile->narrower_spread = sqrt(smaller(humps[0].variance, humps[1].variance));
@@ -166,23 +177,38 @@ static void weigh_humps(const double *counts, hump humps[2], esf_profile *profil
 
 /* The fullest window of each width that ends by each bin, from the left and from the right. */
 typedef struct {
-    double rows[2][BINS + 1][FLANKS];
+    int32_t rows[2][BINS + 1][FLANKS];
 } flanks;
 
-static void find_flanks(const double *below, flanks *f) {
+static int32_t fuller(int32_t a, int32_t b) {
+    return a > b ? a : b;
+}
+
+static void find_flanks(const int32_t *below, size_t first, size_t last, flanks *f) {
     for (size_t size = 0; size < FLANKS; size++) {
         const size_t width = FLANK_BINS[size];
-        f->rows[0][0][size] = f->rows[1][BINS][size] = 0;
-        for (size_t bin = 1; bin <= BINS; bin++)
-            f->rows[0][bin][size] =
-                larger(f->rows[0][bin - 1][size], below[bin] - below[bin - esf_min(bin, width)]);
-        for (size_t bin = BINS; bin-- > 0;)
-            f->rows[1][bin][size] =
-                larger(f->rows[1][bin + 1][size], below[esf_min(BINS, bin + width)] - below[bin]);
+        int32_t most = 0;
+        for (size_t bin = 0; bin <= last; bin++)
+            f->rows[0][bin][size] = most =
+                fuller(most, below[bin] - below[bin - esf_min(bin, width)]);
+        most = 0;
+        for (size_t bin = BINS + 1; bin-- > first;)
+            f->rows[1][bin][size] = most =
+                fuller(most, below[esf_min(BINS, bin + width)] - below[bin]);
     }
 }
 
-static double against_flank(double rows, size_t width, const double *flank) {
+/* The first of the emptiest windows that start from `first` to `last`. */
+static size_t emptiest_window(const int32_t *below, size_t first, size_t last, size_t width) {
+    int32_t least = INT32_MAX;
+    for (size_t bin = first; bin <= last; bin++)
+        least = below[bin + width] - below[bin] < least ? below[bin + width] - below[bin] : least;
+    while (below[first + width] - below[first] > least)
+        first++;
+    return first;
+}
+
+static double against_flank(double rows, size_t width, const int32_t *flank) {
     double best = 0;
     for (size_t size = 0; size < FLANKS; size++)
         best = larger(best,
@@ -192,23 +218,22 @@ static double against_flank(double rows, size_t width, const double *flank) {
 
 /* Tries windows of all widths between two bins. A sample has room for more narrow windows than wide
  * ones, so chance empties them more often, and they are marked down for it. */
-static void scan_gaps(const double *below, size_t first, size_t last, size_t sample_rows,
+static void scan_gaps(const int32_t *below, size_t first, size_t last, size_t sample_rows,
                       esf_profile *profile) {
     flanks f;
-    find_flanks(below, &f);
+    find_flanks(below, first, last, &f);
     for (size_t size = 0; size < ESF_COUNT_OF(GAP_BINS); size++) {
         const size_t width = GAP_BINS[size];
-        size_t start = first + 1;
-        for (size_t bin = start; bin + width <= last; bin++)
-            if (below[bin + width] - below[bin] < below[start + width] - below[start])
-                start = bin;
-        if (start + width > last)
+        if (first + 1 + width > last)
             return;
+        const size_t start = emptiest_window(below, first + 1, last - width, width);
         const double rows = below[start + width] - below[start];
-        const double *left = f.rows[0][start];
-        const double *right = f.rows[1][start + width];
+        const int32_t *left = f.rows[0][start];
+        const int32_t *right = f.rows[1][start + width];
         const double evidence =
             smaller(against_flank(rows, width, left), against_flank(rows, width, right));
+        if (evidence < 1)
+            continue;
         const double expected = smaller(left[2], right[2]) * (double)width / (double)FLANK_BINS[2];
         const double windows = larger(1, (double)sample_rows / (expected + 1));
         const double score = sqrt(2 * evidence) - sqrt(2 * esf_log(EULER * windows));
@@ -235,15 +260,15 @@ esf_profile esf_profile_of(const float *along, size_t in_first, size_t count, si
         return profile;
     const double bin_width = (high - low) / (BINS - 0.01);
     const double scale = 1 / bin_width;
-    uint32_t histogram[BINS] = {0};
+    int32_t histogram[BINS] = {0};
     for (size_t i = 0; i < count; i++)
         if (along[i] >= low && along[i] <= high)
             histogram[(int)((along[i] - low) * scale)]++;
-    double below[BINS + 1] = {0};
-    double counts[FIT_BINS] = {0};
+    int32_t below[BINS + 1] = {0};
+    float counts[FIT_BINS] = {0};
     for (size_t bin = 0; bin < BINS; bin++) {
         below[bin + 1] = below[bin] + histogram[bin];
-        counts[bin / 2] += histogram[bin];
+        counts[bin / 2] += (float)histogram[bin];
     }
     scan_gaps(below, nearest_bin((humps[0].mean - low) * scale - 0.5, BINS),
               nearest_bin((humps[1].mean - low) * scale - 0.5, BINS), sample_rows, &profile);

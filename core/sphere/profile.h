@@ -4,6 +4,9 @@
 
 #include "core/esfera/base.h"
 
+/* The depth from which a dip between two humps counts. */
+#define ESF_LEAST_DIP 0.15
+
 /* A zeroed profile shows one hump. */
 typedef struct esf_profile {
     /* Two Gaussians fitted to the rows, and their log-likelihood beyond one hump's. */

@@ -6,14 +6,24 @@
 
 #include <math.h>
 
-static const double ATTEMPTS = 8;
-static const double AXIS_ROUNDS = 3;
-static const double PLAIN_ROUNDS = 4;
-static const double POLISH_ROUNDS = 4;
-static const double WARD = 1;
-static const double GAUSS = 1;
-static const double WARD2 = 0;
-static const double CUTMID = 0;
+enum {
+    ATTEMPTS = 8,
+    PLAIN_ROUNDS = 4, /* of 2-means, in every other attempt */
+    AXIS_ROUNDS = 3,
+    POLISH_ROUNDS = 4,
+    FEWEST_ON_SHOULDER = 5,
+    MOST_SHOULDERS = 4,
+    ROWS_ABOUT_MEAN = 20 /* would lie in a hollow, if the class were solid */
+};
+
+/* Added to a halving's log-likelihood, so that among shapeless classes the spread decides. */
+static const double GAIN_FLOOR = 3;
+/* The log-likelihood that two humps must gain over the best single one; and without a dip, for each
+ * row as well. */
+static const double SHOULDER_GAIN = 6;
+static const double GAIN_A_COLUMN = 0.4;
+static const double GAIN_A_ROW = 0.1;
+static const double FEWEST_COLUMNS_EXPLAINED = 1.1;
 
 typedef struct {
     esf_pieces pieces; /* one for each class wanted */
@@ -26,7 +36,7 @@ typedef struct {
 static esf_profile improve_cut(esf_pieces *pieces, uint32_t a, uint32_t b) {
     const esf_profile profile = esf_pieces_compare(pieces, a, b);
     if (profile.narrower_spread > 0)
-        esf_pieces_divide(pieces, (float)(profile.boundary * (1 - CUTMID) + CUTMID * 0.5));
+        esf_pieces_divide(pieces, (float)profile.boundary);
     return profile;
 }
 
@@ -34,16 +44,14 @@ static void plan_halving(splitting *s, uint32_t whole, uint32_t spare) {
     esf_pieces *pieces = &s->pieces;
     s->gain[whole] = -INFINITY;
     const double spread = esf_piece_scatter(pieces, whole);
-    for (size_t attempt = 0; attempt < (size_t)ATTEMPTS; attempt++) {
-        if (!esf_pieces_bisect(pieces, whole, spare, attempt % 2 ? 0 : (size_t)PLAIN_ROUNDS,
-                               &s->random))
+    for (size_t attempt = 0; attempt < ATTEMPTS; attempt++) {
+        if (!esf_pieces_bisect(pieces, whole, spare, attempt % 2 ? 0 : PLAIN_ROUNDS, &s->random))
             return;
         esf_profile profile = {0};
-        for (size_t round = 0; round < (size_t)AXIS_ROUNDS; round++)
+        for (size_t round = 0; round < AXIS_ROUNDS; round++)
             profile = improve_cut(pieces, whole, spare);
         const double share = esf_pieces_merge_cost(pieces, whole, spare) / (spread + 1e-30);
-        const float gain = (float)(GAUSS * esf_log(fmax(profile.over_gaussian, 0) + 3) +
-                                   WARD * esf_log(share + 1e-30) + WARD2 * esf_log(spread + 1e-30));
+        const float gain = (float)((fmax(profile.over_gaussian, 0) + GAIN_FLOOR) * share);
         if (gain > s->gain[whole]) {
             s->gain[whole] = gain;
             for (size_t i = 0; i < pieces->pair.count; i++)
@@ -86,13 +94,93 @@ static void polish(splitting *s, size_t count) {
     }
 }
 
+static esf_status begin(const esf_points *points, const esf_classes *classes, size_t wanted,
+                        uint64_t seed, esf_arena *arena, splitting *s) {
+    *s = (splitting){.random = esf_random_stream(seed, "sphere split", 0)};
+    s->gain = ESF_NEW(arena, float, wanted, 1);
+    s->leaves = ESF_NEW(arena, bool, points->n, 1);
+    s->origin = esf_forest_create(wanted, arena);
+    return esf_pieces_create(points, classes->of_row, wanted, arena, &s->pieces);
+}
+
+/* The share of each column's variance that lies between the pair's two sides, summed. Where the
+ * columns are independent, no cut can bring this above 1, however skewed they are. */
+static double columns_explained(const esf_points *rows, const esf_pair *pair) {
+    const double count = (double)pair->count;
+    const double first = (double)pair->in_first;
+    double explained = 0;
+    for (size_t j = 0; j < rows->d; j++) {
+        double sums[2] = {0};
+        double squares = 0;
+        for (size_t i = 0; i < pair->count; i++) {
+            const double cell =
+                (double)esf_point(rows, pair->rows[i])[j] - esf_point(rows, pair->rows[0])[j];
+            sums[i >= pair->in_first] += cell;
+            squares += cell * cell;
+        }
+        const double whole = squares - (sums[0] + sums[1]) * (sums[0] + sums[1]) / count;
+        const double gap = sums[0] / first - sums[1] / (count - first);
+        explained += whole > 0 ? gap * gap * first * (count - first) / count / whole : 0;
+    }
+    return explained;
+}
+
+/* A ring or a crescent makes two humps too, but has no rows about its mean. */
+static bool is_hollow(const esf_pieces *pieces, uint32_t whole) {
+    const esf_piece *piece = &pieces->piece[whole];
+    float nearest = INFINITY;
+    for (uint32_t i = 0, row = piece->head; i < piece->rows; i++, row = pieces->next[row])
+        nearest = fminf(nearest, esf_squared_gap(esf_point(&pieces->points, row), piece->mean,
+                                                 pieces->points.d));
+    const double hollow =
+        esf_piece_scatter(pieces, whole) / piece->rows *
+        esf_pow((double)ROWS_ABOUT_MEAN / piece->rows, 2.0 / (double)esf_max(pieces->points.d, 2));
+    return nearest > hollow;
+}
+
+static bool try_shoulder(splitting *s, const esf_points *rows, uint32_t whole, uint32_t spare) {
+    const double count = s->pieces.piece[whole].rows;
+    if (count <= ESF_BULK_SHARE * (double)rows->n || is_hollow(&s->pieces, whole))
+        return false;
+    plan_halving(s, whole, spare);
+    if (s->gain[whole] == -INFINITY)
+        return false;
+    halve(s, whole, spare);
+    const esf_pair *pair = &s->pieces.pair;
+    const esf_profile profile = esf_pieces_compare(&s->pieces, whole, spare);
+    const double gain = fmin(profile.over_gaussian, profile.over_plateau);
+    if (gain > SHOULDER_GAIN + GAIN_A_COLUMN * (double)s->pieces.points.d &&
+        esf_min(pair->in_first, pair->count - pair->in_first) >= FEWEST_ON_SHOULDER &&
+        (profile.depth > ESF_LEAST_DIP ||
+         (gain > GAIN_A_ROW * count && columns_explained(rows, pair) > FEWEST_COLUMNS_EXPLAINED)))
+        return true;
+    esf_pieces_merge(&s->pieces, whole, spare);
+    return false;
+}
+
+esf_status esf_split_at_shoulders(const esf_points *points, const esf_points *rows, uint64_t seed,
+                                  esf_arena *arena, esf_classes *classes) {
+    const size_t most = classes->count + MOST_SHOULDERS;
+    esf_buckets buckets;
+    ESF_TRY(esf_bucket_rows(classes->of_row, rows->n, classes->count, arena, &buckets));
+    size_t largest = 0;
+    for (size_t c = 0; c < classes->count; c++)
+        largest = esf_max(largest, esf_bucket_size(&buckets, c));
+    if ((double)largest <= ESF_BULK_SHARE * (double)rows->n)
+        return ESF_OK;
+    splitting s;
+    ESF_TRY(begin(points, classes, most, seed, arena, &s));
+    for (uint32_t whole = 0; whole < classes->count; whole++)
+        while (classes->count < most && try_shoulder(&s, rows, whole, (uint32_t)classes->count))
+            classes->count++;
+    esf_pieces_label(&s.pieces, classes->of_row);
+    return ESF_OK;
+}
+
 esf_status esf_split_classes(const esf_points *points, size_t wanted, uint64_t seed,
                              esf_arena *arena, esf_classes *classes) {
-    splitting s = {.random = esf_random_stream(seed, "sphere split", 0)};
-    s.gain = ESF_NEW(arena, float, wanted, 1);
-    s.leaves = ESF_NEW(arena, bool, points->n, 1);
-    s.origin = esf_forest_create(wanted, arena);
-    ESF_TRY(esf_pieces_create(points, classes->of_row, wanted, arena, &s.pieces));
+    splitting s;
+    ESF_TRY(begin(points, classes, wanted, seed, arena, &s));
     uint32_t count = (uint32_t)classes->count;
     for (uint32_t c = 0; c < count; c++)
         plan_halving(&s, c, count);
@@ -108,7 +196,7 @@ esf_status esf_split_classes(const esf_points *points, size_t wanted, uint64_t s
             plan_halving(&s, count - 1, count);
         }
     }
-    for (size_t round = 0; round < (size_t)POLISH_ROUNDS; round++)
+    for (size_t round = 0; round < POLISH_ROUNDS; round++)
         polish(&s, count);
     esf_pieces_label(&s.pieces, classes->of_row);
     classes->count = count;

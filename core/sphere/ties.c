@@ -12,6 +12,7 @@
 enum {
     SURVEY_ROWS = 1024,
     FEWEST_ROUNDED_LEVELS = 5, /* a column with fewer values holds kinds, not amounts */
+    MOST_COLUMNS_OF_KINDS = 4, /* more would make a class of every chance mixture of kinds */
     FEWEST_CONTINUOUS_LEVELS = 40,
     PILE = 8 /* times the usual number of copies */
 };
@@ -46,11 +47,17 @@ static esf_status survey_column(const float *rows, size_t n, size_t d, size_t co
 
 esf_status esf_undo_rounding(esf_points *points, esf_random *random, esf_arena *arena) {
     float *blurred = NULL;
+    column_survey *columns = ESF_NEW(arena, column_survey, points->d, 1);
+    ESF_TRY(esf_arena_status(arena));
+    size_t of_kinds = 0;
     for (size_t j = 0; j < points->d; j++) {
-        column_survey column;
-        ESF_TRY(survey_column(points->values, points->n, points->d, j, &column));
-        if (column.step == 0 || column.levels < FEWEST_ROUNDED_LEVELS ||
-            2 * column.levels > column.values)
+        ESF_TRY(survey_column(points->values, points->n, points->d, j, &columns[j]));
+        of_kinds += columns[j].levels > 1 && columns[j].levels < FEWEST_ROUNDED_LEVELS;
+    }
+    const size_t fewest_levels = of_kinds > MOST_COLUMNS_OF_KINDS ? 0 : FEWEST_ROUNDED_LEVELS;
+    for (size_t j = 0; j < points->d; j++) {
+        const column_survey column = columns[j];
+        if (column.step == 0 || column.levels < fewest_levels || 2 * column.levels > column.values)
             continue;
         if (!blurred)
             blurred = esf_arena_copy(arena, points->values, points->n * points->d, sizeof(float));

@@ -13,10 +13,7 @@ enum {
 
 /* Keeps spheres without size, or in one place, from giving 0 or infinity. */
 static const double TINY = 1e-12;
-static const double POWER = 2;
 static const double ALPHA = 1;
-static const double RADP = 1;
-static const double ROWP = 0.5;
 
 typedef struct {
     size_t classes;
@@ -26,7 +23,7 @@ typedef struct {
     uint32_t *closest; /* to each */
 } joining;
 
-/* Two spheres' contact falls with a power of their distance, measured in their radii. */
+/* Two spheres' contact falls with the fourth power of their distance, measured in their radii. */
 static esf_status add_contacts(const joining *j, const esf_spheres *spheres, size_t d,
                                const esf_context *context, esf_arena *arena) {
     const size_t count = spheres->count;
@@ -34,8 +31,8 @@ static esf_status add_contacts(const joining *j, const esf_spheres *spheres, siz
     double *reach = ESF_NEW(arena, double, count, 1);
     ESF_TRY(esf_arena_status(arena));
     for (size_t a = 0; a < count; a++) {
-        reach[a] = esf_pow(spheres->rows[a] + TINY, ROWP) *
-                   esf_pow(spheres->radius[a] + TINY, RADP * POWER);
+        reach[a] = sqrt(spheres->rows[a] + TINY) * (spheres->radius[a] + TINY) *
+                   (spheres->radius[a] + TINY);
         j->rows[spheres->unit_class[a]] += spheres->rows[a] + TINY;
     }
     for (size_t a = 0; a < count; a++) {
@@ -48,11 +45,7 @@ static esf_status add_contacts(const joining *j, const esf_spheres *spheres, siz
         for (size_t b = 0; b < a; b++) {
             const double gap = gaps[a % BLOCK_SPHERES * width + b] + TINY;
             if (spheres->unit_class[b] != spheres->unit_class[a])
-                contact[spheres->unit_class[b]] += reach[a] * reach[b] /
-                                                   (POWER == 1   ? gap
-                                                    : POWER == 2 ? gap * gap
-                                                    : POWER == 3 ? gap * gap * gap
-                                                                 : gap * gap * gap * gap);
+                contact[spheres->unit_class[b]] += reach[a] * reach[b] / (gap * gap);
         }
     }
     return ESF_OK;
@@ -61,7 +54,8 @@ static esf_status add_contacts(const joining *j, const esf_spheres *spheres, siz
 /* Contact for each row of the smaller class, so that a speck joins before two large classes do. */
 static double closeness(const joining *j, size_t a, size_t b) {
     const double contact = j->contact[a * j->classes + b] + j->contact[b * j->classes + a];
-    return contact / esf_pow(fmin(j->rows[a], j->rows[b]), ALPHA);
+    return contact / esf_pow(fmin(j->rows[a], j->rows[b]), ALPHA) /
+           esf_pow(fmax(j->rows[a], j->rows[b]), 1);
 }
 
 static void find_closest(const joining *j, uint32_t a) {

@@ -12,8 +12,6 @@
 static const double INSIDE_SHARE = 0.99;
 /* A sphere's size leans on its class's usual one as if that were so many more rows. */
 static const double CLASS_ROWS = 8;
-/* Rows chose their spheres, so even left out they lie a little nearer than fresh rows will. */
-static const double OPTIMISM = 1;
 
 typedef struct {
     const esf_points *rows;
@@ -116,7 +114,7 @@ static esf_status size_units(const building *b, const esf_matches *out, esf_aren
     }
     ESF_TRY(esf_sort_order(excess, n, order));
     const size_t rank = esf_min(n - 1, (size_t)(INSIDE_SHARE * (double)(n + 1)));
-    const double factor = OPTIMISM * fmax(1, excess[order[rank]]);
+    const double factor = fmaxf(1, excess[order[rank]]);
     for (size_t unit = 0; unit < b->count; unit++)
         b->radius[unit] = (float)(factor * sums[unit] / rows[unit]);
     return ESF_OK;

@@ -12,10 +12,11 @@ static const double SOLID_EVIDENCE = 1.5;
 static const double EVIDENCE_MARGIN = 1;
 /* What each link of a long border shows by chance. */
 static const double CHANCE_EVIDENCE = 1;
-/* The rung of 16 rows: it and those below say how tight a link is. */
-static const double TIGHT_RUNG = 7;
 static const double CORE = 0.693;
-static const double LONG = 0.5;
+
+enum {
+    TIGHT_RUNG = 7 /* of 16 rows: it and those below say how crowded a place is */
+};
 
 /* A group's ladder is the mean of its rows', weighted toward the crowded ones. */
 typedef struct {
@@ -86,7 +87,7 @@ static void start_groups(const joining *j) {
         const float *level = j->graph->ladders[sphere].level;
         group_profile *group = &j->groups[sphere];
         group->rows = esf_bucket_size(&j->graph->buckets, sphere);
-        group->weight = group->rows * esf_exp(-CORE * level[7]);
+        group->weight = group->rows * esf_exp(-CORE * level[TIGHT_RUNG]);
         for (size_t rung = 0; rung < ESF_RUNGS; rung++)
             group->level_sums[rung] = group->weight * level[rung];
     }
@@ -95,7 +96,7 @@ static void start_groups(const joining *j) {
 static esf_status join_solid_links(joining *j) {
     const esf_graph *graph = j->graph;
     for (size_t link = 0; link < graph->link_count; link++)
-        for (size_t rung = 0; rung <= (size_t)TIGHT_RUNG; rung++)
+        for (size_t rung = 0; rung <= TIGHT_RUNG; rung++)
             j->score[link] += graph->links[link].midpoint.level[rung];
     ESF_TRY(esf_sort_order(j->score, graph->link_count, j->open));
     for (size_t rank = 0; rank < graph->link_count; rank++) {
@@ -143,7 +144,7 @@ static void score_borders(const joining *j, uint32_t group, uint32_t *touching) 
         const uint32_t other = across(j, &links[touching[i]], group);
         const double beyond_chance = fmax(0, j->weakest[other] - CHANCE_EVIDENCE);
         j->score[touching[i]] =
-            (float)(j->weakest[other] + beyond_chance * (esf_pow(j->crossing[other], LONG) - 1));
+            (float)(j->weakest[other] + beyond_chance * (sqrtf(j->crossing[other]) - 1));
     }
 }
 

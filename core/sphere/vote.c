@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-static const double FOUNDING_SHARE = 0.5;
-
 /* A bloc is the rows that every trial puts together, and one of its rows speaks for it. */
 typedef struct {
     const esf_ballots *ballots;
@@ -23,7 +21,7 @@ static void stand(const election *e, uint32_t row) {
     size_t free_labels = 0;
     for (size_t trial = 0; trial < e->ballots->trials; trial++)
         free_labels += *founder_of(e, trial, row) == 0;
-    if ((double)free_labels <= FOUNDING_SHARE * (double)e->ballots->trials)
+    if (2 * free_labels <= e->ballots->trials)
         return;
     for (size_t trial = 0; trial < e->ballots->trials; trial++)
         if (*founder_of(e, trial, row) == 0)

@@ -4,6 +4,9 @@
 
 #include "core/sphere/rows.h"
 
+/* With more of the rows than this, a class or a branch is the whole table but for specks. */
+#define ESF_BULK_SHARE 0.9
+
 typedef struct esf_ballots {
     const uint32_t *labels; /* trials by n */
     size_t trials, n;
