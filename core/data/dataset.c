@@ -90,8 +90,8 @@ static esf_status check_reach(const esf_dataset *dataset, const esf_context *con
     const esf_selection *chosen = &dataset->selection;
     const esf_scaling *scaling = &dataset->scaling;
     for (size_t j = 0; scaling->scale != ESF_SCALE_UNIT && j < chosen->count; j++) {
-        if (!out_of_reach(scaling, j, chosen->statistics[j].low) &&
-            !out_of_reach(scaling, j, chosen->statistics[j].high))
+        const double low = chosen->statistics[j].low, high = chosen->statistics[j].high;
+        if (low > high || (!out_of_reach(scaling, j, low) && !out_of_reach(scaling, j, high)))
             continue;
         size_t row = 0;
         ESF_TRY(esf_find_cell(&chosen->cells, j, out_of_reach, scaling, context, &row));

@@ -158,6 +158,10 @@ static void fresh_columns_are_matched_by_name(void) {
     for (size_t j = 0; j < 2; j++)
         CU_ASSERT_EQUAL(rows_of(fresh.dataset)[j], rows_of(data.dataset)[2 + j]);
     unload(&fresh);
+    REQUIRE_OK(esf_table_read(test_file("a,b\n3,\n"), NULL, NULL, &fresh.table));
+    REQUIRE_OK(esf_dataset_from_table_scaled(fresh.table, scaling, NULL, &fresh.dataset));
+    CU_ASSERT_EQUAL(esf_dataset_incomplete_rows(fresh.dataset), 1);
+    unload(&fresh);
     REQUIRE_OK(esf_table_read(test_file("a,c\n3,500\n"), NULL, NULL, &fresh.table));
     EXPECT_ERROR(esf_dataset_from_table_scaled(fresh.table, scaling, NULL, &fresh.dataset),
                  ESF_ERROR_INPUT, "no column 'b'; it has a, c");
