@@ -1,6 +1,7 @@
 #include "cli/pipeline/input.h"
 
 #include "cli/pipeline/team.h"
+#include "cli/pipeline/twins.h"
 #include "core/data/table.h"
 
 #include <string.h>
@@ -123,5 +124,6 @@ esf_status cli_load_data(cli_job *job, const char *path) {
     ESF_TRY(cli_make_dataset(job));
     cli_describe_table(job);
     cli_describe_incomplete_rows(job);
-    return ESF_OK;
+    ESF_TRY(cli_warn_of_twin_labels(job, &job->target));
+    return cli_warn_of_twin_labels(job, &job->truth);
 }

@@ -56,4 +56,15 @@ test_a_doubt_is_settled_by_the_option_that_it_names() {
     expect_text out/codes.csv '^[01],2500,6'
 }
 
+test_one_label_typed_in_two_ways_is_pointed_out() {
+    local twin
+    for twin in 'CAFÉ' 'café.' $'cafe\xcc\x81' 'ｃａｆé'; do
+        printf 'a,kind\n1,café\n2,%s\n8,a\n9,A\n' "$twin" >twins.csv
+        esfera compete twins.csv -k 2 --truth kind -o out --no-report -q 2>said.txt
+        expect_text said.txt "kind has both .*'$twin'"
+    done
+    sed -i 3d twins.csv
+    expect_equal "$(esfera compete twins.csv -k 2 --truth kind -o out --no-report -q 2>&1)" ""
+}
+
 run_tests
