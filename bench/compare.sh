@@ -16,7 +16,7 @@ END
 
 # Prints the path for a side. A revision is built once, under build/revisions/.
 prepare() {
-    local commit tree log
+    local commit tree
     if [ -x "$1/esfera-bench" ] || [ -f "$1" ]; then
         echo "$1"
         return
@@ -27,14 +27,9 @@ prepare() {
     }
     tree=$ESFERA_ROOT/build/revisions/$commit
     if [ ! -x "$tree/build/esfera-bench" ]; then
-        echo "Building $1" >&2
         mkdir -p "$tree"
-        log=$({ git -C "$ESFERA_ROOT" archive "$commit" | tar -x -C "$tree" &&
-            cmake -S "$tree" -B "$tree/build" -G Ninja &&
-            cmake --build "$tree/build" --target esfera-bench; } 2>&1) || {
-            echo "$log" >&2
-            return 1
-        }
+        git -C "$ESFERA_ROOT" archive "$commit" | tar -x -C "$tree" || return
+        ESFERA_ROOT=$tree build_project esfera-bench || return
     fi
     echo "$tree/build"
 }
