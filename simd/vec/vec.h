@@ -25,8 +25,8 @@
 #include <stdint.h>
 #include <string.h>
 
-/* Unrolled copies of instrumented code take minutes to compile. */
-#if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__)
+/* Unrolled copies of instrumented or emulated code take minutes to compile. */
+#if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__) && !defined(VEC_EMULATED)
 #define VEC_INLINE static inline __attribute__((always_inline))
 #define VEC_UNROLL _Pragma("GCC unroll 32")
 #else
