@@ -30,9 +30,9 @@ typedef struct esf_problem {
 typedef struct esf_workload {
     const char *name; /* unique; letters, digits, '_' and '.' */
     esf_status (*train)(const esf_problem *problem, const esf_context *context, esf_model **model);
-    int variant;                     /* lets entries share a function */
-    esf_dims shapes[ESF_SIZE_COUNT]; /* k means what `train` likes: units, say */
+    int variant; /* lets entries share a function */
     bool supervised;
+    esf_dims shapes[ESF_SIZE_COUNT]; /* k means what `train` likes: units, say */
 
     /* The data: Gaussian blobs of unit spread, unless `draw` is set. Make it hard enough that a
      * loss of quality would show. */

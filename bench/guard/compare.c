@@ -79,6 +79,23 @@ static esf_status time_in_rounds(comparing *state, const char *const *names, siz
     return ESF_OK;
 }
 
+/* Among many benchmarks, each judged after every round, noise alone will make some look changed.
+ * So a change counts only if fresh timings show it again. */
+static esf_status time_changes_afresh(comparing *state, const char **names, size_t count) {
+    size_t changed = 0;
+    for (size_t i = 0; i < count; i++) {
+        const bench_verdict verdict = bench_samples_change(&state->samples, names[i]).verdict;
+        if (verdict != BENCH_SLOWER && verdict != BENCH_FASTER)
+            continue;
+        for (bench_side side = BENCH_BEFORE; side < BENCH_SIDES; side++)
+            json_array_clear(json_object_get(state->samples.times[side], names[i]));
+        names[changed++] = names[i];
+    }
+    if (changed > 0)
+        fputs("timing again what seems to have changed\n", stderr);
+    return time_in_rounds(state, names, changed);
+}
+
 static esf_status time_builds(comparing *state) {
     char *before = NULL, *after = NULL, *rest = NULL;
     ESF_TRY(list_names(state, BENCH_BEFORE, &before));
@@ -93,7 +110,8 @@ static esf_status time_builds(comparing *state) {
         else
             printf("new, so not compared: %s\n", name);
     }
-    return time_in_rounds(state, names, count);
+    ESF_TRY(time_in_rounds(state, names, count));
+    return time_changes_afresh(state, names, count);
 }
 
 static json_t *list_changes(const comparing *state, const bench_change *changes, size_t count) {

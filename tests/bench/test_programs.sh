@@ -37,6 +37,30 @@ test_too_few_rounds_give_no_verdict() {
     expect_json out/results.json '.benchmarks[0] | .low == null and (.after_ns_per_row | length) == 2'
 }
 
+# fake_build FOLDER SLOW_RUNS: its one benchmark takes a fifth longer in so many first runs.
+fake_build() {
+    mkdir -p "$1" && : >"$1/runs"
+    cat >"$1/esfera-bench" <<END
+#!/bin/sh
+[ "\$1" != --benchmark_list_tests ] || exec echo only
+echo >>$1/runs
+[ "\$(wc -l <$1/runs)" -le $2 ] && time=120 || time=100
+echo '{"context": {"machine": "m", "host_name": "h", "num_cpus": 1},
+       "benchmarks": [{"run_name": "only", "ns_per_row": '\$time'}]}'
+END
+    chmod +x "$1/esfera-bench"
+}
+
+test_a_change_must_show_twice() {
+    fake_build before 0
+    fake_build after 8
+    esfera-guard compare before after --filter only -o out
+    expect_json out/results.json '.verdict == "same"'
+    fake_build after 16
+    expect_error 1 'timing again' esfera-guard compare before after --filter only -o out
+    expect_json out/results.json '.verdict == "slower" and .benchmarks[0].ratio == 1.2'
+}
+
 test_result_files() {
     local compare=(esfera-guard compare before.json after.json --filter "$KERNEL" -o out)
     bench --times-only --benchmark_filter="$KERNEL/scalar" --benchmark_repetitions=8 \
