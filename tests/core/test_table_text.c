@@ -125,6 +125,7 @@ static void cells_of_every_kind(void) {
         {"NA;x\n2;y\n", "x1 x2|? 'x'|2 'y'", {0}},
         {"Title;\n;\n1;2\n", "x1 x2|1 2", {0}},
         {"a\tb\n1 200\t5\n", "a b|'1 200' 5", {0}},
+        {"a,b\n,\"\"\"\"\n1,\"\"\"x\"\"\"\"\"\n", "a b|? '\"'|1 '\"x\"\"'", {0}},
         {"a,a,,a.1\n1,2,5,4\n", "a a.2 x3 a.1|1 2 5 4", {0}},
         {"RI,Na,Mg\n1,2,5\n", "RI Na Mg|1 2 5", {0}},
         {"2\n1 x sea lion\n3 4\n", "x1 x2 label|1 ? 'sea lion'|3 4 ?", {0}},

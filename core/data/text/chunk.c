@@ -25,14 +25,8 @@ static const char *previous_line(const char *text, const char *line) {
     return newline ? newline + 1 : text;
 }
 
-static bool is_bare(const char *line, char separator) {
-    while (*line == separator || esf_is_blank(*line))
-        line++;
-    return *line == '\n';
-}
-
 static const char *before_bare_lines(const char *text, const char *end, char separator) {
-    while (end > text && is_bare(previous_line(text, end), separator))
+    while (end > text && esf_is_bare_line(previous_line(text, end), separator))
         end = previous_line(text, end);
     return end;
 }

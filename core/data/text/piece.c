@@ -47,8 +47,8 @@ static esf_status store_cell(esf_piece *piece, esf_field field, size_t column, d
     return ESF_OK;
 }
 
-/* The short cut. Most lines are cells without inner quotes, and numbers can be read where they lie,
- * several times faster than libcsv copies them out. Any other line is left to read_record. */
+/* The short cut. Most records are one tidy line, whose numbers can be read where they lie, several
+ * times faster than libcsv copies them out. Any other is left to read_record. */
 
 static inline const char *skip_padding(const char *at, char separator) {
     while (esf_is_blank(*at) && (*at != separator || separator == ESF_BLANKS))
@@ -70,25 +70,42 @@ static inline const char *after_cell(const char *stop, char separator, bool last
     return *next == ending ? next + 1 : NULL;
 }
 
+/* The closing quote, or NULL if a control character comes first. */
+static const char *closing_quote(const char *text, bool *has_doubled) {
+    for (; (unsigned char)*text >= ' '; text++) {
+        if (*text != '"')
+            continue;
+        if (text[1] != '"')
+            return text;
+        *has_doubled = true;
+        text++;
+    }
+    return NULL;
+}
+
+static void undouble_quotes(char *word) {
+    for (const char *from = word; (*word = *from); word++)
+        from += *from == '"' ? 2 : 1;
+}
+
 static const char *read_simple_cell(esf_piece *piece, const char *at, size_t column, double *cell) {
     const char separator = piece->layout->separator;
     const bool quoted = *at == '"', blanks = separator == ESF_BLANKS;
-    const char *stop = at + quoted;
-    if (quoted) {
-        while (*stop != '"' && (unsigned char)*stop >= ' ')
-            stop++;
-    } else {
-        while (*stop != separator && *stop != '\n' && !(blanks && esf_is_blank(*stop)))
-            stop++;
-    }
-    /* An empty first cell may start a blank row, and a '#' a comment. */
-    if (quoted ? *stop != '"' : (stop == at && (blanks || column == 0)))
+    bool has_doubled = false;
+    const char *stop = quoted ? closing_quote(at + 1, &has_doubled) : at;
+    while (!quoted && *stop != separator && *stop != '\n' && !(blanks && esf_is_blank(*stop)))
+        stop++;
+    if (!stop || (blanks && stop == at))
         return NULL;
-    if (column == 0 && !quoted && (*at == '#' || *at == '`'))
-        return NULL;
+    if (column == 0 && (*at == '#' || *at == '`' || esf_is_bare_line(at, separator)))
+        return NULL; /* perhaps a comment or a spacer */
     const char *next = after_cell(stop + quoted, separator, column + 1 == piece->layout->columns);
-    return next && store_cell(piece, esf_trimmed(at + quoted, stop), column, cell) == ESF_OK ? next
-                                                                                             : NULL;
+    const size_t word_at = piece->pool.bytes;
+    if (!next || store_cell(piece, esf_trimmed(at + quoted, stop), column, cell) != ESF_OK)
+        return NULL;
+    if (has_doubled && esf_cell_is_word(*cell))
+        undouble_quotes((char *)piece->pool.data + word_at);
+    return next;
 }
 
 static const char *read_simple_line(esf_piece *piece, double *cells, bool *all_numbers) {

@@ -64,6 +64,13 @@ static inline const char *esf_skip_blanks(const char *at) {
     return at;
 }
 
+/* Whether the line has nothing but separators and blanks. */
+static inline bool esf_is_bare_line(const char *line, char separator) {
+    while (*line == separator || esf_is_blank(*line))
+        line++;
+    return *line == '\n';
+}
+
 static inline esf_field esf_trimmed(const char *text, const char *end) {
     while (text < end && esf_is_blank(*text))
         text++;
