@@ -3,6 +3,7 @@
 # pip-source: somoclu
 """Times maps beside R's kohonen, Somoclu, MiniSom and fastersom on one thread, with both errors."""
 
+import math
 import subprocess
 import tempfile
 import time
@@ -59,23 +60,25 @@ def kohonen(job: Job, mode: str) -> SelfTimed:
         return SelfTimed(seconds, np.fromfile(codes, np.float32).reshape(-1, columns))
 
 
-def with_somoclu(job: Job, epochs: int) -> SelfTimed:
+def with_somoclu(job: Job, epochs: int, radius: float = 0) -> SelfTimed:
+    """A first radius of 0 is its default, half the side."""
     surface = "toroid" if job.torus else "planar"
     model = somoclu.Somoclu(job.side, job.side, maptype=surface, neighborhood=job.neighbourhood)
     start = time.perf_counter()
-    model.train(job.rows, epochs)
+    model.train(job.rows, epochs, radius)
     return SelfTimed(time.perf_counter() - start, model.codebook.reshape(job.side**2, -1))
 
 
 def with_somoclu_scaled(job: Job) -> SelfTimed:
-    """Two epochs, one at each end of the radius's range, stand for all. What Somoclu does after
+    """Two epochs stand for all, and the errors are those after two. An epoch's cost rises with its
+    neighbourhood's area, so they get the mean area of the full schedule. What Somoclu does after
     its last epoch counts once."""
-    ending, two = with_somoclu(job, 0), with_somoclu(job, 2)
+    ending, two = with_somoclu(job, 0), with_somoclu(job, 2, job.side / 2 * math.sqrt(2 / 3))
     return SelfTimed(ending.seconds + (two.seconds - ending.seconds) * job.epochs / 2, two.result)
 
 
 def with_minisom_scaled(job: Job) -> SelfTimed:
-    """Every step costs the same, so one epoch stands for all."""
+    """Every step costs the same, so one epoch stands for all. The errors are those after one."""
     model = minisom.MiniSom(job.side, job.side, job.rows.shape[1], random_seed=job.seed)
     start = time.perf_counter()
     model.train(job.rows, len(job.rows), random_order=True)

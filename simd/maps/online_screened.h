@@ -202,7 +202,7 @@ VEC_INLINE uint32_t screened_find_winner(const esf_layer *layer, const float *ro
     /* The 1 covers squares that underflow. `stretch` covers the rounding of the definition, which
      * is below (d / 16 + 7) * 2^-24 of a distance, and that of these lines. */
     const float rounding = 1.01F * __builtin_sqrtf((float)layer->d) + 1;
-    const float stretch = 1 + (float)(layer->d / ESF_PARTIAL_SUMS + 32) * 0x1p-23F;
+    const float stretch = 1 + ((float)layer->d / ESF_PARTIAL_SUMS + 32) * 0x1p-23F;
     /* A guess, which holds unless the nearest copy was clamped or has wrapped. */
     int32_t limit = bound_at(__builtin_sqrtf(2 * (float)least) * stretch + rounding, rounding);
     for (;;) {

@@ -4,11 +4,12 @@
 #include <math.h>
 
 enum {
-    WIDE_LANES = VEC_LANES / 2
+    /* Wider vectors are no faster, and would leave narrow rows to the scalar loop. */
+    WIDE_LANES = VEC_LANES > 4 ? 4 : 2
 };
 
-typedef double vf64 __attribute__((vector_size(sizeof(vf32))));
-typedef int64_t vi64 __attribute__((vector_size(sizeof(vf32))));
+typedef double vf64 __attribute__((vector_size(8 * WIDE_LANES)));
+typedef int64_t vi64 __attribute__((vector_size(8 * WIDE_LANES)));
 
 VEC_INLINE void add_to(int64_t *entries, vi64 amounts) {
     vi64 sums;
