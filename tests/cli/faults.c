@@ -3,7 +3,6 @@
  * when it strikes. */
 #include <dlfcn.h>
 #include <errno.h>
-#include <execinfo.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -11,6 +10,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <unistd.h>
+#include <unwind.h>
 
 enum {
     STACK_DEPTH = 6,
@@ -24,17 +24,26 @@ static long number_in(const char *variable) {
     return text ? strtol(text, NULL, 10) : 0;
 }
 
+typedef struct {
+    uintptr_t hash;
+    int depth;
+} stack_digest;
+
+static _Unwind_Reason_Code add_frame(struct _Unwind_Context *frame, void *argument) {
+    stack_digest *stack = argument;
+    stack->hash = (stack->hash * 31 + _Unwind_GetIP(frame)) % STACK_SLOTS;
+    return ++stack->depth < STACK_DEPTH ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+/* Not backtrace(), which allocates. */
 static bool stack_is_new(void) {
     static atomic_bool seen[STACK_SLOTS];
-    void *frames[STACK_DEPTH];
-    uintptr_t hash = 0;
-    for (int depth = backtrace(frames, STACK_DEPTH); depth-- > 0;)
-        hash = (hash * 31 + (uintptr_t)frames[depth]) % STACK_SLOTS;
-    return !atomic_exchange(&seen[hash], true);
+    stack_digest stack = {0};
+    _Unwind_Backtrace(add_frame, &stack);
+    return !atomic_exchange(&seen[stack.hash], true);
 }
 
 __attribute__((constructor)) static void start(void) {
-    stack_is_new(); /* backtrace allocates when it is first called */
     allocations_left = number_in("FAULT_ALLOCATION");
     renames_left = number_in("FAULT_RENAME");
     unsetenv("LD_PRELOAD");

@@ -18,6 +18,7 @@ test_the_libraries_export_only_what_the_headers_declare() {
     # OpenMP puts a prefix of its own before the name of a lock.
     expect_equal "$(nm -g --defined-only -j "$LIBRARIES/libesfera.a" |
         grep -Ev '^(\.gomp_critical_user_)?esf_|:$|^$')" ''
+    [ "$ESFERA_SANITIZED" = 0 ] || return 0 # the sanitizers need libstdc++
     expect_equal "$(readelf -d "$LIBRARIES/libesfera.so" | grep -c 'stdc++\|PATH')" 0
 }
 
