@@ -20,7 +20,7 @@ enum {
 
 typedef struct {
     char kind; /* as NumPy has it: f, i, u or b */
-    size_t bytes;
+    uint8_t bytes;
     char idx_code;
 } cell_type;
 
@@ -106,7 +106,7 @@ static void npy_in_every_type_and_order(void) {
         for (int order = 0; order < 4; order++) {
             const bool big_endian = order & 1, fortran = order & 2;
             char code[CODE_BYTES];
-            sprintf(code, "'%c%c%zu'", big_endian ? '>' : '<', type->kind, type->bytes);
+            sprintf(code, "'%c%c%d'", big_endian ? '>' : '<', type->kind, type->bytes);
             file made = npy_header(code, fortran, "5, 2, 3");
             for (size_t i = 0; i < CELLS; i++) {
                 const size_t transposed =

@@ -34,7 +34,7 @@ static double write_cell(esf_random *random, char decimal, FILE *file) {
         at = add_digits(random, stpcpy(at, esf_random_below(random, 2) ? "-" : ""));
         if (esf_random_below(random, 4) > 0)
             at = add_digits(random, stpcpy(at, "."));
-        strcpy(at, esf_random_below(random, 10) ? "" : "e-7");
+        stpcpy(at, esf_random_below(random, 10) ? "" : "e-7");
     }
     const double value = at == text ? NAN : strtod(text, NULL);
     char *point = strchr(text, '.');

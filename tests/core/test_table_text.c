@@ -206,7 +206,7 @@ static void limits_are_refused(void) {
     char *text = TEST_NEW(char, ESF_MAX_LINE_BYTES + 2);
     esf_table *table = NULL;
     for (size_t j = 0; j <= ESF_MAX_COLUMNS; j++)
-        strcpy(text + 2 * j, j < ESF_MAX_COLUMNS ? "1," : "1");
+        stpcpy(text + 2 * j, j < ESF_MAX_COLUMNS ? "1," : "1");
     EXPECT_ERROR(esf_table_read(test_file(text), NULL, NULL, &table), ESF_ERROR_LIMIT,
                  "1048577 columns; the limit is 1048576");
     memset(text, '1', ESF_MAX_LINE_BYTES + 1);

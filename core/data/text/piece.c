@@ -116,7 +116,7 @@ static const char *read_simple_line(esf_piece *piece, double *cells, bool *all_n
     /* Where commas are both, only quoted numbers have decimals. */
     const char decimal =
         (char)(layout->spelling.decimal == separator ? ESF_NO_SEPARATOR : layout->spelling.decimal);
-    for (size_t j = 0; j < columns && at; j++) {
+    for (size_t j = 0;; j++) {
         const bool last = j + 1 == columns;
         at = skip_padding(at, separator);
         const char *stop = esf_scan_short_number(at, end, decimal, &cells[j]);
@@ -129,9 +129,10 @@ static const char *read_simple_line(esf_piece *piece, double *cells, bool *all_n
             next = read_simple_cell(piece, at, j, &cells[j]);
             *all_numbers = false;
         }
+        if (last || !next)
+            return next;
         at = next;
     }
-    return at;
 }
 
 /* The general way. */

@@ -5,7 +5,8 @@
 #include "core/data/source.h"
 #include "core/data/text/layout.h"
 
-/* The layout is judged from the head, and the rows are read in pieces. */
+/* The layout is judged from the head, and the rows are read in pieces. A fuzzer's short inputs need
+ * small ones to cross their edges. */
 enum {
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
     ESF_HEAD_BYTES = 256,

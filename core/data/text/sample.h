@@ -38,7 +38,7 @@ typedef struct esf_sample {
 /* The arena is the caller's to free even if these fail. */
 esf_status esf_take_sample(const esf_head *head, char separator, esf_sample *sample);
 /* Samples with the separator that makes most sense of the text. */
-esf_status esf_take_best_sample(const esf_head *head, esf_sample *sample);
+esf_status esf_take_best_sample(const esf_head *head, esf_sample *best);
 
 static inline bool esf_row_fits(const esf_sample_row *row, size_t columns) {
     return row->record.filled <= columns && columns <= row->record.count;
