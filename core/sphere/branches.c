@@ -4,7 +4,7 @@
 #include "core/esfera/metrics.h"
 
 enum {
-    FEWEST_CLASSES = 3 /* two that touch are often real, though some trials miss the dip */
+    FEWEST_CLASSES = 4 /* fewer that touch are often real, though some trials miss a dip */
 };
 
 /* How far the tree rises from a branch to its parent. */

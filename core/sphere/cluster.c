@@ -65,18 +65,28 @@ static esf_status build_tree(clustering *c, esf_class_tree *tree) {
                                 &c->arena, tree);
 }
 
-static esf_status find_classes(clustering *c, const esf_ballots *ballots) {
-    ESF_TRY(esf_vote(ballots, &c->arena, &c->classes));
-    ESF_TRY(esf_vote_support(ballots, &c->classes, &c->arena, c->support));
-    const size_t voted = c->classes.count;
+static esf_status note_joins(clustering *c, const esf_ballots *ballots) {
+    c->built_for = 0;
+    return esf_vote_support(ballots, &c->classes, &c->arena, c->support);
+}
+
+static esf_status join_lumps(clustering *c, const esf_ballots *ballots) {
     esf_class_tree tree;
     ESF_TRY(build_tree(c, &tree));
     ESF_TRY(esf_join_unsettled_branches(&tree, ballots, &c->arena, &c->classes));
-    if (c->classes.count < voted) {
-        c->built_for = 0;
-        ESF_TRY(esf_vote_support(ballots, &c->classes, &c->arena, c->support));
-    }
+    return c->classes.count < tree.classes ? note_joins(c, ballots) : ESF_OK;
+}
+
+/* Given a count, the tree and the halvings do the work of the two guesses at a level. */
+static esf_status find_classes(clustering *c, const esf_ballots *ballots) {
+    ESF_TRY(esf_vote(ballots, &c->arena, &c->classes));
+    ESF_TRY(esf_absorb_strays(&c->sample.points, &c->arena, &c->classes));
+    ESF_TRY(esf_vote_support(ballots, &c->classes, &c->arena, c->support));
+    if (!c->options.classes)
+        ESF_TRY(join_lumps(c, ballots));
     ESF_TRY(esf_part_islands(&c->sample.points, c->context, &c->classes));
+    if (c->options.classes)
+        return ESF_OK;
     return esf_split_at_shoulders(&c->sample.points, &c->sample.rows, c->options.seed, &c->arena,
                                   &c->classes);
 }
@@ -91,10 +101,9 @@ static esf_status meet_class_count(clustering *c, const esf_ballots *ballots) {
                                  wanted, c->options.seed, &c->arena, &c->classes);
     esf_class_tree tree;
     ESF_TRY(build_tree(c, &tree));
-    c->built_for = 0;
     c->classes.count = wanted;
     ESF_TRY(esf_class_tree_cut(&tree, wanted, c->classes.of_row, c->sample.rows.n, &c->arena));
-    return esf_vote_support(ballots, &c->classes, &c->arena, c->support);
+    return note_joins(c, ballots);
 }
 
 static esf_status train(clustering *c, const esf_dataset *dataset, esf_model **finished) {

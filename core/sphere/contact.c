@@ -17,6 +17,10 @@ static const double DISC_THICKNESS = 0.7;
 /* A contact with this share of the expected rows is not thin at all, however many they are. */
 static const double SOLID_RATIO = 0.9;
 
+/* The same for a whole slice, which a bent class can also make thin. In many columns it alone can
+ * part a tight class from a wide one, as no disc fits both. */
+static const double SOLID_SLICE_RATIO = 0.1;
+
 /* The pair's rows near one plane across the axis. */
 typedef struct {
     const esf_pieces *pieces;
@@ -65,6 +69,11 @@ static esf_status disc_radius(const slice *s, const float *mean, float axis_leng
     return ESF_OK;
 }
 
+/* Square roots give counts a standard error of a half. */
+static double thinness(double rows, double expected) {
+    return 2 * (sqrt(expected) - sqrt(rows + 0.25));
+}
+
 /* Within one class, a disc between two others holds at least the geometric mean of their rows: that
  * is so for every log-concave density, Gaussian and uniform among them, and along an even curve. */
 esf_status esf_contact_examine(const esf_pieces *pieces, const esf_cut *cut, float *places,
@@ -86,9 +95,11 @@ esf_status esf_contact_examine(const esf_pieces *pieces, const esf_cut *cut, flo
     const double thick = DISC_THICKNESS * cut->spread;
     const double half_width = cut->half_width > 0 ? cut->half_width : thick;
     double expected = half_width / fmax(half_width, thick);
+    double expected_in_slice = expected;
     for (size_t side = 0; side < 2; side++) {
         take_slice(&s, (double)side, fmax(half_width, thick));
         expected *= sqrt(count_in_disc(&s, means[side], axis_length, radius2));
+        expected_in_slice *= sqrt((double)s.count);
     }
     for (size_t j = 0; j < d; j++)
         places[place_count * d + j] = means[0][j] + (float)cut->place * (means[1][j] - means[0][j]);
@@ -97,7 +108,8 @@ esf_status esf_contact_examine(const esf_pieces *pieces, const esf_cut *cut, flo
     for (const float *place = places; place <= places + place_count * d; place += d)
         most = fmax(most, count_in_disc(&s, place, axis_length, radius2));
     *contact = (esf_contact){
-        2 * (sqrt(SOLID_RATIO * expected) - sqrt(most + 0.25)),
+        fmax(thinness(most, SOLID_RATIO * expected),
+             thinness((double)s.count, SOLID_SLICE_RATIO * expected_in_slice)),
         (count_in_disc(&s, places + place_count * d, axis_length, radius2) + 1) / (most + 1)};
     return ESF_OK;
 }

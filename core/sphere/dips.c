@@ -29,7 +29,7 @@ static const double STRAIGHT = 0.7;
  * two blobs, or any other pieces. */
 static const double GAP_SCORE = 1.5;
 static const double THIN_BLOBS = 0.3;
-static const double THIN_CONTACT = 3.3;
+static const double THIN_CONTACT = 4;
 /* Two pieces with a smaller share of the sample merge untested at first, to save time. */
 static const double SMALL_SHARE = 0.004;
 

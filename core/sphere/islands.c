@@ -10,7 +10,6 @@
 
 enum {
     MOST_ROWS = 2000,
-    FEWEST_ROWS = 3,   /* in an island */
     MOST_IMBALANCE = 4 /* more rows than so many times the other side's add no evidence */
 };
 
@@ -97,7 +96,7 @@ static esf_status join_rows(const spanning_tree *tree, const esf_points *table, 
         const island *b = &islands[gone];
         const size_t smaller = esf_min(a->rows, b->rows);
         const bool apart =
-            smaller >= FEWEST_ROWS && gap > usual_gap &&
+            smaller >= ESF_FEWEST_IN_CLASS && gap > usual_gap &&
             gap_evidence(a, b, gap) > margin + esf_log((double)table->n / (double)smaller);
         label[row] = apart ? row : tree->hangs_from[row];
         parent[gone] = kept;

@@ -23,6 +23,7 @@ static const double GAIN_FLOOR = 3;
 static const double SHOULDER_GAIN = 6;
 static const double GAIN_A_COLUMN = 0.4;
 static const double GAIN_A_ROW = 0.1;
+static const double LEAST_SHARE = 0.04; /* of the rows: fewer may be a heavy tail */
 static const double FEWEST_COLUMNS_EXPLAINED = 1.1;
 
 typedef struct {
@@ -149,8 +150,9 @@ static bool try_shoulder(splitting *s, const esf_points *rows, uint32_t whole, u
     const esf_pair *pair = &s->pieces.pair;
     const esf_profile profile = esf_pieces_compare(&s->pieces, whole, spare);
     const double gain = fmin(profile.over_gaussian, profile.over_plateau);
+    const double smaller = (double)esf_min(pair->in_first, pair->count - pair->in_first);
     if (gain > SHOULDER_GAIN + GAIN_A_COLUMN * (double)s->pieces.points.d &&
-        esf_min(pair->in_first, pair->count - pair->in_first) >= FEWEST_ON_SHOULDER &&
+        smaller >= fmax(FEWEST_ON_SHOULDER, LEAST_SHARE * count) &&
         (profile.depth > ESF_LEAST_DIP ||
          (gain > GAIN_A_ROW * count && columns_explained(rows, pair) > FEWEST_COLUMNS_EXPLAINED)))
         return true;

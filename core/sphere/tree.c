@@ -13,7 +13,6 @@ enum {
 
 /* Keeps spheres without size, or in one place, from giving 0 or infinity. */
 static const double TINY = 1e-12;
-static const double ALPHA = 1;
 
 typedef struct {
     size_t classes;
@@ -51,11 +50,11 @@ static esf_status add_contacts(const joining *j, const esf_spheres *spheres, siz
     return ESF_OK;
 }
 
-/* Contact for each row of the smaller class, so that a speck joins before two large classes do. */
+/* Contact is divided by both sizes, or a large class would swallow the others one by one; and more
+ * by the smaller, so that a speck joins before two large classes do. */
 static double closeness(const joining *j, size_t a, size_t b) {
     const double contact = j->contact[a * j->classes + b] + j->contact[b * j->classes + a];
-    return contact / esf_pow(fmin(j->rows[a], j->rows[b]), ALPHA) /
-           esf_pow(fmax(j->rows[a], j->rows[b]), 1);
+    return contact / (fmin(j->rows[a], j->rows[b]) * sqrt(j->rows[a] * j->rows[b]));
 }
 
 static void find_closest(const joining *j, uint32_t a) {

@@ -12,7 +12,6 @@ static const double SOLID_EVIDENCE = 1.5;
 static const double EVIDENCE_MARGIN = 1;
 /* What each link of a long border shows by chance. */
 static const double CHANCE_EVIDENCE = 1;
-static const double CORE = 0.693;
 
 enum {
     TIGHT_RUNG = 7 /* of 16 rows: it and those below say how crowded a place is */
@@ -87,7 +86,7 @@ static void start_groups(const joining *j) {
         const float *level = j->graph->ladders[sphere].level;
         group_profile *group = &j->groups[sphere];
         group->rows = esf_bucket_size(&j->graph->buckets, sphere);
-        group->weight = group->rows * esf_exp(-CORE * level[TIGHT_RUNG]);
+        group->weight = group->rows * esf_pow(2, -level[TIGHT_RUNG]);
         for (size_t rung = 0; rung < ESF_RUNGS; rung++)
             group->level_sums[rung] = group->weight * level[rung];
     }

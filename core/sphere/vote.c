@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/sort.h"
 
+#include <math.h>
 #include <string.h>
 
 /* A bloc is the rows that every trial puts together, and one of its rows speaks for it. */
@@ -71,6 +72,27 @@ esf_status esf_vote(const esf_ballots *ballots, esf_arena *arena, esf_classes *c
         bloc[row] = speaker[bloc[row]];
     classes->of_row = bloc;
     return esf_compact_labels(bloc, n, n, &classes->count);
+}
+
+esf_status esf_absorb_strays(const esf_points *points, esf_arena *arena, esf_classes *classes) {
+    const uint32_t *voted = esf_arena_copy(arena, classes->of_row, points->n, sizeof *voted);
+    ESF_TRY(esf_arena_status(arena));
+    esf_buckets buckets;
+    ESF_TRY(esf_bucket_rows(voted, points->n, classes->count, arena, &buckets));
+    for (size_t row = 0; row < points->n; row++) {
+        if (esf_bucket_size(&buckets, voted[row]) >= ESF_FEWEST_IN_CLASS)
+            continue;
+        float nearest = INFINITY;
+        for (size_t other = 0; other < points->n; other++) {
+            const float gap =
+                esf_squared_gap(esf_point(points, row), esf_point(points, other), points->d);
+            if (gap < nearest && esf_bucket_size(&buckets, voted[other]) >= ESF_FEWEST_IN_CLASS) {
+                nearest = gap;
+                classes->of_row[row] = voted[other];
+            }
+        }
+    }
+    return esf_compact_labels(classes->of_row, points->n, classes->count, &classes->count);
 }
 
 /* For each of a trial's labels, the class with the most of its rows. */

@@ -39,6 +39,18 @@ static void shapeless_rows_are_one_class(void) {
     CU_ASSERT(split <= 2);
 }
 
+static void trials_agree_on_a_plain_scene(void) {
+    const size_t n = 24000;
+    float *rows = TEST_NEW(float, 2 * n);
+    esf_scene scene;
+    REQUIRE_OK(esf_scene_random(1, 7, &scene));
+    REQUIRE_OK(esf_scene_sample(&scene, 1, 0, n, rows, NULL));
+    const test_clustering result = test_cluster(rows, n, 2, NULL, NULL);
+    CU_ASSERT_EQUAL(result.classes, 7);
+    CU_ASSERT(esf_model_fact(result.model, "trial_agreement")->number > 0.985);
+    esf_model_free(result.model);
+}
+
 static void scenes_get_their_count(void) {
     float *rows = TEST_NEW(float, 2 * (size_t)ESF_SCENE_DEFAULT_ROWS);
     for (uint64_t seed = 1; seed <= 8; seed++) {
@@ -94,6 +106,68 @@ static void one_row_in_a_thousand_is_a_class(void) {
     esf_model_free(result.model);
 }
 
+static void a_rare_wide_class_is_found_in_many_columns(void) {
+    const size_t n = 12000, d = 16, one_in = 500;
+    float *rows = test_blobs(12, n, d, 1, 0);
+    for (size_t i = 0; i < n; i += one_in)
+        for (size_t j = 0; j < d; j++)
+            rows[i * d + j] = 3 * rows[i * d + j] + 8;
+    const test_clustering result = test_cluster(rows, n, d, NULL, NULL);
+    CU_ASSERT_EQUAL(result.classes, 2);
+    for (size_t i = 0; i < n; i++)
+        CU_ASSERT_EQUAL(result.labels.class_index[i], i % one_in == 0);
+    esf_model_free(result.model);
+}
+
+static void small_tables_part_at_clear_gaps(void) {
+    const size_t n = 100;
+    float *moons = test_blobs(13, n, 2, 1, 0);
+    for (size_t i = 0; i < n; i++) {
+        const double angle = TURN / 2 * (double)i / (double)n;
+        const double x = esf_cos(angle), y = esf_sin(angle);
+        moons[2 * i] = (float)((i % 2 ? 1 - x : x) + 0.03 * moons[2 * i]);
+        moons[2 * i + 1] = (float)((i % 2 ? 0.5 - y : y) + 0.03 * moons[2 * i + 1]);
+    }
+    expect_classes(moons, n, 2, 2, 1);
+    expect_classes((const float[]){1, 101, 2, 102, 3, 103}, 6, 1, 2, 1);
+}
+
+static void a_sparse_class_needs_no_valley(void) {
+    const size_t n = 600, d = 10;
+    float *rows = test_blobs(14, n, d, 1, 0);
+    for (size_t i = 1; i < n; i += 2)
+        for (size_t j = 0; j < d; j++)
+            rows[i * d + j] = 3 * rows[i * d + j] + 1.8F;
+    expect_classes(rows, n, d, 2, 0.5);
+}
+
+static void skewed_columns_are_one_class(void) {
+    for (size_t d = 1; d <= 9; d += 4) {
+        float *rows = test_blobs(d, 1000, d, 1, 0);
+        for (size_t cell = 0; cell < 1000 * d; cell++)
+            rows[cell] = (float)esf_exp(0.5 * rows[cell]);
+        expect_classes(rows, 1000, d, 1, 1);
+    }
+}
+
+static void distant_random_walks_stay_whole(void) {
+    const size_t n = 4500, walks = 3;
+    float *rows = test_blobs(15, n, 2, 1, 0);
+    for (size_t cell = 2 * walks; cell < 2 * n; cell++)
+        rows[cell] += rows[cell - 2 * walks];
+    for (size_t i = 0; i < n; i++)
+        rows[2 * i] += 300 * (float)(i % walks);
+    expect_classes(rows, n, 2, walks, 1);
+}
+
+static void yes_and_no_columns_make_no_classes(void) {
+    const size_t n = 600, d = 20;
+    float *rows = test_blobs(16, n, d, 1, 0);
+    for (size_t cell = 0; cell < n * d; cell++)
+        rows[cell] = (rows[cell] > 1.2F) != (cell / d % 2 == cell % 2) ? 1 : 0;
+    expect_classes(rows, n, d, 2, 0.97);
+}
+
 static void rounding_makes_no_classes(void) {
     float *rows = blobs_in_line(6, 4000, 2, 2, 8);
     for (size_t cell = 0; cell < 8000; cell++)
@@ -121,7 +195,7 @@ static void a_far_row_hides_nothing(void) {
     float *rows = blobs_in_line(9, 1000, 2, 2, 8);
     rows[0] = 1e5F;
     const test_clustering result = test_cluster(rows, 1000, 2, NULL, NULL);
-    CU_ASSERT(test_cluster_score(&result, 2) > 0.98);
+    CU_ASSERT(result.classes == 2 && test_cluster_score(&result, 2) > 0.98);
     CU_ASSERT_FALSE(result.labels.inside[0]);
     esf_model_free(result.model);
 }
@@ -146,9 +220,12 @@ static void the_count_can_be_asked_for(void) {
     esf_model_free(merged.model);
 }
 
-TEST_MAIN(TEST(shapeless_rows_are_one_class), TEST(scenes_get_their_count),
-          TEST(rings_and_spirals_stay_whole), TEST(touching_blobs_are_parted),
-          TEST(many_columns_are_no_obstacle), TEST(one_row_in_a_thousand_is_a_class),
-          TEST(rounding_makes_no_classes), TEST(repeated_rows_make_no_classes),
-          TEST(missing_cells_make_no_classes), TEST(a_far_row_hides_nothing),
-          TEST(the_count_can_be_asked_for))
+TEST_MAIN(TEST(shapeless_rows_are_one_class), TEST(trials_agree_on_a_plain_scene),
+          TEST(scenes_get_their_count), TEST(rings_and_spirals_stay_whole),
+          TEST(touching_blobs_are_parted), TEST(many_columns_are_no_obstacle),
+          TEST(one_row_in_a_thousand_is_a_class), TEST(a_rare_wide_class_is_found_in_many_columns),
+          TEST(small_tables_part_at_clear_gaps), TEST(a_sparse_class_needs_no_valley),
+          TEST(skewed_columns_are_one_class), TEST(distant_random_walks_stay_whole),
+          TEST(yes_and_no_columns_make_no_classes), TEST(rounding_makes_no_classes),
+          TEST(repeated_rows_make_no_classes), TEST(missing_cells_make_no_classes),
+          TEST(a_far_row_hides_nothing), TEST(the_count_can_be_asked_for))

@@ -147,8 +147,9 @@ static void bad_requests_are_refused(void) {
                  ESF_ERROR_ARGUMENT, "1000 classes");
     EXPECT_ERROR(esf_cluster(dataset, &(esf_cluster_options){1, 8, 6}, NULL, &model),
                  ESF_ERROR_INPUT, "only 5");
-    CU_ASSERT_EQUAL(esf_cluster(dataset, NULL, &(esf_context){.progress = cancel}, &model),
-                    ESF_ERROR_CANCELLED);
+    CU_ASSERT_EQUAL(
+        esf_cluster(dataset, NULL, &(esf_context){.threads = 1, .progress = cancel}, &model),
+        ESF_ERROR_CANCELLED);
     CU_ASSERT_PTR_NULL(model);
     esf_dataset_free(dataset);
 }
