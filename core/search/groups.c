@@ -8,6 +8,7 @@
 
 enum {
     FEWEST_CODES_PER_GROUP = 6,
+    FEWEST_GROUPS = 18,
     MOST_GROUPS = 2048 /* the tables grow with its square */
 };
 
@@ -73,22 +74,24 @@ static float rank(const void *argument, const esf_pairing *batch, const esf_rank
     const size_t n = batch->n;
     group_work work;
     lay_out(index, n, &workspace, &work);
-    float at_home[ESF_BATCH_ROWS];
-    float limit[ESF_BATCH_ROWS];
-    float reach[ESF_BATCH_ROWS];
-    uint32_t home[ESF_BATCH_ROWS];
+    esf_homes homes;
+    float *limit = homes.limit;
+    float *reach = homes.reach;
 
     if (!esf_sieve_quantise(screen, batch->rows, &work.rows))
         return esf_give_up(batch, ranking, esf_quantise_cost(kernels, screen->columns));
     kernels->estimate_all(&work.rows, &index->centres, &work.centres, esf_rows_after(batch));
-    kernels->least(&work.centres, n, 1, at_home);
-    kernels->list_home(&work.centres, n, at_home, &index->tables, home, &work.members);
+    kernels->least(&work.centres, n, 1, homes.at_home);
+    kernels->list_home(&work.centres, n, homes.at_home, &index->tables, homes.group, &work.members);
     kernels->estimate_listed(&work.rows, &index->members, &work.members);
 
     esf_sieve_contenders(screen, &work.rows, &work.members, esf_places(ranking), limit, reach);
-    for (size_t i = 0; i < n; i++)
-        at_home[i] += 3 * esf_estimate_slop(&screen->bounds, work.rows.length[i]);
-    kernels->list_neighbours(&work.centres, n, home, reach, at_home, &index->tables, &work.members);
+    for (size_t i = 0; i < n; i++) {
+        const float slop = 3 * esf_estimate_slop(&screen->bounds, work.rows.length[i]);
+        homes.at_home[i] += slop;
+        limit[i] += slop;
+    }
+    kernels->list_neighbours(&work.centres, n, &homes, &index->tables, &work.members);
     kernels->estimate_listed(&work.rows, &index->members, &work.members);
 
     esf_sieve_contenders(screen, &work.rows, &work.members, esf_places(ranking), limit, reach);
@@ -128,9 +131,11 @@ static void pack_members(const esf_plan *plan, const esf_grouping *groups, group
     index->tables.first_block = first_block;
 }
 
-/* toward[g][h] becomes the most that g's estimate exceeds h's at any code of group g. */
+/* toward[g][h] becomes the most that g's estimate exceeds h's at any code of group g, and
+ * spread[g] the most of half such a code's squared distance from its centre. */
 static void measure_extents(const esf_plan *plan, const esf_grouping *groups,
-                            const group_index *index, float *restrict toward) {
+                            const group_index *index, float *restrict toward,
+                            float *restrict spread) {
     const esf_screen *screen = index->screen;
     const esf_sheet sheet =
         esf_new_sheet(plan->temporary, screen, index->centres.blocks, ESF_BATCH_ROWS);
@@ -145,6 +150,7 @@ static void measure_extents(const esf_plan *plan, const esf_grouping *groups,
         for (size_t i = 0; i < codes.n; i++) {
             const float *estimates = sheet.estimates + i * sheet.stride;
             const size_t group = groups->group_of_code[first + i];
+            spread[group] = fmaxf(spread[group], estimates[group] + screen->packed.bias[first + i]);
             float *most = toward + group * groups->count;
             for (size_t home = 0; home < groups->count; home++) {
                 const float excess = estimates[group] - estimates[home];
@@ -162,14 +168,16 @@ static void fill_tables(const esf_plan *plan, const esf_grouping *groups, group_
     float *separation = ESF_NEW(plan->kept, float, count, stride);
     float *toward = ESF_NEW(plan->temporary, float, count, count);
     float *squared = ESF_NEW(plan->temporary, float, count, count);
-    if (!extent || !separation || !toward || !squared)
+    float *radius = ESF_NEW(plan->kept, float, stride, 1);
+    if (!extent || !separation || !toward || !squared || !radius)
         return;
-    measure_extents(plan, groups, index, toward);
+    measure_extents(plan, groups, index, toward, radius);
     const esf_pairing centres = {groups->centres, groups->centres,        count,
                                  count,           index->screen->columns, false};
     ESF_KERNELS(esf_exact_kernels, plan->context->isa)->scores(&centres, squared);
     const float slop = esf_estimate_slop(bounds, bounds->code_length);
     for (size_t home = 0; home < count; home++) {
+        radius[home] = sqrtf(2 * (radius[home] + slop)) * (1 + bounds->rounding);
         for (size_t g = 0; g < stride; g++)
             extent[home * stride + g] =
                 g < count && g != home ? toward[g * count + home] + slop : NAN;
@@ -179,6 +187,7 @@ static void fill_tables(const esf_plan *plan, const esf_grouping *groups, group_
     }
     index->tables.stride = stride;
     index->tables.extent = extent;
+    index->tables.radius = radius;
     index->tables.separation = separation;
 }
 
@@ -193,7 +202,7 @@ size_t esf_groups_worth_trying(const esf_plan *plan, float cost_to_beat) {
                                   (size_t)(GROUPS_PER_ROOT * sqrtf((float)k)));
     const size_t most = affordable < (float)wanted ? (size_t)affordable : wanted;
     const bool hopeful =
-        most >= 4 && 2 * most >= wanted && hoped_cost(kernels, columns, most / 2, k) < cost_to_beat;
+        most >= FEWEST_GROUPS && hoped_cost(kernels, columns, most / 2, k) < cost_to_beat;
     return hopeful ? most : 0;
 }
 

@@ -76,7 +76,15 @@ typedef struct esf_group_tables {
     size_t stride;               /* a whole number of runs */
     const uint32_t *first_block; /* of each group, and one past the last */
     const float *extent, *separation;
+    const float *radius; /* [stride]: of a ball around the centre that holds the group */
 } esf_group_tables;
+
+/* What the search of its home group has told of each row. */
+typedef struct esf_homes {
+    uint32_t group[ESF_BATCH_ROWS];
+    float at_home[ESF_BATCH_ROWS]; /* the estimate of that group's centre */
+    float limit[ESF_BATCH_ROWS], reach[ESF_BATCH_ROWS];
+} esf_homes;
 
 typedef struct esf_screen_kernels {
     size_t lanes;
@@ -97,10 +105,10 @@ typedef struct esf_screen_kernels {
      * least[row]. */
     void (*list_home)(const esf_sheet *centres, size_t n, const float *least,
                       const esf_group_tables *groups, uint32_t *home, const esf_sheet *sheet);
-    /* Lists each group whose estimate - extent - reach[row] * separation is below limit[row]. */
-    void (*list_neighbours)(const esf_sheet *centres, size_t n, const uint32_t *home,
-                            const float *reach, const float *limit, const esf_group_tables *groups,
-                            const esf_sheet *sheet);
+    /* Lists each group whose estimate is below both at_home + extent + reach * separation and
+     * limit + (reach + radius / 2) * radius. */
+    void (*list_neighbours)(const esf_sheet *centres, size_t n, const esf_homes *homes,
+                            const esf_group_tables *groups, const esf_sheet *sheet);
     /* Writes the pairs whose estimates are below limit[row], and returns their number. `code`
      * names the codes of a sheet that has lists. Past `most`, it stops at the end of a row. */
     size_t (*select)(const esf_sheet *sheet, size_t n, const float *limit, const uint32_t *code,

@@ -232,27 +232,32 @@ static void list_home(const esf_sheet *centres, size_t n, const float *least,
 
 /* Here and in select_pairs, all rows are marked before any marks are followed: a mispredicted
  * branch then waits for one load, not for a chain of vector operations. */
-static void list_neighbours(const esf_sheet *source, size_t n, const uint32_t *home,
-                            const float *reach, const float *limit, const esf_group_tables *tables,
-                            const esf_sheet *target) {
+static void list_neighbours(const esf_sheet *source, size_t n, const esf_homes *homes,
+                            const esf_group_tables *tables, const esf_sheet *target) {
     const esf_sheet centres = *source;
     const esf_sheet sheet = *target;
     const esf_group_tables groups = *tables;
     uint64_t *mark = centres.marks;
     for (size_t row = 0; row < n; row++) {
         const float *estimates = centres.estimates + row * centres.stride;
-        const float *extent = groups.extent + home[row] * groups.stride;
-        const float *separation = groups.separation + home[row] * groups.stride;
-        const vf32 row_reach = vf32_splat(reach[row]);
-        const vf32 row_limit = vf32_splat(limit[row]);
+        const float *extent = groups.extent + homes->group[row] * groups.stride;
+        const float *separation = groups.separation + homes->group[row] * groups.stride;
+        const vf32 reach = vf32_splat(homes->reach[row]);
+        const vf32 at_home = vf32_splat(homes->at_home[row]);
+        const vf32 limit = vf32_splat(homes->limit[row]);
         for (size_t first = 0; first < groups.stride; first += MARK_BITS) {
             uint64_t open = 0;
             for (size_t run = first; run < first + MARK_BITS && run < groups.stride; run += RUN) {
                 vf32 allowed[ESF_BLOCKS_PER_RUN];
                 VEC_UNROLL
-                for (size_t b = 0, at = run; b < ESF_BLOCKS_PER_RUN; b++, at += VEC_LANES)
-                    allowed[b] = vf32_loose_madd(row_reach, vf32_load(separation + at),
-                                                 vf32_load(extent + at) + row_limit);
+                for (size_t b = 0, at = run; b < ESF_BLOCKS_PER_RUN; b++, at += VEC_LANES) {
+                    const vf32 radius = vf32_load(groups.radius + at);
+                    const vf32 by_ball = vf32_loose_madd(
+                        vf32_loose_madd(radius, vf32_splat(0.5F), reach), radius, limit);
+                    const vf32 by_plane = vf32_loose_madd(reach, vf32_load(separation + at),
+                                                          vf32_load(extent + at) + at_home);
+                    allowed[b] = vf32_min(by_ball, by_plane); /* which keeps the plane's NaN */
+                }
                 open |= bits_below(estimates + run, allowed) << (run - first);
             }
             *mark++ = open;
