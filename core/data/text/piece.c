@@ -116,14 +116,16 @@ static const char *read_simple_line(esf_piece *piece, double *cells, bool *all_n
     /* Where commas are both, only quoted numbers have decimals. */
     const char decimal =
         (char)(layout->spelling.decimal == separator ? ESF_NO_SEPARATOR : layout->spelling.decimal);
+    bool seen_long = false; /* then the rest of the line is likely to be so too */
     for (size_t j = 0;; j++) {
         const bool last = j + 1 == columns;
         at = skip_padding(at, separator);
-        const char *stop = esf_scan_short_number(at, end, decimal, &cells[j]);
+        const char *stop = seen_long ? NULL : esf_scan_short_number(at, end, decimal, &cells[j]);
         const char *next = stop ? after_cell(stop, separator, last) : NULL;
         if (!next) {
             stop = *at > '9' || *at == '"' ? NULL : esf_scan_number(at, end, decimal, &cells[j]);
             next = stop ? after_cell(stop, separator, last) : NULL;
+            seen_long |= next && stop - at > ESF_RUN_BYTES;
         }
         if (!next || isnan(cells[j]) || cells[j] == missing_number) {
             next = read_simple_cell(piece, at, j, &cells[j]);
