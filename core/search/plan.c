@@ -25,21 +25,28 @@ static float direct_cost(const esf_pairing *codes, esf_isa isa) {
     return (codes->dot ? 0.8F : 1) * (float)codes->k * per_vector / esf_pace(lanes) + d / 3;
 }
 
-/* Of a row by the better of the two plain screens, with its share of their preparation. */
+/* A row's share of the cost of creating a screen. */
+static float screen_preparation(const esf_plan *plan) {
+    const size_t k = plan->codes.k;
+    const size_t columns = plan->codes.d + plan->codes.dot;
+    const float per_cell = k * columns < FRESH_PAGE_CELLS ? 8 : 20;
+    return (SETUP_COST + (float)k * (60 + per_cell * (float)columns)) / plan->rows;
+}
+
+/* Of a row by the better of the two plain screens, preparation included. */
 static float plain_screen_cost(const esf_plan *plan) {
     const esf_screen_kernels *kernels = esf_screen_kernels_for(plan->context->isa);
     const size_t k = plan->codes.k;
     const size_t columns = plan->codes.d + plan->codes.dot;
-    const float per_cell = k * columns < FRESH_PAGE_CELLS ? 8 : 20;
-    const float preparation = SETUP_COST + (float)k * (60 + per_cell * (float)columns);
     const float podium_cost = esf_podium_cost(kernels, columns, k, plan->rows);
-    return fminf(esf_flat_cost(kernels, columns, k), podium_cost) + preparation / plan->rows;
+    return fminf(esf_flat_cost(kernels, columns, k), podium_cost) + screen_preparation(plan);
 }
 
 static void plan_screens(const esf_plan *plan, float cost_to_beat, esf_strategy *strategies) {
     const float plain_cost = plain_screen_cost(plan);
     const size_t most_groups = esf_groups_worth_trying(plan, fminf(plain_cost, cost_to_beat));
-    if (plain_cost > cost_to_beat && most_groups == 0)
+    const bool cheap_to_try = screen_preparation(plan) < (1 - WORTHWHILE) * cost_to_beat;
+    if (plain_cost > cost_to_beat && !(most_groups > 0 && cheap_to_try))
         return;
     const esf_screen *screen = esf_screen_create(plan, &plan->codes);
     if (!screen)
