@@ -51,7 +51,8 @@ static esf_status train(cli_job *job, esf_model **model) {
 
 static esf_status advise(cli_job *job) {
     const double classes = esf_model_fact(job->model, "classes")->number;
-    const double found = esf_model_fact(job->model, "classes_found")->number;
+    const double found =
+        classic_mode ? esf_model_fact(job->model, "classes_found")->number : classes;
     if (automatic.classes)
         return ESF_OK;
     if (found > classes)

@@ -18,6 +18,9 @@ enum {
     FINAL_FINENESS = 2 /* the saved cover's spheres, over the finest trial's */
 };
 
+/* Of an even share of the rows. Specks must not use up the classes that were asked for. */
+static const double SPECK_SHARE = 0.2;
+
 typedef struct {
     esf_cluster_options options;
     const esf_context *context;
@@ -59,10 +62,10 @@ static esf_status build_spheres(clustering *c) {
                            &c->arena, &c->spheres);
 }
 
-static esf_status build_tree(clustering *c, esf_class_tree *tree) {
+static esf_status build_tree(clustering *c, double speck_rows, esf_class_tree *tree) {
     ESF_TRY(build_spheres(c));
-    return esf_class_tree_build(&c->spheres, c->sample.rows.d, c->classes.count, c->context,
-                                &c->arena, tree);
+    return esf_class_tree_build(&c->spheres, c->sample.rows.d, c->classes.count, speck_rows,
+                                c->context, &c->arena, tree);
 }
 
 static esf_status note_joins(clustering *c, const esf_ballots *ballots) {
@@ -72,7 +75,7 @@ static esf_status note_joins(clustering *c, const esf_ballots *ballots) {
 
 static esf_status join_lumps(clustering *c, const esf_ballots *ballots) {
     esf_class_tree tree;
-    ESF_TRY(build_tree(c, &tree));
+    ESF_TRY(build_tree(c, 0, &tree));
     ESF_TRY(esf_join_unsettled_branches(&tree, ballots, &c->arena, &c->classes));
     return c->classes.count < tree.classes ? note_joins(c, ballots) : ESF_OK;
 }
@@ -100,7 +103,7 @@ static esf_status meet_class_count(clustering *c, const esf_ballots *ballots) {
                                                                   : &c->sample.rows,
                                  wanted, c->options.seed, &c->arena, &c->classes);
     esf_class_tree tree;
-    ESF_TRY(build_tree(c, &tree));
+    ESF_TRY(build_tree(c, SPECK_SHARE * (double)c->sample.rows.n / (double)wanted, &tree));
     c->classes.count = wanted;
     ESF_TRY(esf_class_tree_cut(&tree, wanted, c->classes.of_row, c->sample.rows.n, &c->arena));
     return note_joins(c, ballots);
@@ -129,9 +132,10 @@ static esf_status train(clustering *c, const esf_dataset *dataset, esf_model **f
     ESF_TRY(esf_sphere_model_create(esf_dataset_scaling(dataset), &c->spheres, c->context, &model));
     esf_model_set_text(model, ESF_SETTING, "mode", "automatic");
     esf_model_set_seed(model, c->options.seed);
-    if (c->options.classes)
+    if (c->options.classes) {
         esf_model_set_number(model, ESF_SETTING, "classes_wanted", (double)c->options.classes);
-    esf_model_set_number(model, ESF_FIGURE, "classes_found", (double)found);
+        esf_model_set_number(model, ESF_FIGURE, "classes_found", (double)found);
+    }
     esf_model_set_number(model, ESF_FIGURE, "sample_rows", (double)n);
     ESF_TRY(esf_model_finish(model, &model));
     const size_t classes = (size_t)esf_model_fact(model, "classes")->number;

@@ -49,7 +49,7 @@ static esf_status create(const esf_scaling *scaling, esf_spheres spheres,
     ESF_TRY(number_by_size(&spheres, arena, numbered, &classes));
     spheres.unit_class = numbered;
     esf_class_tree tree;
-    ESF_TRY(esf_class_tree_build(&spheres, scaling->columns, classes, context, arena, &tree));
+    ESF_TRY(esf_class_tree_build(&spheres, scaling->columns, classes, 0, context, arena, &tree));
     ESF_TRY(esf_model_create("sphere", scaling, created));
     esf_model *model = *created;
     esf_model_set_tensor(model, "codes", ESF_FLOAT32, count, scaling->columns, spheres.codes);

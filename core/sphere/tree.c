@@ -13,9 +13,11 @@ enum {
 
 /* Keeps spheres without size, or in one place, from giving 0 or infinity. */
 static const double TINY = 1e-12;
+static const double SPECK_PRIORITY = 1e12;
 
 typedef struct {
     size_t classes;
+    double speck_rows;
     double *contact; /* classes by classes */
     double *rows;
     int32_t *node;     /* the class or join that stands in each place; -1 once it is gone */
@@ -51,10 +53,12 @@ static esf_status add_contacts(const joining *j, const esf_spheres *spheres, siz
 }
 
 /* Contact is divided by both sizes, or a large class would swallow the others one by one; and more
- * by the smaller, so that a speck joins before two large classes do. */
+ * by the smaller, so that a small one joins before two large classes do. */
 static double closeness(const joining *j, size_t a, size_t b) {
     const double contact = j->contact[a * j->classes + b] + j->contact[b * j->classes + a];
-    return contact / (fmin(j->rows[a], j->rows[b]) * sqrt(j->rows[a] * j->rows[b]));
+    const double smaller = fmin(j->rows[a], j->rows[b]);
+    return (smaller < j->speck_rows ? SPECK_PRIORITY : 1) * contact /
+           (smaller * sqrt(j->rows[a] * j->rows[b]));
 }
 
 static void find_closest(const joining *j, uint32_t a) {
@@ -103,11 +107,12 @@ static void join_all(const joining *j, const esf_class_tree *tree) {
 }
 
 esf_status esf_class_tree_build(const esf_spheres *spheres, size_t d, size_t classes,
-                                const esf_context *context, esf_arena *arena,
+                                double speck_rows, const esf_context *context, esf_arena *arena,
                                 esf_class_tree *tree) {
     *tree = (esf_class_tree){.classes = classes, .children = ESF_NEW(arena, int32_t, classes, 2)};
     tree->height = ESF_NEW(arena, float, classes, 1);
-    joining j = {.classes = classes, .contact = ESF_NEW(arena, double, classes, classes)};
+    joining j = {.classes = classes, .speck_rows = speck_rows};
+    j.contact = ESF_NEW(arena, double, classes, classes);
     j.rows = ESF_NEW(arena, double, classes, 1);
     j.node = ESF_NEW(arena, int32_t, classes, 1);
     j.closest = ESF_NEW(arena, uint32_t, classes, 1);

@@ -12,9 +12,11 @@ typedef struct esf_class_tree {
     float *height;
 } esf_class_tree;
 
-/* The spheres' classes are numbered from 0 to classes - 1. */
+/* The spheres' classes are numbered from 0 to classes - 1. Those with fewer than `speck_rows`
+ * join first. */
 esf_status esf_class_tree_build(const esf_spheres *spheres, size_t d, size_t classes,
-                                const esf_context *context, esf_arena *arena, esf_class_tree *tree);
+                                double speck_rows, const esf_context *context, esf_arena *arena,
+                                esf_class_tree *tree);
 
 /* Renames n labels as the joins that leave `wanted` classes would. */
 esf_status esf_class_tree_cut(const esf_class_tree *tree, size_t wanted, uint32_t *labels, size_t n,

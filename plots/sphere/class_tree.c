@@ -41,12 +41,11 @@ void plot_add_class_tree(plot_report *report, const plot_run *run) {
     if (!nodes)
         return;
     lay_out(children, esf_model_tensor(run->model, "tree.height")->values, classes, nodes);
-    const plot_chart_spec spec = {
-        .script = "class_tree",
-        .title = "The tree of classes",
-        .caption = "Classes that join low down are the closest, and the first to merge when fewer "
-                   "are asked for.",
-        .width = classes > MOST_AT_HALF_WIDTH ? PLOT_FULL_WIDTH : 0};
+    const plot_chart_spec spec = {.script = "class_tree",
+                                  .title = "The tree of classes",
+                                  .caption =
+                                      "Classes that join low down are the closest, for their size.",
+                                  .width = classes > MOST_AT_HALF_WIDTH ? PLOT_FULL_WIDTH : 0};
     plot_chart *chart = plot_add_chart(report, &spec);
     plot_number(chart, "classes", (double)classes);
     plot_number(chart, "top", nodes[2 * classes - 2].height);

@@ -200,6 +200,16 @@ static void a_far_row_hides_nothing(void) {
     esf_model_free(result.model);
 }
 
+static void specks_do_not_use_up_the_count(void) {
+    float *rows = blobs_in_line(17, 1000, 2, 2, 8);
+    for (size_t i = 0; i < 30; i++)
+        rows[2 * i + 1] += 40;
+    const esf_cluster_options options = {.seed = 1, .trials = 8, .classes = 2};
+    const test_clustering result = test_cluster(rows, 1000, 2, &options, NULL);
+    CU_ASSERT(test_cluster_score(&result, 2) > 0.9);
+    esf_model_free(result.model);
+}
+
 static void the_count_can_be_asked_for(void) {
     float *rows = blobs_in_line(10, 1200, 2, 4, 8);
     for (size_t i = 1; i < 1200; i += 2)
@@ -228,4 +238,5 @@ TEST_MAIN(TEST(shapeless_rows_are_one_class), TEST(trials_agree_on_a_plain_scene
           TEST(skewed_columns_are_one_class), TEST(distant_random_walks_stay_whole),
           TEST(yes_and_no_columns_make_no_classes), TEST(rounding_makes_no_classes),
           TEST(repeated_rows_make_no_classes), TEST(missing_cells_make_no_classes),
-          TEST(a_far_row_hides_nothing), TEST(the_count_can_be_asked_for))
+          TEST(a_far_row_hides_nothing), TEST(specks_do_not_use_up_the_count),
+          TEST(the_count_can_be_asked_for))
