@@ -7,10 +7,11 @@
 enum {
     HEXAGON_CORNERS = 6,
     MOST_SVG_CELLS = 1200,
-    /* Beyond these a cell is a few pixels: hexagons become bricks, and then units are skipped. */
-    MOST_HEXAGONS = 10000,
+    /* Beyond these, units are skipped. */
     MOST_CELLS_A_SIDE = 200,
+    MOST_CELLS_A_SIDE_OF_A_PANEL = 64,
     /* In pixels. */
+    SMALLEST_SHAPE = 8, /* smaller cells become the dots of an image, which is far quicker */
     SIDE_ROOM = 150,
     ROOM_ABOVE_AND_BELOW = 80,
     TALLEST_MAP = 400,
@@ -39,12 +40,20 @@ double plot_map_cell_pixels(const plot_map *map, bool wide) {
                        wide ? TALLEST_WIDE_MAP : TALLEST_MAP);
 }
 
-static bool draws_hexagons(const esf_grid *grid) {
-    return grid->topology == ESF_TOPOLOGY_HEX && esf_grid_units(grid) <= MOST_HEXAGONS;
-}
+typedef struct {
+    const esf_grid *grid;
+    bool image, hexagons;
+    size_t step_across, step_up;
+} cell_style;
 
-static size_t step_along(const esf_grid *grid, size_t side) {
-    return draws_hexagons(grid) ? 1 : esf_divide_up(side, MOST_CELLS_A_SIDE);
+static cell_style choose_style(const esf_grid *grid, size_t panels, double pixels) {
+    const size_t most = panels > 1 ? MOST_CELLS_A_SIDE_OF_A_PANEL : MOST_CELLS_A_SIDE;
+    const bool small = pixels < SMALLEST_SHAPE;
+    return (cell_style){.grid = grid,
+                        .image = small && grid->width > 1 && grid->height > 1,
+                        .hexagons = !small && grid->topology == ESF_TOPOLOGY_HEX,
+                        .step_across = small ? esf_divide_up(grid->width, most) : 1,
+                        .step_up = small ? esf_divide_up(grid->height, most) : 1};
 }
 
 /* Three decimals keep the chart's data short. */
@@ -52,15 +61,17 @@ static double rounded(double coordinate) {
     return round(coordinate * 1000) / 1000;
 }
 
-static void put_cell(plot_chart *chart, const esf_grid *grid, size_t unit, const double *values,
+static void put_cell(plot_chart *chart, const cell_style *style, size_t unit, const double *values,
                      size_t count) {
     static const esf_place corners[HEXAGON_CORNERS] = {{0, 1},  {0.5, 0.5},   {0.5, -0.5},
                                                        {0, -1}, {-0.5, -0.5}, {-0.5, 0.5}};
-    const esf_place centre = esf_grid_place(grid, unit);
-    const bool hexagon = draws_hexagons(grid);
+    esf_place centre = esf_grid_place(style->grid, unit);
+    if (style->image && style->grid->topology == ESF_TOPOLOGY_HEX)
+        centre.x = floor(centre.x) + 0.25; /* an image cannot shift its odd rows */
+    const bool hexagon = style->hexagons;
     double row[2 + PLOT_MOST_PANELS];
     for (size_t i = 0; i < count; i++)
-        row[2 + i] = values[i];
+        row[2 + i] = values ? values[i] : NAN;
     for (size_t corner = 0; corner < (hexagon ? HEXAGON_CORNERS : 1); corner++) {
         row[0] = rounded(centre.x + (hexagon ? corners[corner].x : 0));
         row[1] = rounded(centre.y + (hexagon ? corners[corner].y * CORNER : 0));
@@ -70,16 +81,18 @@ static void put_cell(plot_chart *chart, const esf_grid *grid, size_t unit, const
         plot_gap(chart);
 }
 
-static void put_cells(plot_chart *chart, const esf_grid *grid, const double *values, size_t panels,
-                      bool blank) {
+static void put_cells(plot_chart *chart, const cell_style *style, const double *values,
+                      size_t panels, bool blank) {
+    const esf_grid *grid = style->grid;
     size_t count = 0;
     plot_data(chart, blank ? "blanks" : "cells");
-    for (size_t y = 0; y < grid->height; y += step_along(grid, grid->height)) {
-        for (size_t x = 0; x < grid->width; x += step_along(grid, grid->width)) {
+    for (size_t y = 0; y < grid->height; y += style->step_up) {
+        for (size_t x = 0; x < grid->width; x += style->step_across) {
             const size_t unit = y * grid->width + x;
-            if (blank != (!values || isnan(values[unit * panels])))
+            if (blank != (!style->image && (!values || isnan(values[unit * panels]))))
                 continue;
-            put_cell(chart, grid, unit, blank ? NULL : values + unit * panels, blank ? 0 : panels);
+            put_cell(chart, style, unit, values ? values + unit * panels : NULL,
+                     blank ? 0 : panels);
             count++;
         }
     }
@@ -109,16 +122,18 @@ static void put_borders(plot_chart *chart, const plot_map *map) {
     }
 }
 
-static void put_shape(plot_chart *chart, const esf_grid *grid) {
+static void put_shape(plot_chart *chart, const cell_style *style) {
+    const esf_grid *grid = style->grid;
     const esf_place size = extent(grid);
     plot_number(chart, "map_width", size.x);
     plot_number(chart, "map_height", size.y);
     plot_number(chart, "grid_width", (double)grid->width);
     plot_number(chart, "grid_height", (double)grid->height);
     plot_number(chart, "pitch", sqrt(esf_grid_row_pitch2(grid)));
-    plot_number(chart, "hexagons", draws_hexagons(grid));
-    plot_number(chart, "step_across", (double)step_along(grid, grid->width));
-    plot_number(chart, "step_up", (double)step_along(grid, grid->height));
+    plot_number(chart, "hexagons", style->hexagons);
+    plot_number(chart, "as_image", style->image);
+    plot_number(chart, "step_across", (double)style->step_across);
+    plot_number(chart, "step_up", (double)style->step_up);
 }
 
 plot_chart *plot_add_map(const plot_map *map, const plot_map_spec *spec) {
@@ -143,7 +158,8 @@ plot_chart *plot_add_map(const plot_map *map, const plot_map_spec *spec) {
         .height = (size_t)(panel_height * (double)down + room),
         .image = esf_grid_units(grid) * panels > MOST_SVG_CELLS ? PLOT_PNG : PLOT_SVG};
     plot_chart *chart = plot_add_chart(map->report, &chart_spec);
-    put_shape(chart, grid);
+    const cell_style style = choose_style(grid, panels, pixels);
+    put_shape(chart, &style);
     plot_number(chart, "fill", spec->fill);
     plot_number(chart, "panels_across", (double)across);
     plot_number(chart, "panels_down", (double)down);
@@ -152,8 +168,8 @@ plot_chart *plot_add_map(const plot_map *map, const plot_map_spec *spec) {
     plot_number(chart, "key_line", KEY_LINE);
     plot_number(chart, "key_count", (double)spec->key_count);
     plot_texts(chart, "key_names", spec->key, spec->key_count);
-    put_cells(chart, grid, spec->values, panels, false);
-    put_cells(chart, grid, spec->values, panels, true);
+    put_cells(chart, &style, spec->values, panels, false);
+    put_cells(chart, &style, spec->values, panels, true);
     put_borders(chart, map);
     return chart;
 }

@@ -9,8 +9,8 @@
 enum {
     MOST_WEDGES = 10, /* one for each colour */
     MOST_CURVE_POINTS = 32,
-    MOST_HEAT_MAPS = 5 * PLOT_MOST_PANELS,
-    MOST_HEAT_CELLS = 120000, /* in all, beyond the first page */
+    MOST_HEAT_MAPS = 3 * PLOT_MOST_PANELS,
+    MOST_HEAT_CELLS = 40000, /* in all, beyond the first page */
     /* In pixels. */
     NARROWEST_FIGURE = 20,
     ROOMY_FIGURE = 30

@@ -1,4 +1,5 @@
 # $cells: x, y, a value for each panel. $blanks: x, y. Both list corners for hexagons, else centres.
+# As an image, $cells has every place, with NaN for a blank.
 # $borders: x, y, dx, dy. And, optionally:
 #   $dots: x, y, class.             $names: x, y, index into `names`, class.
 #   $wedges: x, y, radius, first and last angle, colour.        $curves: x, y.
@@ -41,7 +42,8 @@ set style fill solid 1 border
 if (cell >= 12) { set style fill solid 1 border rgb '#ffffff' }
 half_across = step_across / 2.0
 half_up = step_up * pitch / 2.0
-BOX = "($1 + half_across - 0.5):($2 + half_up - pitch / 2.0):(half_across):(half_up)"
+CENTRE = "($1 + half_across - 0.5):($2 + half_up - pitch / 2.0)"
+BOX = CENTRE . ":(half_across):(half_up)"
 PLACE = hexagons ? "1:2" : BOX
 SHAPE = hexagons ? "polygons" : "boxxyerror"
 shade(value) = fill == AMOUNT ? value : tint(colour(value), fill == PALE ? 0.8 : 0.4)
@@ -51,7 +53,12 @@ LAYERS = ""
 if (blank_count > 0) {
     LAYERS = "$blanks using " . PLACE . " with " . SHAPE . " fillcolor rgb 0xe9ecef linewidth 1, "
 }
-if (cell_count > 0) {
+if (as_image) {
+    set object 1 rectangle from graph 0, 0 to graph 1, 1 behind fillcolor rgb 0xe9ecef fillstyle noborder
+    LAYERS = "$cells using " . CENTRE . (fill == AMOUNT ? ":(column(2 + panel)) with image, " : \
+        ":(dot = valid(3) ? shade($3) : 0xe9ecef, dot >> 16):(dot >> 8 & 255):(dot & 255) with rgbimage, ")
+}
+if (cell_count > 0 && !as_image) {
     LAYERS = LAYERS . "$cells using " . PLACE . ":(shade(column(2 + panel))) with " . SHAPE . \
         " fillcolor " . COLOUR . " linewidth 1, "
 }

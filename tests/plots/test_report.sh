@@ -66,6 +66,15 @@ test_names_stay_text() {
     expect_equal "$(find . -name ran)" ""
 }
 
+test_maps_whose_cells_are_dots() {
+    local grid
+    table 200 3 2 >data.csv
+    for grid in 120x120 300x2 300x1; do
+        esfera som data.csv --grid $grid --topology hex --epochs 0 --truth y -o $grid 2>stderr.txt
+        expect_charts $grid distances
+    done
+}
+
 test_without_gnuplot() {
     table 60 2 2 >data.csv
     PATH=$ESFERA_BUILD esfera cluster data.csv -o out 2>stderr.txt
