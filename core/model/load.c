@@ -135,13 +135,12 @@ static esf_status read_facts(json_t *facts, esf_fact_group group, esf_model *mod
 }
 
 static esf_status read_tensor(model_file *file, const char *name, json_t *entry, esf_model *model) {
-    const char *type_name;
-    json_t *shape;
+    const char *type_name = json_string_value(json_object_get(entry, "dtype"));
+    json_t *shape = json_object_get(entry, "shape");
     json_int_t begin, end, rows, columns = 1;
-    if (json_unpack(entry, "{s:s, s:o, s:[I, I]}", "dtype", &type_name, "shape", &shape,
-                    "data_offsets", &begin, &end) != 0 ||
-        json_unpack(shape, json_array_size(shape) == 1 ? "[I]" : "[I, I]", &rows, &columns) != 0 ||
-        json_array_size(shape) > 2)
+    if (!type_name ||
+        json_unpack(json_object_get(entry, "data_offsets"), "[I, I!]", &begin, &end) != 0 ||
+        json_unpack(shape, json_array_size(shape) == 1 ? "[I]" : "[I, I!]", &rows, &columns) != 0)
         return damaged("tensors");
     esf_dtype dtype = ESF_FLOAT32;
     while (esf_dtype_name(dtype) && strcmp(esf_dtype_name(dtype), type_name) != 0)
