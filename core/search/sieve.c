@@ -92,10 +92,10 @@ bool esf_sieve_quantise(const esf_screen *screen, const float *rows,
                               screen->dot ? ESF_SHORTEST_LENGTH / ESF_QUANTISED_LENGTH : finest,
                               &wanted);
     for (size_t i = 0; i < n; i++)
-        step[i] += (length[i] <= ESF_LONGEST_LENGTH) & (step[i] <= ESF_LONGEST_LENGTH) ? 0 : NAN;
+        step[i] += ((length[i] <= ESF_LONGEST_LENGTH) & (step[i] <= ESF_LONGEST_LENGTH)) ? 0 : NAN;
     const float stretched_step = screen->lifted_length / ESF_QUANTISED_LENGTH;
     for (size_t i = 0; screen->dot && i < n; i++) {
-        step[i] = (length[i] >= ESF_SHORTEST_LENGTH) & (step[i] > 0) ? stretched_step : NAN;
+        step[i] = ((length[i] >= ESF_SHORTEST_LENGTH) & (step[i] > 0)) ? stretched_step : NAN;
         length[i] = screen->lifted_length;
     }
     uint32_t bounded = 0;
