@@ -115,7 +115,7 @@ def run_capped(command: Command) -> int:
         for line in Path(f"/proc/{process.pid}/status").read_text().splitlines():
             if line.startswith("VmData:"):
                 peak = max(peak, 1024 * int(line.split()[1]))
-        time.sleep(0.005)
+        time.sleep(0.02)
     if process.returncode != 0:
         raise SystemExit(f"{command} failed under the cap")
     return peak
