@@ -85,11 +85,12 @@ static esf_status run_epoch(trainer *t, size_t epoch) {
 /* From a few rows, spread evenly. */
 static float choose_scale(const trainer *t) {
     const esf_tally *tally = t->run->tally;
-    double largest = 0, squares = 0;
+    float largest = 0; /* gcc 12 for aarch64 crashes on a loop of fmax over floats */
+    double squares = 0;
     for (size_t j = 0; j < tally->d; j++)
-        largest = fmax(largest, fmaxf(-tally->low[j], tally->high[j]));
+        largest = fmaxf(largest, fmaxf(-tally->low[j], tally->high[j]));
     for (size_t i = 0; i < t->run->units * tally->d; i++)
-        largest = fmax(largest, fabsf(t->run->codes[i]));
+        largest = fmaxf(largest, fabsf(t->run->codes[i]));
     for (size_t i = 0; i < MEASURED_ROWS; i++) {
         const size_t row = i * esf_dataset_rows(tally->dataset) / MEASURED_ROWS;
         esf_dataset_gather(tally->dataset, &row, 1, t->rows);

@@ -23,9 +23,9 @@ static const esf_online_kernels *kernels_of(const esf_case *c) {
 }
 
 static double largest_of(const float *cells, size_t count) {
-    double largest = 0;
+    float largest = 0;
     for (size_t i = 0; i < count; i++)
-        largest = fmax(largest, fabsf(cells[i]));
+        largest = fmaxf(largest, fabsf(cells[i]));
     return largest;
 }
 
