@@ -21,8 +21,10 @@ enum {
  * put off a merge, and to refuse it. */
 static const double LUMPY_GAIN = 4;
 static const double TWO_HUMP_GAIN = 6;
-/* Two blobs have tails, so they keep this share of that gain against a plateau. */
-static const double TAIL_SHARE = 0.1;
+/* Two blobs have tails, so they keep this share of that gain against a plateau. Many columns
+ * give tails to the parts of any shape, so each asks for a little more. */
+static const double TAIL_SHARE = 0.09;
+static const double TAIL_SHARE_A_COLUMN = 0.005;
 /* The contact of two blobs lies near the line between their means. */
 static const double STRAIGHT = 0.7;
 /* In standard errors: an empty window that counts as a gap, and how thin a contact must be to part
@@ -236,8 +238,9 @@ static size_t list_places(const parting *p, const border *b, float *places) {
 /* Two blobs, with tails and face to face, need little more than their two humps. Any other pair may
  * be parts of one bent shape, and must be plainly thin where they meet. */
 static bool is_parted(const parting *p, const esf_profile *profile, const esf_contact *contact) {
+    const double tail_share = TAIL_SHARE + TAIL_SHARE_A_COLUMN * (double)p->graph->points.d;
     const bool blobs = has_two_humps(p, profile) && contact->straightness > STRAIGHT &&
-                       profile->over_plateau > 1 + TAIL_SHARE * profile->over_gaussian;
+                       profile->over_plateau > 1 + tail_share * profile->over_gaussian;
     return contact->thinness >= (blobs ? THIN_BLOBS : THIN_CONTACT);
 }
 

@@ -8,6 +8,7 @@
 enum {
     BINS = 128,
     FIT_BINS = 64, /* smooth curves are fitted to pairs of bins */
+    MIDDLE_BIN = FIT_BINS / 2,
     FLANKS = 4,
     FIT_ROUNDS = 6,
     SQUARINGS = 4,
@@ -80,7 +81,7 @@ static hump summarise(const float *counts) {
     float sums[3][LANES] = {{0}};
     for (int first = 0; first < FIT_BINS; first += LANES) {
         for (int lane = 0; lane < LANES; lane++) {
-            const float place = (float)(first + lane - FIT_BINS / 2);
+            const float place = (float)(first + lane - MIDDLE_BIN);
             sums[0][lane] += counts[first + lane];
             sums[1][lane] += counts[first + lane] * place;
             sums[2][lane] += counts[first + lane] * place * place;
@@ -91,8 +92,7 @@ static hump summarise(const float *counts) {
         for (size_t lane = 0; lane < LANES; lane++)
             moments[power] += sums[power][lane];
     const double mean = moments[1] / moments[0];
-    return (hump){moments[0], mean + FIT_BINS / 2.0,
-                  larger(0, moments[2] / moments[0] - mean * mean)};
+    return (hump){moments[0], mean + MIDDLE_BIN, larger(0, moments[2] / moments[0] - mean * mean)};
 }
 
 /* Expectation-maximisation. */
