@@ -1,9 +1,9 @@
 #include "core/base/isa.h"
 
 #include "core/base/error.h"
+#include "core/base/letters.h"
 
 #include <stdlib.h>
-#include <strings.h>
 
 static const char *const names[ESF_ISA_COUNT] = {"auto", "scalar", "sse2", "avx",
                                                  "avx2", "avx512", "neon"};
@@ -14,7 +14,7 @@ const char *esf_isa_name(esf_isa isa) {
 
 esf_status esf_isa_from_name(const char *name, esf_isa *isa) {
     for (int candidate = 0; candidate < ESF_ISA_COUNT; candidate++) {
-        if (strcasecmp(name, names[candidate]) == 0) {
+        if (esf_compare_caseless(name, names[candidate]) == 0) {
             *isa = (esf_isa)candidate;
             return ESF_OK;
         }

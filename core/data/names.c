@@ -1,5 +1,6 @@
 /* Naming a table's columns, and finding them by name. */
 #include "core/base/error.h"
+#include "core/base/letters.h"
 #include "core/base/numbers.h"
 #include "core/data/table.h"
 
@@ -12,18 +13,8 @@ enum {
     NAMES_LISTED = 12
 };
 
-/* strcasecmp would follow the host's locale. */
-static int compare_caseless(const char *a, const char *b) {
-    for (;; a++, b++) {
-        const int left = *a >= 'A' && *a <= 'Z' ? *a - 'A' + 'a' : (unsigned char)*a;
-        const int right = *b >= 'A' && *b <= 'Z' ? *b - 'A' + 'a' : (unsigned char)*b;
-        if (left != right || left == 0)
-            return left - right;
-    }
-}
-
 static int compare_names(const char *a, const char *b) {
-    const int order = compare_caseless(a, b);
+    const int order = esf_compare_caseless(a, b);
     return order ? order : strcmp(a, b);
 }
 
@@ -97,9 +88,9 @@ esf_status esf_table_set_names(esf_table *table, const char *const *names) {
 static bool find_named(const esf_table *table, const char *name, size_t *column) {
     size_t place = first_place(table, table->names, name, compare_names);
     if (!stands_at(table, table->names, place, name, compare_names)) {
-        place = first_place(table, table->names, name, compare_caseless);
-        if (!stands_at(table, table->names, place, name, compare_caseless) ||
-            stands_at(table, table->names, place + 1, name, compare_caseless))
+        place = first_place(table, table->names, name, esf_compare_caseless);
+        if (!stands_at(table, table->names, place, name, esf_compare_caseless) ||
+            stands_at(table, table->names, place + 1, name, esf_compare_caseless))
             return false;
     }
     *column = table->by_name[place];
@@ -108,7 +99,7 @@ static bool find_named(const esf_table *table, const char *name, size_t *column)
 
 static bool find_numbered(const esf_table *table, const char *name, size_t *column) {
     const size_t place = name[0] ? strtoul(name + 1, NULL, 10) - 1 : SIZE_MAX;
-    if (place >= table->cells.columns || compare_caseless(table->names[place], name) != 0)
+    if (place >= table->cells.columns || esf_compare_caseless(table->names[place], name) != 0)
         return false;
     *column = place;
     return true;

@@ -1,11 +1,11 @@
 #include "core/data/selection.h"
 
 #include "core/base/error.h"
+#include "core/base/letters.h"
 #include "core/base/numbers.h"
 
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
 typedef enum {
     USED = 0,
@@ -154,7 +154,7 @@ static verdict judge_kind(const esf_table *table, size_t column) {
 static bool is_counter_name(const char *name) {
     static const char *const names[] = {"id", "index", "row", "rowid", "rownames", "no", "seq"};
     for (size_t i = 0; i < ESF_COUNT_OF(names); i++)
-        if (strcasecmp(name, names[i]) == 0)
+        if (esf_compare_caseless(name, names[i]) == 0)
             return true;
     return false;
 }

@@ -1,6 +1,7 @@
 /* Reading a column as a target: classes, numbers, or a row id given by mistake. */
 #include "core/base/arena.h"
 #include "core/base/error.h"
+#include "core/base/letters.h"
 #include "core/base/numbers.h"
 #include "core/data/table.h"
 #include "core/esfera/supervised.h"
@@ -8,7 +9,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum {
     FEW_INTEGERS = 30,
@@ -71,7 +71,7 @@ static esf_status find_repeat(const double *values, size_t rows, bool *repeats) 
 /* id, user_id, "Sample ID", PassengerId; but not "paid". */
 static bool is_named_as_id(const char *name) {
     const size_t length = strlen(name);
-    if (length < 2 || strcasecmp(name + length - 2, "id") != 0)
+    if (length < 2 || esf_compare_caseless(name + length - 2, "id") != 0)
         return false;
     return length == 2 || name[length - 2] == 'I' || strchr("_-. ", name[length - 3]);
 }
@@ -88,8 +88,8 @@ static bool numbers_are_classes(const number_survey *survey) {
 
 /* Integers that are classes however many there are. IDX label files hold bytes. */
 static bool is_marked_as_classes(const esf_table *table, const char *name) {
-    return table->cells.type == ESF_CELL_U8 || strcasecmp(name, "label") == 0 ||
-           strcasecmp(name, "class") == 0;
+    return table->cells.type == ESF_CELL_U8 || esf_compare_caseless(name, "label") == 0 ||
+           esf_compare_caseless(name, "class") == 0;
 }
 
 /* An alphabet with one pattern a letter is no list of names. */

@@ -1,5 +1,6 @@
 #include "core/base/arena.h"
 #include "core/base/error.h"
+#include "core/base/letters.h"
 #include "core/base/parallel.h"
 #include "core/base/random.h"
 #include "core/base/sort.h"
@@ -81,6 +82,15 @@ static void sorting_breaks_ties_by_index(void) {
     }
 }
 
+static void case_is_ignored_in_ascii_letters_alone(void) {
+    CU_ASSERT_EQUAL(esf_compare_caseless("Row ID", "row id"), 0);
+    CU_ASSERT(esf_compare_caseless("id", "IDs") < 0);
+    CU_ASSERT(esf_compare_caseless("Z", "a") > 0);
+    CU_ASSERT(esf_compare_caseless("[", "{") < 0);
+    CU_ASSERT(esf_compare_caseless("É", "é") < 0);
+    CU_ASSERT(esf_compare_caseless("é", "z") > 0);
+}
+
 static void principal_axes_of_a_flat_cross(void) {
     const float rows[] = {13, 4, 7, 7, -4, 7, 10.8F, -0.6F, 7, 9.2F, 0.6F, NAN};
     float mean[3];
@@ -98,4 +108,4 @@ static void principal_axes_of_a_flat_cross(void) {
 TEST_MAIN(TEST(arena_refuses_a_product_that_overflows), TEST(the_lowest_failed_task_is_reported),
           TEST(the_callback_cancels), TEST(samples_reach_past_32_bits),
           TEST(normal_numbers_have_unit_spread), TEST(sorting_breaks_ties_by_index),
-          TEST(principal_axes_of_a_flat_cross))
+          TEST(case_is_ignored_in_ascii_letters_alone), TEST(principal_axes_of_a_flat_cross))

@@ -1,6 +1,7 @@
 #include "core/data/text/spelling.h"
 
 #include "core/base/error.h"
+#include "core/base/letters.h"
 #include "core/base/numbers.h"
 #include "core/data/number.h"
 
@@ -33,11 +34,8 @@ esf_spelling esf_spelling_with(char decimal, const char *missing) {
 bool esf_field_is_among(esf_field field, const char *const *words) {
     for (; *words; words++) {
         size_t i = 0;
-        for (; i < field.length && (*words)[i]; i++) {
-            const char c = field.text[i];
-            if ((c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c) != (*words)[i])
-                break;
-        }
+        while (i < field.length && (*words)[i] && esf_lower_case(field.text[i]) == (*words)[i])
+            i++;
         if (i == field.length && !(*words)[i])
             return true;
     }
