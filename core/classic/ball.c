@@ -129,10 +129,3 @@ void esf_ball_restore(const esf_ball *ball, const float *points, size_t count, f
             restored[i * columns + j] =
                 (float)(points[i * columns + j] * ball->radius + ball->centre[j]);
 }
-
-bool esf_row_is_blank(const float *row, size_t columns) {
-    for (size_t j = 0; j < columns; j++)
-        if (!isnan(row[j]))
-            return false;
-    return true;
-}

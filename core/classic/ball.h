@@ -27,7 +27,4 @@ void esf_ball_gather(const esf_ball *ball, const size_t *indices, size_t count, 
 /* From the ball's units back to the dataset's. */
 void esf_ball_restore(const esf_ball *ball, const float *points, size_t count, float *restored);
 
-/* Whether a row has no cells at all. */
-bool esf_row_is_blank(const float *row, size_t columns);
-
 #endif

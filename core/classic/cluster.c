@@ -1,5 +1,6 @@
 /* Independent trials, of which the one that agrees best with the others becomes the model. */
 #include "core/base/call.h"
+#include "core/base/gaps.h"
 #include "core/base/numbers.h"
 #include "core/base/team.h"
 #include "core/classic/parameters.h"

@@ -1,6 +1,7 @@
 #include "core/classic/layer.h"
 
 #include "core/base/error.h"
+#include "core/base/gaps.h"
 
 #include <math.h>
 #include <string.h>

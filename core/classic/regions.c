@@ -1,6 +1,7 @@
 #include "core/classic/regions.h"
 
 #include "core/base/error.h"
+#include "core/base/gaps.h"
 #include "core/base/numbers.h"
 
 #include <math.h>

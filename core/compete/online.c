@@ -1,6 +1,7 @@
 #include "core/compete/online.h"
 
 #include "core/base/call.h"
+#include "core/base/gaps.h"
 #include "core/base/isa.h"
 #include "core/base/numbers.h"
 #include "core/compete/order.h"
@@ -37,13 +38,6 @@ esf_stage esf_stage_of_step(uint64_t step, uint64_t steps) {
     return (esf_stage){last_stage ? (double)stage / (double)last_stage : 1, (stage + 1) * length};
 }
 
-static bool has_a_cell(const float *row, size_t d) {
-    for (size_t j = 0; j < d; j++)
-        if (!isnan(row[j]))
-            return true;
-    return false;
-}
-
 static void learn_fetched_rows(trainer *t, size_t count) {
     const esf_layer *layer = &t->online.layer;
     const esf_metric metric = t->run->tally->metric;
@@ -54,7 +48,7 @@ static void learn_fetched_rows(trainer *t, size_t count) {
             t->rule->begin_stage(t->rule->self, &t->online, stage.time);
         }
         esf_online_step step = {t->rows + i * layer->d, t->row_numbers[i], 0, 0};
-        if (layer->gaps && !has_a_cell(step.row, layer->d))
+        if (layer->gaps && esf_row_is_blank(step.row, layer->d))
             continue;
         float score;
         step.winner = t->online.kernels->find_winner(layer, step.row, &score);

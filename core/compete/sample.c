@@ -1,6 +1,7 @@
 #include "core/compete/sample.h"
 
 #include "core/base/error.h"
+#include "core/base/gaps.h"
 #include "core/base/numbers.h"
 #include "core/base/random.h"
 #include "core/data/dataset.h"
@@ -14,22 +15,12 @@ esf_status esf_sample_draw(const esf_dataset *dataset, size_t wanted, uint64_t s
     float *rows = ESF_NEW(arena, float, n, d);
     float *mean = ESF_NEW(arena, float, d, 1);
     size_t *indices = ESF_NEW(arena, size_t, n, 1);
-    double *sums = ESF_NEW(arena, double, d, 1);
-    double *counts = ESF_NEW(arena, double, d, 1);
     ESF_TRY(esf_arena_status(arena));
     esf_random random = esf_random_stream(seed, "start sample", 0);
     esf_random_sample(&random, esf_dataset_rows(dataset), n, indices);
     ESF_TRY(esf_dataset_gather_together(dataset, indices, n, context, rows));
-    for (const float *row = rows; row < rows + n * d; row += d) {
-        for (size_t j = 0; j < d; j++) {
-            sums[j] += isnan(row[j]) ? 0 : row[j];
-            counts[j] += !isnan(row[j]);
-        }
-    }
-    for (size_t j = 0; j < d; j++)
-        mean[j] = (float)(sums[j] / fmax(counts[j], 1));
     *sample = (esf_sample){n, d, rows, mean};
-    return ESF_OK;
+    return esf_column_means(rows, n, d, mean);
 }
 
 void esf_sample_code(const esf_sample *sample, size_t row, float *code) {

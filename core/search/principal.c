@@ -2,6 +2,7 @@
 
 #include "core/base/arena.h"
 #include "core/base/call.h"
+#include "core/base/gaps.h"
 #include "core/base/random.h"
 #include "core/esfera/search.h"
 
@@ -20,22 +21,7 @@ typedef struct {
     float *rows, *columns; /* centred and brought near 1: n by d, and d by n */
     double unit;           /* what they were divided by */
     float *coordinates;    /* axes by n */
-    double *sums, *counts;
 } centred_data;
-
-static void find_means(const float *rows, const centred_data *data, float *mean) {
-    const size_t d = data->d;
-    double *restrict sums = data->sums;
-    double *restrict counts = data->counts;
-    for (const float *row = rows; row < rows + data->n * d; row += d) {
-        for (size_t j = 0; j < d; j++) {
-            sums[j] += isnan(row[j]) ? 0.0F : row[j];
-            counts[j] += isnan(row[j]) ? 0.0F : 1.0F;
-        }
-    }
-    for (size_t j = 0; j < d; j++)
-        mean[j] = (float)(sums[j] / fmax(counts[j], 1));
-}
 
 /* Halves cannot overflow when they are subtracted. */
 static float half_gap(float cell, float mean) {
@@ -139,11 +125,10 @@ esf_status esf_principal_axes(const float *rows, size_t n, size_t d, const esf_c
     data.rows = ESF_NEW(&arena, float, n, d);
     data.columns = ESF_NEW(&arena, float, d, n);
     data.coordinates = ESF_NEW(&arena, float, principal->count, n);
-    data.sums = ESF_NEW(&arena, double, d, 1);
-    data.counts = ESF_NEW(&arena, double, d, 1);
     esf_status status = esf_arena_status(&arena);
+    if (status == ESF_OK)
+        status = esf_column_means(rows, n, d, principal->mean);
     if (status == ESF_OK) {
-        find_means(rows, &data, principal->mean);
         centre(rows, principal->mean, &data);
         status = iterate(&data, &call.context, principal);
     }

@@ -2,6 +2,7 @@
 
 #include "core/base/arena.h"
 #include "core/base/error.h"
+#include "core/base/gaps.h"
 #include "core/base/numbers.h"
 #include "core/base/team.h"
 
@@ -29,10 +30,7 @@ size_t esf_scan_block_rows(size_t columns) {
 static void unmatch_empty_rows(const esf_scan_block *block, size_t columns) {
     const esf_matches *matches = &block->matches;
     for (size_t i = 0; i < block->count; i++) {
-        size_t missing = 0;
-        while (missing < columns && isnan(block->rows[i * columns + missing]))
-            missing++;
-        if (missing < columns)
+        if (!esf_row_is_blank(block->rows + i * columns, columns))
             continue;
         matches->winner[i] = ESF_NO_UNIT;
         matches->score[i] = NAN;

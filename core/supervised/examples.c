@@ -1,9 +1,9 @@
 #include "core/supervised/examples.h"
 
 #include "core/base/call.h"
+#include "core/base/gaps.h"
 #include "core/base/numbers.h"
 #include "core/base/random.h"
-#include "core/classic/ball.h"
 #include "core/model/model.h"
 
 #include <math.h>

@@ -1,9 +1,9 @@
 #include "core/supervised/layers_model.h"
 
 #include "core/base/error.h"
+#include "core/base/gaps.h"
 #include "core/base/numbers.h"
 #include "core/base/parallel.h"
-#include "core/classic/ball.h"
 
 #include <math.h>
 #include <stdio.h>
