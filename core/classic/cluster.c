@@ -206,17 +206,18 @@ static esf_status count_block(void *argument, const esf_scan_block *block) {
 static esf_status count_rows(contest *job, const outcome *kept, const esf_context *context,
                              uint32_t *rows) {
     const esf_dataset *dataset = job->ball.dataset;
-    const size_t count = esf_dataset_rows(dataset);
     tally counts = {.stride = esf_round_up(kept->neurons, COUNTS_PER_CACHE_LINE)};
     counts.wins = ESF_NEW(&job->arena, int64_t, context->threads, counts.stride);
     ESF_TRY(esf_arena_status(&job->arena));
-    esf_codebook *codebook;
-    ESF_TRY(esf_codebook_prepare(kept->centres, kept->neurons, job->ball.columns,
-                                 ESF_METRIC_EUCLIDEAN, count, context, &codebook));
-    const esf_scan scan = {dataset, 0, count, codebook, false, "count", count_block, &counts};
-    const esf_status status = esf_scan_share(&scan, context);
-    esf_codebook_free(codebook);
-    ESF_TRY(status);
+    const esf_scan scan = {.dataset = dataset,
+                           .count = esf_dataset_rows(dataset),
+                           .codes = kept->centres,
+                           .units = kept->neurons,
+                           .metric = ESF_METRIC_EUCLIDEAN,
+                           .phase = "count",
+                           .visit = count_block,
+                           .job = &counts};
+    ESF_TRY(esf_scan_share(&scan, context));
     for (size_t worker = 1; worker < context->threads; worker++)
         for (size_t neuron = 0; neuron < kept->neurons; neuron++)
             counts.wins[neuron] += counts.wins[worker * counts.stride + neuron];

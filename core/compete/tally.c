@@ -177,15 +177,16 @@ esf_status esf_tally_rows(esf_tally *tally, const float *codes, size_t units,
     tally->total_count = units * tally->stride + PASS_ENTRIES;
     tally->distance_quantum = quantum_for(distance_bound(tally, codes), n);
     clear(tally);
-    esf_codebook *codebook = NULL;
-    ESF_TRY(
-        esf_codebook_prepare(codes, units, tally->d, tally->metric, n, tally->context, &codebook));
     pass_job job = {tally, adjacency};
-    const esf_scan scan = {tally->dataset,    0,    n,         codebook,
-                           adjacency != NULL, NULL, add_block, &job};
-    const esf_status status = esf_scan_share(&scan, tally->context);
-    esf_codebook_free(codebook);
-    ESF_TRY(status);
+    const esf_scan scan = {.dataset = tally->dataset,
+                           .count = n,
+                           .codes = codes,
+                           .units = units,
+                           .metric = tally->metric,
+                           .runner_up = adjacency != NULL,
+                           .visit = add_block,
+                           .job = &job};
+    ESF_TRY(esf_scan_share(&scan, tally->context));
     combine_workers(tally);
     ESF_TRY(esf_team_combine(tally->context, ESF_COMBINE_SUM, tally->totals, tally->total_count));
     return esf_team_combine(tally->context, ESF_COMBINE_MAX, tally->farthest, units);

@@ -83,15 +83,17 @@ esf_status esf_prototypes_predict_with(const esf_model *model, const esf_dataset
                      esf_model_values(model, "unit.class"),
                      esf_model_values(model, "unit.radius")};
     const esf_tensor *codes = esf_model_tensor(model, "codes");
-    esf_codebook *codebook = NULL;
-    ESF_TRY(esf_codebook_prepare(codes->values, codes->rows, codes->columns,
-                                 job.dot ? ESF_METRIC_DOT : ESF_METRIC_EUCLIDEAN, count, context,
-                                 &codebook));
-    const esf_scan scan = {dataset,         first,   count,       codebook,
-                           extra.runner_up, "label", label_block, &job};
-    const esf_status status = esf_scan_dataset(&scan, context);
-    esf_codebook_free(codebook);
-    return status;
+    const esf_scan scan = {.dataset = dataset,
+                           .first = first,
+                           .count = count,
+                           .codes = codes->values,
+                           .units = codes->rows,
+                           .metric = job.dot ? ESF_METRIC_DOT : ESF_METRIC_EUCLIDEAN,
+                           .runner_up = extra.runner_up,
+                           .phase = "label",
+                           .visit = label_block,
+                           .job = &job};
+    return esf_scan_dataset(&scan, context);
 }
 
 esf_status esf_prototypes_predict(const esf_model *model, const esf_dataset *dataset, size_t first,

@@ -17,6 +17,7 @@ enum {
 typedef struct {
     const esf_scan *scan;
     const esf_context *context;
+    esf_codebook *codebook;
     size_t columns, block_rows;
     /* Each holds a block for each worker. */
     float *rows;
@@ -59,8 +60,8 @@ static esf_status scan_block(void *argument, const esf_task *task) {
     }
     block.rows =
         esf_dataset_block(scan->dataset, block.first, block.count, job->rows + own * job->columns);
-    ESF_TRY(esf_codebook_search(scan->codebook, block.rows, block.count, task->context,
-                                &block.matches));
+    ESF_TRY(
+        esf_codebook_search(job->codebook, block.rows, block.count, task->context, &block.matches));
     if (esf_dataset_incomplete_rows(scan->dataset) > 0)
         unmatch_empty_rows(&block, job->columns);
     return scan->visit(scan->job, &block);
@@ -69,6 +70,8 @@ static esf_status scan_block(void *argument, const esf_task *task) {
 esf_status esf_scan_share(const esf_scan *scan, const esf_context *context) {
     scan_job job = {
         .scan = scan, .context = context, .columns = esf_dataset_columns(scan->dataset)};
+    ESF_TRY(esf_codebook_prepare(scan->codes, scan->units, job.columns, scan->metric, scan->count,
+                                 context, &job.codebook));
     job.block_rows = esf_min(esf_scan_block_rows(job.columns), esf_max(scan->count, 1));
     const size_t blocks = esf_divide_up(scan->count, job.block_rows);
     const size_t rows = esf_worker_count(context, blocks) * job.block_rows;
@@ -82,6 +85,7 @@ esf_status esf_scan_share(const esf_scan *scan, const esf_context *context) {
     if (status == ESF_OK)
         status = esf_parallel_for(context, scan->phase, blocks, scan_block, &job);
     esf_arena_free(&arena);
+    esf_codebook_free(job.codebook);
     return status;
 }
 

@@ -16,7 +16,9 @@ typedef struct esf_scan_block {
 typedef struct esf_scan {
     const esf_dataset *dataset;
     size_t first, count;
-    const esf_codebook *codebook;
+    const float *codes;
+    size_t units;
+    esf_metric metric;
     bool runner_up;
     const char *phase; /* for progress; may be NULL */
     /* Called once a block, on several threads at once and in no fixed order. */

@@ -28,15 +28,15 @@ static esf_status keep_winners(void *job, const esf_scan_block *block) {
 }
 
 static esf_status find_winners(outstar *layer, const esf_context *context) {
-    const size_t rows = layer->examples->target->rows;
-    esf_codebook *codebook = NULL;
-    ESF_TRY(esf_codebook_prepare(layer->codes->values, layer->codes->rows, layer->codes->columns,
-                                 ESF_METRIC_EUCLIDEAN, rows, context, &codebook));
-    const esf_scan scan = {
-        layer->examples->dataset, 0, rows, codebook, false, "outputs", keep_winners, layer};
-    const esf_status status = esf_scan_dataset(&scan, context);
-    esf_codebook_free(codebook);
-    return status;
+    const esf_scan scan = {.dataset = layer->examples->dataset,
+                           .count = layer->examples->target->rows,
+                           .codes = layer->codes->values,
+                           .units = layer->codes->rows,
+                           .metric = ESF_METRIC_EUCLIDEAN,
+                           .phase = "outputs",
+                           .visit = keep_winners,
+                           .job = layer};
+    return esf_scan_dataset(&scan, context);
 }
 
 static void learn_values(const outstar *layer, esf_row_list training) {
