@@ -5,6 +5,7 @@
 #include "core/compete/seeding.h"
 #include "core/compete/update.h"
 #include "core/compete/ward.h"
+#include "core/data/scaled_rows.h"
 
 #include <string.h>
 
@@ -78,16 +79,9 @@ static esf_status shed_spares(start *s, esf_tally *tally) {
 static esf_status shed_spares_on_sample(start *s, const esf_tally *whole, size_t rows) {
     esf_sample sample;
     ESF_TRY(esf_sample_draw(whole->dataset, rows, s->seed, whole->context, &s->arena, &sample));
-    double *zeros = ESF_NEW(&s->arena, double, sample.d, 1);
-    double *ones = ESF_NEW(&s->arena, double, sample.d, 1);
-    ESF_TRY(esf_arena_status(&s->arena));
-    for (size_t j = 0; j < sample.d; j++)
-        ones[j] = 1;
-    const esf_scaling as_they_are = {
-        ESF_SCALE_NONE, sample.d, esf_dataset_scaling(whole->dataset)->names, zeros, ones, 1};
     esf_dataset *dataset = NULL;
-    ESF_TRY(esf_dataset_from_floats_scaled(sample.rows, sample.n, &as_they_are, whole->context,
-                                           &dataset));
+    ESF_TRY(esf_dataset_of_scaled_rows(sample.rows, sample.n, esf_dataset_scaling(whole->dataset),
+                                       whole->context, &s->arena, &dataset));
     esf_tally tally;
     esf_status status = esf_tally_create(dataset, esf_units_with_spares(s->units), whole->metric,
                                          whole->context, &tally);

@@ -4,11 +4,11 @@
 #include "core/base/call.h"
 #include "core/base/numbers.h"
 #include "core/base/random.h"
+#include "core/data/scaled_rows.h"
 #include "core/esfera/maps.h"
 #include "core/esfera/sphere.h"
 #include "core/model/model.h"
 #include "core/supervised/outstar.h"
-#include "core/supervised/scaled_rows.h"
 #include "core/supervised/trials.h"
 
 #include <math.h>

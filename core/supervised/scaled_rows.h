@@ -1,14 +1,8 @@
-/* Rows that are already scaled, as a dataset. */
+/* Labelling rows that are already scaled. */
 #ifndef ESF_SUPERVISED_SCALED_ROWS_H
 #define ESF_SUPERVISED_SCALED_ROWS_H
 
-#include "core/base/arena.h"
 #include "core/esfera/model.h"
-
-/* Keeps the scaling's names and distance unit. The rows and the arena must outlive the dataset. */
-esf_status esf_dataset_of_scaled_rows(const float *rows, size_t count, const esf_scaling *scaling,
-                                      const esf_context *context, esf_arena *arena,
-                                      esf_dataset **dataset);
 
 /* esf_predict for such rows. Ask only for labels that are among the model's outputs. */
 esf_status esf_predict_scaled_rows(const esf_model *model, const float *rows, size_t count,
