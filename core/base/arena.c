@@ -1,13 +1,10 @@
 #include "core/base/arena.h"
 
 #include "core/base/error.h"
+#include "core/base/numbers.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum {
-    CACHE_LINE = 64
-};
 
 struct esf_allocation {
     struct esf_allocation *older;
@@ -20,8 +17,8 @@ void *esf_arena_allocate(esf_arena *arena, size_t rows, size_t columns, size_t i
     struct esf_allocation *allocation = NULL;
     /* calloc, unlike an aligned allocator, leaves large blocks untouched until they are used. */
     if (!__builtin_mul_overflow(rows, columns, &bytes) &&
-        !__builtin_mul_overflow(bytes, item_bytes, &bytes) && bytes < PTRDIFF_MAX - CACHE_LINE)
-        allocation = calloc(1, bytes + CACHE_LINE);
+        !__builtin_mul_overflow(bytes, item_bytes, &bytes) && bytes < PTRDIFF_MAX - ESF_CACHE_LINE)
+        allocation = calloc(1, bytes + ESF_CACHE_LINE);
     if (!allocation) {
         arena->failed = true;
         esf_set_error("out of memory: %.1f MB more are needed",
@@ -30,7 +27,7 @@ void *esf_arena_allocate(esf_arena *arena, size_t rows, size_t columns, size_t i
     }
     allocation->older = arena->newest;
     arena->newest = allocation;
-    return (char *)allocation + (CACHE_LINE - (uintptr_t)allocation % CACHE_LINE);
+    return (char *)allocation + (ESF_CACHE_LINE - (uintptr_t)allocation % ESF_CACHE_LINE);
 }
 
 void *esf_arena_copy(esf_arena *arena, const void *items, size_t count, size_t item_bytes) {

@@ -8,12 +8,22 @@
 
 #define ESF_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+enum {
+    ESF_CACHE_LINE = 64, /* bytes */
+    ESF_COUNT_TEXT_BYTES = sizeof "18446744073709551615"
+};
+
 static inline size_t esf_min(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
 static inline size_t esf_max(size_t a, size_t b) {
     return a > b ? a : b;
+}
+
+/* `most` prevails if it is below `least`. */
+static inline size_t esf_clamp(size_t value, size_t least, size_t most) {
+    return esf_min(esf_max(value, least), most);
 }
 
 static inline size_t esf_divide_up(size_t count, size_t step) {

@@ -2,6 +2,7 @@
 
 #include "core/base/arena.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -55,4 +56,13 @@ esf_status esf_sort_order(const float *keys, size_t count, uint32_t *order) {
         order[i] = (uint32_t)items[i];
     esf_arena_free(&arena);
     return ESF_OK;
+}
+
+static int compare_doubles(const void *a, const void *b) {
+    const double left = *(const double *)a, right = *(const double *)b;
+    return (left > right) - (left < right);
+}
+
+void esf_sort_numbers(double *numbers, size_t count) {
+    qsort(numbers, count, sizeof *numbers, compare_doubles);
 }

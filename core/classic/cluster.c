@@ -12,7 +12,7 @@
 enum {
     COMPARED_ROWS = 1024,
     ROUND_ROWS = 8192, /* long trials advance in rounds, between which they can be cancelled */
-    COUNTS_PER_CACHE_LINE = 8
+    COUNTS_PER_CACHE_LINE = ESF_CACHE_LINE / sizeof(int64_t)
 };
 
 /* What is kept of a trial, in the dataset's scaled units. */

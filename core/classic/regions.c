@@ -69,7 +69,7 @@ static void measure_radii(const sample *drawn, double neighbourhood, float *radi
     const size_t columns = drawn->ball->columns;
     /* Rank 0 is the region's own row. */
     const size_t neighbours = (size_t)round(neighbourhood * (double)drawn->count);
-    const size_t rank = esf_min(esf_max(neighbours, 1), drawn->count - 1);
+    const size_t rank = esf_clamp(neighbours, 1, drawn->count - 1);
     for (size_t first = 0; first < drawn->count; first += MEASURED_AT_ONCE) {
         const esf_pairing pairing = {.rows = drawn->places + first * columns,
                                      .codes = drawn->places,

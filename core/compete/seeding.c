@@ -93,7 +93,7 @@ static esf_status seed_all(seeding *s, size_t units, const esf_context *context,
         s->gap_so_far[row] = (double)row + 1;
     }
     const size_t affordable = CELLS_READ_FOR_THEM / esf_max(s->sample->n * s->sample->d, 1);
-    const size_t alone = esf_min(esf_max(affordable, FEWEST_CHOSEN_ALONE), MOST_CHOSEN_ALONE);
+    const size_t alone = esf_clamp(affordable, FEWEST_CHOSEN_ALONE, MOST_CHOSEN_ALONE);
     for (size_t placed = 0; placed < units;) {
         float *next = codes + placed * s->sample->d;
         const size_t count =

@@ -17,7 +17,7 @@ esf_status esf_check_training_options(esf_training_mode mode, size_t epochs, dou
 }
 
 size_t esf_epochs_for(size_t rows, size_t units, size_t rows_a_unit, size_t fewest, size_t most) {
-    return esf_min(esf_max(esf_divide_up(units * rows_a_unit, esf_max(rows, 1)), fewest), most);
+    return esf_clamp(esf_divide_up(units * rows_a_unit, esf_max(rows, 1)), fewest, most);
 }
 
 static esf_status describe(const esf_training *training, const esf_tally *tally, esf_arena *arena,

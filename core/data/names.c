@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum {
-    SUFFIX_BYTES = sizeof ".18446744073709551615",
+    SUFFIX_BYTES = sizeof "." + ESF_COUNT_TEXT_BYTES,
     NAMES_LISTED = 12
 };
 

@@ -3,10 +3,10 @@
 #include "core/base/error.h"
 #include "core/base/numbers.h"
 #include "core/base/random.h"
+#include "core/base/sort.h"
 
 #include <float.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 static const char *const scale_names[] = {"auto", "none", "standard", "minmax", "unit"};
@@ -52,11 +52,6 @@ static bool within(span sizes, double ratio) {
     return sizes.most / ratio <= sizes.least;
 }
 
-static int compare_doubles(const void *a, const void *b) {
-    const double left = *(const double *)a, right = *(const double *)b;
-    return (left > right) - (left < right);
-}
-
 /* Half the range of a column's bulk: 0 if it is nearly constant, and unmoved by outliers. */
 static double half_bulk(const esf_matrix *matrix, size_t column, const size_t *rows, size_t count) {
     double values[SAMPLE_ROWS];
@@ -68,7 +63,7 @@ static double half_bulk(const esf_matrix *matrix, size_t column, const size_t *r
     }
     if (present == 0)
         return 0;
-    qsort(values, present, sizeof *values, compare_doubles);
+    esf_sort_numbers(values, present);
     const size_t tail = present / TAIL_SHARE;
     return values[present - 1 - tail] / 2 - values[tail] / 2;
 }

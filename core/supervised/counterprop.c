@@ -38,7 +38,7 @@ static size_t usual_units(const esf_examples *examples) {
         return rows;
     const size_t by_rows =
         esf_min((size_t)(UNITS_A_ROOT_ROW * sqrt((double)rows)), MOST_USUAL_UNITS);
-    return esf_min(esf_max(by_rows, UNITS_A_CLASS * examples->classes), rows);
+    return esf_clamp(by_rows, UNITS_A_CLASS * examples->classes, rows);
 }
 
 static esf_status train_first_layer(const counterprop_job *job, size_t trial,

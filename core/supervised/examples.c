@@ -186,7 +186,7 @@ esf_status esf_split_rows(const esf_dataset *dataset, const esf_target *target,
 static const char *const *numbered_names(size_t count, esf_arena *arena) {
     const char **names = ESF_NEW(arena, const char *, count, 1);
     for (size_t i = 0; names && i < count; i++) {
-        char text[sizeof "18446744073709551615"];
+        char text[ESF_COUNT_TEXT_BYTES];
         snprintf(text, sizeof text, "%zu", i);
         names[i] = esf_arena_copy_text(arena, text);
     }

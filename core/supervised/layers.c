@@ -5,7 +5,6 @@
 #include "core/data/dataset.h"
 
 enum {
-    CACHE_LINE = 64,
     PREFETCHED_BYTES = 4096, /* of a row; the CPU has seen the pattern by then */
     SECOND_LEVEL = 2,
     ROWS_AHEAD = 5
@@ -93,7 +92,7 @@ static void prefetch_ends(const esf_examples *examples, const size_t *rows, size
 }
 
 static void prefetch_span(const char *start, size_t bytes) {
-    for (size_t at = 0; at < bytes; at += CACHE_LINE)
+    for (size_t at = 0; at < bytes; at += ESF_CACHE_LINE)
         prefetch(start + at);
 }
 
@@ -118,7 +117,8 @@ void esf_fetch_inputs(const esf_layers *layers, const esf_examples *examples, co
 void esf_input_dots(const esf_layers *layers, const esf_signals *signals, size_t first,
                     size_t count, esf_panels units, size_t unit_count, float *out,
                     size_t out_step) {
-    static const uint32_t tile_rows[ESF_TILE_ROWS] = {0, 1, 2, 3, 4, 5};
+    static const uint32_t tile_rows[] = {0, 1, 2, 3, 4, 5};
+    _Static_assert(ESF_COUNT_OF(tile_rows) == ESF_TILE_ROWS, "each row of a tile is listed");
     for (size_t row = 0; row < count; row += ESF_TILE_ROWS)
         layers->products->dots(&(esf_dots){.left = esf_signal(signals, 0, first + row),
                                            .left_step = signals->step[0],

@@ -14,8 +14,8 @@ enum {
 };
 
 typedef struct {
-    char weight[sizeof "layer18446744073709551615.weight"];
-    char bias[sizeof "layer18446744073709551615.bias"];
+    char weight[sizeof "layer.weight" + ESF_COUNT_TEXT_BYTES];
+    char bias[sizeof "layer.bias" + ESF_COUNT_TEXT_BYTES];
 } layer_names;
 
 static layer_names names_of(size_t layer) {

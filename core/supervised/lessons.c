@@ -54,7 +54,7 @@ double esf_trial_rate(const esf_trial *trial, size_t done) {
 size_t esf_usual_epochs(size_t rows, size_t batch, size_t updates) {
     const size_t for_updates = esf_divide_up(updates, esf_divide_up(rows, batch));
     const size_t for_rows = esf_min(esf_divide_up(AMPLE_ROWS_SHOWN, rows), USUAL_EPOCHS);
-    return esf_min(esf_max(esf_max(for_updates, for_rows), FEWEST_EPOCHS), MOST_EPOCHS);
+    return esf_clamp(esf_max(for_updates, for_rows), FEWEST_EPOCHS, MOST_EPOCHS);
 }
 
 typedef struct {

@@ -46,7 +46,7 @@ static esf_status check_options(const esf_mlp_options *options) {
 
 static size_t usual_batch(size_t rows) {
     const size_t batch = esf_round_up(rows / USUAL_BATCHES_AN_EPOCH, SMALLEST_BATCH);
-    return esf_min(esf_max(batch, SMALLEST_BATCH), LARGEST_BATCH);
+    return esf_clamp(batch, SMALLEST_BATCH, LARGEST_BATCH);
 }
 
 /* A step moves a unit's sum by more the more inputs it has, and a larger batch points more surely.

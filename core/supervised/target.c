@@ -3,11 +3,11 @@
 #include "core/base/error.h"
 #include "core/base/letters.h"
 #include "core/base/numbers.h"
+#include "core/base/sort.h"
 #include "core/data/table.h"
 #include "core/esfera/supervised.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -48,10 +48,6 @@ static number_survey survey_numbers(const double *values, size_t rows) {
     return survey;
 }
 
-static int compare_numbers(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static esf_status find_repeat(const double *values, size_t rows, bool *repeats) {
     esf_arena arena = {0};
     double *sorted = ESF_NEW(&arena, double, rows, 1);
@@ -60,7 +56,7 @@ static esf_status find_repeat(const double *values, size_t rows, bool *repeats) 
     for (size_t row = 0; row < rows; row++)
         if (!isnan(values[row]))
             sorted[known++] = values[row];
-    qsort(sorted, known, sizeof *sorted, compare_numbers);
+    esf_sort_numbers(sorted, known);
     *repeats = false;
     for (size_t i = 1; i < known; i++)
         *repeats |= sorted[i] == sorted[i - 1];

@@ -152,8 +152,7 @@ static void add_page(const plot_map *map, const size_t *columns, size_t panels, 
 
 void plot_add_map_columns(const plot_map *map) {
     const plot_run *run = map->run;
-    const size_t room =
-        esf_max(esf_min(MOST_HEAT_MAPS, MOST_HEAT_CELLS / run->units), PLOT_MOST_PANELS);
+    const size_t room = esf_clamp(MOST_HEAT_CELLS / run->units, PLOT_MOST_PANELS, MOST_HEAT_MAPS);
     const size_t count = esf_min(run->columns, room);
     const size_t *columns = widest_columns(map, count);
     const char *caption = plot_format(
