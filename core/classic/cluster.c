@@ -33,8 +33,8 @@ typedef struct {
     float *compared_rows; /* in the ball's units */
     int32_t *labels;      /* of those rows, by each trial */
     outcome *outcomes;
-    esf_trial *paused; /* between rounds; zeroed before the first and after the last */
-    size_t shown;      /* rows, to each trial in the rounds so far */
+    esf_classic_trial *paused; /* between rounds; zeroed before the first and after the last */
+    size_t shown;              /* rows, to each trial in the rounds so far */
 } contest;
 
 static esf_status check_options(const esf_classic_options *options) {
@@ -51,8 +51,8 @@ static esf_status check_options(const esf_classic_options *options) {
     return ESF_OK;
 }
 
-static void keep_outcome(const esf_ball *ball, const esf_trial *trial, outcome *kept) {
-    const esf_layer *layer = &trial->layer;
+static void keep_outcome(const esf_ball *ball, const esf_classic_trial *trial, outcome *kept) {
+    const esf_classic_layer *layer = &trial->layer;
     kept->neurons = layer->count;
     kept->classes_found = trial->groups.classes_found;
     kept->births = layer->births;
@@ -64,7 +64,7 @@ static void keep_outcome(const esf_ball *ball, const esf_trial *trial, outcome *
     }
 }
 
-static esf_status finish_trial(const contest *job, const esf_task *task, esf_trial *trial) {
+static esf_status finish_trial(const contest *job, const esf_task *task, esf_classic_trial *trial) {
     const esf_classic_options *options = job->options;
     const size_t columns = job->ball.columns;
     esf_groups_update(&trial->groups, &trial->layer, options->classes);
@@ -82,7 +82,8 @@ static esf_status finish_trial(const contest *job, const esf_task *task, esf_tri
     return ESF_OK;
 }
 
-static esf_status advance_trial(const contest *job, const esf_task *task, esf_trial *trial) {
+static esf_status advance_trial(const contest *job, const esf_task *task,
+                                esf_classic_trial *trial) {
     const esf_classic_options *options = job->options;
     const size_t left = options->iterations - job->shown;
     if (job->shown == 0)
@@ -93,7 +94,7 @@ static esf_status advance_trial(const contest *job, const esf_task *task, esf_tr
         return ESF_OK;
     ESF_TRY(finish_trial(job, task, trial));
     esf_trial_free(trial);
-    *trial = (esf_trial){0};
+    *trial = (esf_classic_trial){0};
     return ESF_OK;
 }
 
@@ -102,7 +103,7 @@ static esf_status run_round(void *argument, const esf_task *task) {
     if (!esf_owns(job->context, task->index))
         return ESF_OK;
     /* On a copy, since neighbours in the array would share cache lines. */
-    esf_trial trial = job->paused[task->index];
+    esf_classic_trial trial = job->paused[task->index];
     const esf_status status = advance_trial(job, task, &trial);
     job->paused[task->index] = trial;
     return status;
@@ -149,7 +150,7 @@ static esf_status prepare(contest *job) {
     job->compared = esf_min(rows, COMPARED_ROWS);
     job->compared_rows = ESF_NEW(arena, float, job->compared, job->ball.columns);
     job->labels = ESF_NEW(arena, int32_t, trials, job->compared);
-    job->paused = ESF_NEW(arena, esf_trial, trials, 1);
+    job->paused = ESF_NEW(arena, esf_classic_trial, trials, 1);
     job->outcomes = ESF_NEW(arena, outcome, trials, 1);
     for (size_t trial = 0; job->outcomes && trial < trials; trial++)
         job->outcomes[trial] =

@@ -17,7 +17,7 @@ esf_groups esf_groups_allocate(size_t max_neurons, esf_arena *arena) {
 }
 
 /* Prim's algorithm. */
-static void span(tree_node *tree, const esf_layer *layer) {
+static void span(tree_node *tree, const esf_classic_layer *layer) {
     for (size_t i = 0; i < layer->count; i++)
         tree[i] = (tree_node){.joining = INFINITY, .heads_class = i == 0};
     for (size_t added = 0; added < layer->count;) {
@@ -62,7 +62,7 @@ static void number_classes(const tree_node *tree, size_t count, int32_t *class_o
     }
 }
 
-void esf_groups_update(esf_groups *groups, const esf_layer *layer, size_t wanted) {
+void esf_groups_update(esf_groups *groups, const esf_classic_layer *layer, size_t wanted) {
     span(groups->tree, layer);
     groups->classes_found = 1;
     for (size_t i = 1; i < layer->count; i++)

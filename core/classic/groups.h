@@ -16,6 +16,6 @@ esf_groups esf_groups_allocate(size_t max_neurons, esf_arena *arena);
 
 /* Makes `wanted` classes, or as many as there are neurons if those are fewer. With 0 it makes those
  * that the layer's D gives, up to its max_classes. They are numbered by their oldest neuron. */
-void esf_groups_update(esf_groups *groups, const esf_layer *layer, size_t wanted);
+void esf_groups_update(esf_groups *groups, const esf_classic_layer *layer, size_t wanted);
 
 #endif

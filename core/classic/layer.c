@@ -11,12 +11,12 @@ enum {
     IDLE_TURNS = 10
 };
 
-static float *centre_of(const esf_layer *layer, size_t neuron) {
+static float *centre_of(const esf_classic_layer *layer, size_t neuron) {
     return layer->centres + neuron * layer->columns;
 }
 
 /* Its centre is in place already. */
-static void add_neuron(esf_layer *layer, float radius, float minimum) {
+static void add_neuron(esf_classic_layer *layer, float radius, float minimum) {
     layer->neurons[layer->count++] = (esf_layer_neuron){.number = layer->births,
                                                         .last_win = layer->iteration,
                                                         .radius = fmaxf(radius, minimum),
@@ -26,21 +26,21 @@ static void add_neuron(esf_layer *layer, float radius, float minimum) {
 }
 
 esf_status esf_layer_start(const esf_ball *ball, const esf_classic_parameters *parameters,
-                           esf_arena *arena, esf_layer *layer) {
+                           esf_arena *arena, esf_classic_layer *layer) {
     const size_t most = parameters->max_neurons;
-    *layer = (esf_layer){.parameters = *parameters,
-                         .kernels = ball->kernels,
-                         .columns = ball->columns,
-                         .centres = ESF_NEW(arena, float, most, ball->columns),
-                         .neurons = ESF_NEW(arena, esf_layer_neuron, most, 1),
-                         .distance2 = ESF_NEW(arena, float, most, 1),
-                         .latest = {.winner = SIZE_MAX}};
+    *layer = (esf_classic_layer){.parameters = *parameters,
+                                 .kernels = ball->kernels,
+                                 .columns = ball->columns,
+                                 .centres = ESF_NEW(arena, float, most, ball->columns),
+                                 .neurons = ESF_NEW(arena, esf_layer_neuron, most, 1),
+                                 .distance2 = ESF_NEW(arena, float, most, 1),
+                                 .latest = {.winner = SIZE_MAX}};
     ESF_TRY(esf_arena_status(arena));
     add_neuron(layer, (float)parameters->first_radius, 0);
     return ESF_OK;
 }
 
-const float *esf_layer_distances(const esf_layer *layer, size_t neuron) {
+const float *esf_layer_distances(const esf_classic_layer *layer, size_t neuron) {
     const esf_pairing pairing = {
         layer->centres, centre_of(layer, neuron), layer->count, 1, layer->columns, false};
     layer->kernels->scores(&pairing, layer->distance2);
@@ -56,7 +56,8 @@ static double use_rate(esf_schedule *schedule) {
 }
 
 /* The newborn takes from the winner its radius, and any cell that the row lacks. */
-static esf_lesson give_birth(esf_layer *layer, const float *row, float minimum, size_t winner) {
+static esf_lesson give_birth(esf_classic_layer *layer, const float *row, float minimum,
+                             size_t winner) {
     const float *parent = centre_of(layer, winner);
     float *centre = centre_of(layer, layer->count);
     for (size_t j = 0; j < layer->columns; j++)
@@ -66,7 +67,8 @@ static esf_lesson give_birth(esf_layer *layer, const float *row, float minimum, 
     return (esf_lesson){.winner = layer->count - 1, .born = true};
 }
 
-static esf_lesson train_winner(esf_layer *layer, const float *row, float minimum, size_t winner) {
+static esf_lesson train_winner(esf_classic_layer *layer, const float *row, float minimum,
+                               size_t winner) {
     esf_layer_neuron *neuron = &layer->neurons[winner];
     const esf_lesson lesson = {
         .winner = winner, .step = use_rate(&neuron->step), .reduction = use_rate(&neuron->reducer)};
@@ -82,7 +84,7 @@ static esf_lesson train_winner(esf_layer *layer, const float *row, float minimum
     return lesson;
 }
 
-static void remove_neuron(esf_layer *layer, size_t neuron) {
+static void remove_neuron(esf_classic_layer *layer, size_t neuron) {
     const size_t younger = --layer->count - neuron;
     memmove(centre_of(layer, neuron), centre_of(layer, neuron + 1),
             younger * layer->columns * sizeof *layer->centres);
@@ -94,12 +96,12 @@ static void remove_neuron(esf_layer *layer, size_t neuron) {
         layer->latest.winner--;
 }
 
-static bool is_idle(const esf_layer *layer, size_t neuron) {
+static bool is_idle(const esf_classic_layer *layer, size_t neuron) {
     return layer->iteration - layer->neurons[neuron].last_win >=
            IDLE_TURNS * layer->parameters.max_neurons;
 }
 
-static bool coincides_with_older(const esf_layer *layer, size_t neuron) {
+static bool coincides_with_older(const esf_classic_layer *layer, size_t neuron) {
     const float *distance2 = esf_layer_distances(layer, neuron);
     for (size_t older = 0; older < neuron; older++) {
         const float minimum =
@@ -110,7 +112,7 @@ static bool coincides_with_older(const esf_layer *layer, size_t neuron) {
     return false;
 }
 
-static void prune(esf_layer *layer) {
+static void prune(esf_classic_layer *layer) {
     for (size_t neuron = 0; neuron < layer->count && layer->count > 1;) {
         if (is_idle(layer, neuron) || coincides_with_older(layer, neuron))
             remove_neuron(layer, neuron);
@@ -119,7 +121,7 @@ static void prune(esf_layer *layer) {
     }
 }
 
-static esf_lesson compete(esf_layer *layer, const float *row, float minimum) {
+static esf_lesson compete(esf_classic_layer *layer, const float *row, float minimum) {
     if (esf_row_is_blank(row, layer->columns))
         return (esf_lesson){.winner = SIZE_MAX};
     const esf_pairing pairing = {row, layer->centres, 1, layer->count, layer->columns, false};
@@ -132,7 +134,7 @@ static esf_lesson compete(esf_layer *layer, const float *row, float minimum) {
     return train_winner(layer, row, minimum, winner);
 }
 
-void esf_layer_learn(esf_layer *layer, const float *row, float minimum_radius) {
+void esf_layer_learn(esf_classic_layer *layer, const float *row, float minimum_radius) {
     layer->iteration++;
     layer->latest = compete(layer, row, minimum_radius);
     if (layer->iteration % layer->parameters.pruning_interval == 0)

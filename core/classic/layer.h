@@ -20,7 +20,7 @@ typedef struct esf_lesson {
     double step, reduction;
 } esf_lesson;
 
-typedef struct esf_layer {
+typedef struct esf_classic_layer {
     esf_classic_parameters parameters;
     const esf_exact_kernels *kernels;
     size_t columns, count;
@@ -29,16 +29,16 @@ typedef struct esf_layer {
     float *distance2;          /* scratch, one for each neuron */
     uint64_t iteration, births, prunings;
     esf_lesson latest;
-} esf_layer;
+} esf_classic_layer;
 
 /* Sets the first neuron at the origin. */
 esf_status esf_layer_start(const esf_ball *ball, const esf_classic_parameters *parameters,
-                           esf_arena *arena, esf_layer *layer);
+                           esf_arena *arena, esf_classic_layer *layer);
 
 /* One iteration, on a row and the minimum radius of its region. */
-void esf_layer_learn(esf_layer *layer, const float *row, float minimum_radius);
+void esf_layer_learn(esf_classic_layer *layer, const float *row, float minimum_radius);
 
 /* The squared distance of each neuron from this one. Valid until the next call on the layer. */
-const float *esf_layer_distances(const esf_layer *layer, size_t neuron);
+const float *esf_layer_distances(const esf_classic_layer *layer, size_t neuron);
 
 #endif

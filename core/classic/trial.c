@@ -11,11 +11,12 @@ enum {
 };
 
 esf_status esf_trial_start(const esf_ball *ball, const esf_classic_parameters *parameters,
-                           uint64_t seed, size_t number, esf_isa isa, esf_trial *trial) {
-    *trial = (esf_trial){.ball = ball,
-                         .context = {.isa = isa, .threads = 1},
-                         .random = esf_random_stream(seed, "classic trial", number),
-                         .epoch_rows = esf_min(esf_dataset_rows(ball->dataset), MOST_EPOCH_ROWS)};
+                           uint64_t seed, size_t number, esf_isa isa, esf_classic_trial *trial) {
+    *trial = (esf_classic_trial){.ball = ball,
+                                 .context = {.isa = isa, .threads = 1},
+                                 .random = esf_random_stream(seed, "classic trial", number),
+                                 .epoch_rows =
+                                     esf_min(esf_dataset_rows(ball->dataset), MOST_EPOCH_ROWS)};
     esf_arena *arena = &trial->arena;
     const size_t gathered = esf_min(trial->epoch_rows, GATHERED_ROWS);
     trial->groups = esf_groups_allocate(parameters->max_neurons, arena);
@@ -27,12 +28,12 @@ esf_status esf_trial_start(const esf_ball *ball, const esf_classic_parameters *p
                               &trial->regions);
 }
 
-void esf_trial_free(esf_trial *trial) {
+void esf_trial_free(esf_classic_trial *trial) {
     esf_codebook_free(trial->regions.places);
     esf_arena_free(&trial->arena);
 }
 
-static esf_status gather_rows(esf_trial *trial) {
+static esf_status gather_rows(esf_classic_trial *trial) {
     if (trial->shown == 0) {
         esf_random_sample(&trial->random, esf_dataset_rows(trial->ball->dataset), trial->epoch_rows,
                           trial->order);
@@ -44,7 +45,7 @@ static esf_status gather_rows(esf_trial *trial) {
                                &(esf_matches){.winner = trial->region});
 }
 
-esf_status esf_trial_advance(esf_trial *trial, size_t rows) {
+esf_status esf_trial_advance(esf_classic_trial *trial, size_t rows) {
     for (size_t i = 0; i < rows; i++) {
         const size_t place = trial->shown % GATHERED_ROWS;
         if (place == 0)

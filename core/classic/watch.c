@@ -6,7 +6,7 @@
 struct esf_classic {
     esf_arena arena;
     esf_ball ball;
-    esf_trial trial;
+    esf_classic_trial trial;
     esf_classic_state state;
     /* What the state points to. */
     esf_neuron *neurons;
@@ -15,7 +15,7 @@ struct esf_classic {
 
 static void publish_state(esf_classic *network) {
     const esf_ball *ball = &network->ball;
-    const esf_layer *layer = &network->trial.layer;
+    const esf_classic_layer *layer = &network->trial.layer;
     esf_groups *groups = &network->trial.groups;
     esf_groups_update(groups, layer, 0);
     esf_ball_restore(ball, layer->centres, layer->count, network->centres);

@@ -16,7 +16,7 @@ typedef struct {
     esf_text_reader *reader;
     esf_table *table;
     const char *text, *end;
-    esf_piece *pieces;
+    esf_text_piece *pieces;
     size_t count;
 } chunk;
 
@@ -79,8 +79,9 @@ static esf_status cut_pieces(chunk *c) {
     for (c->count = 0; at < c->end; c->count++) {
         const bool last = c->reader->in_one_piece || c->count + 1 == MOST_PIECES ||
                           c->end - at <= ESF_PIECE_BYTES;
-        esf_piece *piece = &c->pieces[c->count];
-        *piece = (esf_piece){.layout = &c->reader->layout,
+        esf_text_piece *piece = &c->pieces[c->count];
+        *piece =
+            (esf_text_piece){.layout = &c->reader->layout,
                              .source = table->source,
                              .at = at,
                              .end = last ? c->end : esf_next_line(at + ESF_PIECE_BYTES, c->end),
@@ -101,11 +102,11 @@ static esf_status cut_pieces(chunk *c) {
 }
 
 static esf_status read_piece(void *pieces, const esf_task *task) {
-    esf_piece_read((esf_piece *)pieces + task->index);
+    esf_piece_read((esf_text_piece *)pieces + task->index);
     return ESF_OK;
 }
 
-static esf_status adopt_piece(esf_table *table, esf_piece *piece) {
+static esf_status adopt_piece(esf_table *table, esf_text_piece *piece) {
     if (piece->status != ESF_OK)
         return ESF_FAIL(piece->status, "%s", piece->message);
     esf_buffer_trim(&piece->pool);
@@ -134,7 +135,7 @@ static esf_status read_pieces(chunk *c, const esf_context *context, const char *
     ESF_TRY(cut_pieces(c));
     esf_status status = esf_parallel_for(context, NULL, c->count, read_piece, c->pieces);
     for (size_t i = 0; i < c->count && status == ESF_OK; i++) {
-        esf_piece *piece = &c->pieces[i];
+        esf_text_piece *piece = &c->pieces[i];
         status = adopt_piece(c->table, piece);
         c->reader->rows += piece->rows;
         c->reader->line = piece->line;
@@ -184,7 +185,7 @@ static esf_status read_chunk(chunk *c, const esf_context *context) {
 esf_status esf_text_read_chunk(esf_text_reader *reader, const esf_context *context,
                                esf_table *table) {
     esf_arena arena = {0};
-    chunk c = {reader, table, .pieces = ESF_NEW(&arena, esf_piece, MOST_PIECES, 1)};
+    chunk c = {reader, table, .pieces = ESF_NEW(&arena, esf_text_piece, MOST_PIECES, 1)};
     const esf_status status = c.pieces ? read_chunk(&c, context) : ESF_ERROR_MEMORY;
     esf_arena_free(&arena);
     return status;

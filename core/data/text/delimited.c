@@ -16,7 +16,7 @@ enum {
 
 typedef struct {
     const esf_head *head;
-    const esf_sample *sample;
+    const esf_text_sample *sample;
     const esf_sample_row *rows;
     size_t columns;
     bool *numeric;
@@ -24,7 +24,7 @@ typedef struct {
 } survey;
 
 /* A separator at the end of every line makes no column. */
-static size_t count_columns(const esf_sample *sample) {
+static size_t count_columns(const esf_text_sample *sample) {
     size_t columns = 1;
     for (const esf_sample_row *row = sample->rows; row < sample->rows + sample->count; row++)
         if (row->record.count == sample->usual_fields)
@@ -215,7 +215,7 @@ static esf_status take_commented_header(const survey *s, const esf_sample_row *f
     esf_head comment = *s->head;
     comment.text = first->comment + 1;
     comment.end = first->start;
-    esf_sample names;
+    esf_text_sample names;
     const esf_status status = esf_take_sample(&comment, s->sample->separator, &names);
     const bool fits = status == ESF_OK && names.count == 1 && names.rows[0].numbers == 0 &&
                       names.rows[0].record.filled == s->columns;
@@ -326,7 +326,7 @@ static void note_habits(const survey *s, size_t first, esf_layout *layout) {
             layout->drops_total = false;
 }
 
-static esf_status lay_out(const esf_head *head, esf_sample *sample, esf_layout *layout) {
+static esf_status lay_out(const esf_head *head, esf_text_sample *sample, esf_layout *layout) {
     survey s = {head, sample, sample->rows, count_columns(sample), NULL, 0};
     s.numeric = ESF_NEW(&sample->arena, bool, s.columns, 1);
     if (!s.numeric)
@@ -357,7 +357,7 @@ static esf_head after_separator_line(esf_head head) {
 
 esf_status esf_find_delimited_layout(const esf_head *whole_head, esf_layout *layout) {
     const esf_head head = after_separator_line(*whole_head);
-    esf_sample sample;
+    esf_text_sample sample;
     esf_status status = esf_take_best_sample(&head, &sample);
     if (status == ESF_OK)
         status = lay_out(&head, &sample, layout);

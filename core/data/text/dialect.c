@@ -6,7 +6,7 @@ static bool occurs(const esf_head *head, char c) {
     return memchr(head->text, c, (size_t)(head->end - head->text));
 }
 
-static bool worth_trying(const esf_head *head, char separator, const esf_sample *best) {
+static bool worth_trying(const esf_head *head, char separator, const esf_text_sample *best) {
     /* "1,2" above "3" is more likely a row cut short than a decimal comma. */
     if (separator == ESF_NO_SEPARATOR)
         return !best->separator || 2 * best->usual_rows < best->count ||
@@ -16,18 +16,18 @@ static bool worth_trying(const esf_head *head, char separator, const esf_sample 
     return occurs(head, separator);
 }
 
-static bool splits(const esf_sample *sample) {
+static bool splits(const esf_text_sample *sample) {
     return sample->usual_fields > 1 &&
            (sample->digits > 0 ||
             (sample->separator != ESF_BLANKS && 2 * sample->usual_rows > sample->count));
 }
 
-static bool has_fewer_words(const esf_sample *sample, const esf_sample *other) {
+static bool has_fewer_words(const esf_text_sample *sample, const esf_text_sample *other) {
     return sample->words * other->usual_rows < other->words * sample->usual_rows;
 }
 
 /* Blanks also find numbers within text, such as "plot 12", so they need more than digits to win. */
-static bool blanks_are_credible(const esf_sample *blanks, const esf_sample *best) {
+static bool blanks_are_credible(const esf_text_sample *blanks, const esf_text_sample *best) {
     if (blanks->usual_rows < best->usual_rows)
         return false;
     return best->digits == 0 || blanks->words == 0 ||
@@ -35,7 +35,8 @@ static bool blanks_are_credible(const esf_sample *blanks, const esf_sample *best
 }
 
 /* The right separator leaves the most digits inside numbers; a tie goes to the one tried first. */
-static bool beats(const esf_sample *sample, const esf_sample *best, const esf_head *head) {
+static bool beats(const esf_text_sample *sample, const esf_text_sample *best,
+                  const esf_head *head) {
     if (sample->separator == ESF_NO_SEPARATOR) {
         if (best->separator == ',' && head->options.decimal == ',')
             return sample->digits >= best->digits && sample->digits > 0;
@@ -48,13 +49,13 @@ static bool beats(const esf_sample *sample, const esf_sample *best, const esf_he
 }
 
 /* "plot 3,5": a word and 3.5, or "plot 3" and 5? */
-static bool rivals_commas(const esf_sample *winner, const esf_sample *loser) {
+static bool rivals_commas(const esf_text_sample *winner, const esf_text_sample *loser) {
     return winner->separator == ESF_BLANKS && loser->separator == ',' && loser->digits > 0 &&
            winner->usual_rows == loser->usual_rows && !has_fewer_words(winner, loser);
 }
 
 /* "3,5" right under "weight", or among others like "3,05": one column, or two? */
-static bool may_be_one_column(const esf_sample *sample) {
+static bool may_be_one_column(const esf_text_sample *sample) {
     if (sample->separator != ',' || sample->usual_fields != 2)
         return false;
     const esf_sample_row *row = sample->rows, *end = row + sample->count;
@@ -75,16 +76,16 @@ static bool may_be_one_column(const esf_sample *sample) {
     return hinted;
 }
 
-esf_status esf_take_best_sample(const esf_head *head, esf_sample *best) {
+esf_status esf_take_best_sample(const esf_head *head, esf_text_sample *best) {
     static const char separators[] = {'\t', ';', ',', '|', ESF_BLANKS, ESF_NO_SEPARATOR};
     if (head->options.separator)
         return esf_take_sample(head, head->options.separator, best);
-    *best = (esf_sample){0};
+    *best = (esf_text_sample){0};
     bool doubtful = false;
     for (size_t i = 0; i < sizeof separators; i++) {
         if (!worth_trying(head, separators[i], best))
             continue;
-        esf_sample sample;
+        esf_text_sample sample;
         const esf_status status = esf_take_sample(head, separators[i], &sample);
         if (status == ESF_OK && beats(&sample, best, head)) {
             doubtful = rivals_commas(&sample, best);
@@ -110,7 +111,7 @@ typedef struct {
     size_t doubtful_point_line, doubtful_comma_line;
 } evidence;
 
-static evidence weigh_marks(const esf_sample *sample, size_t first) {
+static evidence weigh_marks(const esf_text_sample *sample, size_t first) {
     evidence found = {0};
     for (size_t i = sample->count; i-- > first;) {
         const esf_sample_row *row = &sample->rows[i];
@@ -135,7 +136,7 @@ static esf_status doubt(const esf_head *head, size_t line, char mark) {
                     head->source, line, mark);
 }
 
-esf_status esf_choose_spelling(const esf_head *head, const esf_sample *sample, size_t first,
+esf_status esf_choose_spelling(const esf_head *head, const esf_text_sample *sample, size_t first,
                                esf_spelling *spelling) {
     const evidence found = weigh_marks(sample, first);
     const bool semicolons = sample->separator == ';';

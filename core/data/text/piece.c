@@ -24,18 +24,18 @@ size_t esf_count_lines(const char *text, const char *end) {
 }
 
 /* A row takes at least a byte for each cell. The spare row is for the line that proves not to. */
-size_t esf_piece_most_rows(const esf_piece *piece, size_t lines) {
+size_t esf_piece_most_rows(const esf_text_piece *piece, size_t lines) {
     const size_t cells = piece->layout->columns - piece->layout->labels_follow;
     return esf_min(lines, (size_t)(piece->end - piece->at) / cells + 1);
 }
 
-void esf_piece_free(esf_piece *piece) {
+void esf_piece_free(esf_text_piece *piece) {
     esf_buffer_free(&piece->pool);
     esf_buffer_free(&piece->line_marks);
     esf_buffer_free(&piece->counts);
 }
 
-static esf_status store_cell(esf_piece *piece, esf_field field, size_t column, double *cell) {
+static esf_status store_cell(esf_text_piece *piece, esf_field field, size_t column, double *cell) {
     if (esf_read_cell(&piece->layout->spelling, field, cell) != ESF_WORD)
         return ESF_OK;
     ESF_TRY(esf_check_text(field, piece->source, piece->line, column));
@@ -88,7 +88,8 @@ static void undouble_quotes(char *word) {
         from += *from == '"' ? 2 : 1;
 }
 
-static const char *read_simple_cell(esf_piece *piece, const char *at, size_t column, double *cell) {
+static const char *read_simple_cell(esf_text_piece *piece, const char *at, size_t column,
+                                    double *cell) {
     const char separator = piece->layout->separator;
     const bool quoted = *at == '"', blanks = separator == ESF_BLANKS;
     bool has_doubled = false;
@@ -108,7 +109,7 @@ static const char *read_simple_cell(esf_piece *piece, const char *at, size_t col
     return next;
 }
 
-static const char *read_simple_line(esf_piece *piece, double *cells, bool *all_numbers) {
+static const char *read_simple_line(esf_text_piece *piece, double *cells, bool *all_numbers) {
     const esf_layout *layout = piece->layout;
     const size_t columns = layout->columns;
     const char separator = layout->separator, *at = piece->at, *end = piece->end;
@@ -139,7 +140,7 @@ static const char *read_simple_line(esf_piece *piece, double *cells, bool *all_n
 
 /* The general way. */
 
-static esf_status refuse_field_count(const esf_piece *piece, const esf_record *record) {
+static esf_status refuse_field_count(const esf_text_piece *piece, const esf_record *record) {
     const esf_layout *layout = piece->layout;
     const size_t columns = layout->columns - layout->labels_follow;
     const size_t found = record->count < columns ? record->count : record->filled;
@@ -166,8 +167,8 @@ static esf_field join_labels(esf_splitter *splitter, const esf_record *record, s
     return esf_trimmed(record->fields[first].text, last->text + last->length);
 }
 
-static esf_status store_record(esf_piece *piece, esf_splitter *splitter, const esf_record *record,
-                               double *cells) {
+static esf_status store_record(esf_text_piece *piece, esf_splitter *splitter,
+                               const esf_record *record, double *cells) {
     const esf_layout *layout = piece->layout;
     const size_t plain = layout->columns - layout->labels_follow;
     const bool remark_follows = record->count > plain && record->fields[plain].text[0] == '#';
@@ -185,7 +186,7 @@ static bool fits(const esf_record *record, const esf_layout *layout) {
     return record->filled <= layout->columns && layout->columns <= record->count && !record->fault;
 }
 
-static esf_status read_record(esf_piece *piece, esf_splitter *splitter, double *cells,
+static esf_status read_record(esf_text_piece *piece, esf_splitter *splitter, double *cells,
                               esf_record *record, bool *is_row) {
     const esf_layout *layout = piece->layout;
     const char *at = piece->at, *next_line = esf_next_line(at, piece->end);
@@ -207,7 +208,7 @@ static esf_status read_record(esf_piece *piece, esf_splitter *splitter, double *
     return *is_row ? store_record(piece, splitter, record, cells) : ESF_OK;
 }
 
-static esf_status count_other_cells(esf_piece *piece, const double *cells) {
+static esf_status count_other_cells(esf_text_piece *piece, const double *cells) {
     const size_t columns = piece->layout->columns, bytes = columns * sizeof(esf_cell_counts);
     if (piece->counts.bytes == 0) {
         ESF_TRY(esf_buffer_reserve(&piece->counts, bytes));
@@ -221,7 +222,7 @@ static esf_status count_other_cells(esf_piece *piece, const double *cells) {
     return ESF_OK;
 }
 
-static esf_status read_rows(esf_piece *piece, esf_splitter *splitter) {
+static esf_status read_rows(esf_text_piece *piece, esf_splitter *splitter) {
     for (size_t expected_line = 0; piece->at < piece->end;) {
         double *cells = piece->cells + piece->rows * piece->layout->columns;
         const size_t pool_bytes = piece->pool.bytes;
@@ -252,7 +253,7 @@ static esf_status read_rows(esf_piece *piece, esf_splitter *splitter) {
     return ESF_OK;
 }
 
-void esf_piece_read(esf_piece *piece) {
+void esf_piece_read(esf_text_piece *piece) {
     esf_splitter splitter;
     esf_splitter_start(&splitter, piece->layout->separator);
     piece->status = read_rows(piece, &splitter);

@@ -5,7 +5,7 @@
 #include "core/base/error.h"
 #include "core/data/text/layout.h"
 
-typedef struct esf_piece {
+typedef struct esf_text_piece {
     /* Given. */
     const esf_layout *layout;
     const char *source;
@@ -18,13 +18,13 @@ typedef struct esf_piece {
     esf_buffer pool, line_marks, counts;
     esf_status status;
     char message[ESF_MESSAGE_BYTES];
-} esf_piece;
+} esf_text_piece;
 
 size_t esf_count_lines(const char *text, const char *end);
-size_t esf_piece_most_rows(const esf_piece *piece, size_t lines);
+size_t esf_piece_most_rows(const esf_text_piece *piece, size_t lines);
 
 /* A fault is kept in the piece: it is only real if the piece turns out to start between records. */
-void esf_piece_read(esf_piece *piece);
-void esf_piece_free(esf_piece *piece);
+void esf_piece_read(esf_text_piece *piece);
+void esf_piece_free(esf_text_piece *piece);
 
 #endif

@@ -72,7 +72,7 @@ static esf_status is_comment(sampler *s, const char *at, bool *comment) {
     return ESF_OK;
 }
 
-static esf_status collect_rows(sampler *s, esf_sample *sample) {
+static esf_status collect_rows(sampler *s, esf_text_sample *sample) {
     const char *end = s->head->end;
     esf_sample_row row = {.start = s->head->text, .line = s->head->line};
     for (size_t cells = 0; row.start < end && sample->count < MOST_ROWS &&
@@ -102,7 +102,7 @@ static esf_status collect_rows(sampler *s, esf_sample *sample) {
 }
 
 /* Rows with numbers outvote titles, and titles only break ties. */
-static void find_usual_fields(esf_sample *sample) {
+static void find_usual_fields(esf_text_sample *sample) {
     const esf_sample_row *const end = sample->rows + sample->count;
     size_t most_votes = 0;
     for (const esf_sample_row *candidate = sample->rows; candidate < end; candidate++) {
@@ -119,7 +119,7 @@ static void find_usual_fields(esf_sample *sample) {
     }
 }
 
-static void total_usual_rows(esf_sample *sample) {
+static void total_usual_rows(esf_text_sample *sample) {
     for (const esf_sample_row *row = sample->rows; row < sample->rows + sample->count; row++) {
         sample->usual_rows += row->record.count == sample->usual_fields;
         if (row->record.count == sample->usual_fields && row->numbers > 0) {
@@ -130,8 +130,8 @@ static void total_usual_rows(esf_sample *sample) {
     }
 }
 
-esf_status esf_take_sample(const esf_head *head, char separator, esf_sample *sample) {
-    *sample = (esf_sample){.separator = separator};
+esf_status esf_take_sample(const esf_head *head, char separator, esf_text_sample *sample) {
+    *sample = (esf_text_sample){.separator = separator};
     sample->rows = ESF_NEW(&sample->arena, esf_sample_row, MOST_ROWS, 1);
     if (!sample->rows)
         return ESF_ERROR_MEMORY;

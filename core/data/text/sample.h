@@ -25,7 +25,7 @@ typedef struct esf_sample_row {
     const char *comment; /* the line just above it, if that is a comment */
 } esf_sample_row;
 
-typedef struct esf_sample {
+typedef struct esf_text_sample {
     esf_arena arena;
     char separator;
     esf_sample_row *rows;
@@ -33,19 +33,19 @@ typedef struct esf_sample {
     size_t usual_fields; /* the commonest number of fields */
     /* Over the rows that have that many; words only where they stand beside numbers. */
     size_t usual_rows, digits, words, words_with_commas;
-} esf_sample;
+} esf_text_sample;
 
 /* The arena is the caller's to free even if these fail. */
-esf_status esf_take_sample(const esf_head *head, char separator, esf_sample *sample);
+esf_status esf_take_sample(const esf_head *head, char separator, esf_text_sample *sample);
 /* Samples with the separator that makes most sense of the text. */
-esf_status esf_take_best_sample(const esf_head *head, esf_sample *best);
+esf_status esf_take_best_sample(const esf_head *head, esf_text_sample *best);
 
 static inline bool esf_row_fits(const esf_sample_row *row, size_t columns) {
     return row->record.filled <= columns && columns <= row->record.count;
 }
 
 /* Judges by the rows from `first` on. */
-esf_status esf_choose_spelling(const esf_head *head, const esf_sample *sample, size_t first,
+esf_status esf_choose_spelling(const esf_head *head, const esf_text_sample *sample, size_t first,
                                esf_spelling *spelling);
 
 #endif
