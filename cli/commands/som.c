@@ -97,7 +97,7 @@ static esf_status train(cli_job *job, esf_model **model) {
     ESF_TRY(esf_som(job->dataset, &som.options, &job->context, model));
     const esf_fact *classes = esf_model_fact(*model, "classes");
     if (classes && classes->number < (double)som.options.classes)
-        cli_warn("only %.0f units have rows, so there are that many classes and not %zu",
+        cli_warn("the rows fall in so few units that the number of classes is %.0f, not %zu",
                  classes->number, som.options.classes);
     return ESF_OK;
 }

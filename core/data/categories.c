@@ -77,7 +77,7 @@ static esf_status collect(const esf_table *table, size_t column, label_set *set,
         /* Adding 0 turns -0 into 0. */
         const label found = {esf_table_word(table, cell), cell + 0.0, set->count};
         class_of_row[row] = ESF_NO_CLASS;
-        if (isinf(cell))
+        if (isinf(cell) && !esf_table_column_has_words(table, column)) /* else "inf" is one too */
             return esf_table_require_numbers(table, column, row, 1);
         if (isnan(cell) && !found.word)
             continue;

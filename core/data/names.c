@@ -121,3 +121,13 @@ esf_status esf_table_find_column(const esf_table *table, const char *name, size_
         esf_set_error("%s and %zu more", esf_last_error(), columns - NAMES_LISTED);
     return ESF_ERROR_INPUT;
 }
+
+bool esf_is_id_name(const char *name) {
+    const size_t length = strlen(name);
+    if (length < 2 || esf_compare_caseless(name + length - 2, "id") != 0)
+        return false;
+    if (length == 2)
+        return true;
+    const char before = name[length - 3];
+    return strchr("_-. ", before) || (name[length - 2] == 'I' && before >= 'a' && before <= 'z');
+}

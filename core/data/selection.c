@@ -18,20 +18,29 @@ typedef enum {
     EMPTY,
     /* Doubts, in the order in which they are dropped if no column is free of them. */
     MOSTLY_MISSING,
+    ROW_ID,
     COUNTS_ROWS,
     CONSTANT
 } verdict;
 
 static const char *const reasons[] = {
-    [IGNORED] = "ignored",   [NOT_CHOSEN] = "not chosen",          [TEXT] = "text",
-    [LABEL] = "label",       [MARKED_UNUSED] = "marked as unused", [ROW_NAMES] = "row counter",
-    [EMPTY] = "empty",       [MOSTLY_MISSING] = "mostly missing",  [COUNTS_ROWS] = "row counter",
+    [IGNORED] = "ignored",
+    [NOT_CHOSEN] = "not chosen",
+    [TEXT] = "text",
+    [LABEL] = "label",
+    [MARKED_UNUSED] = "marked as unused",
+    [ROW_NAMES] = "row counter",
+    [EMPTY] = "empty",
+    [MOSTLY_MISSING] = "mostly missing",
+    [COUNTS_ROWS] = "row counter",
+    [ROW_ID] = "row id",
     [CONSTANT] = "constant",
 };
 
 enum {
     /* Fewer rows may well count up by chance. */
     LEAST_COUNTED_ROWS = 10,
+    ID_ROWS_COMPARED = 256,
     REASONS_LISTED = 8
 };
 
@@ -71,7 +80,7 @@ static esf_status measure(const selector *s, const esf_context *context) {
     for (size_t j = 0; j < selection->count; j++) {
         const size_t column = selection->columns[j];
         const esf_column_statistics *found = &selection->statistics[j];
-        if (table->counts && table->counts[column].words > 0)
+        if (esf_table_column_has_words(table, column))
             return esf_table_require_numbers(table, column, 0, table->cells.rows);
         if (found->low == -INFINITY || found->high == INFINITY) {
             size_t row = 0;
@@ -151,24 +160,50 @@ static verdict judge_kind(const esf_table *table, size_t column) {
     return stated == USED && esf_table_column_holds_quantities(table, column) ? USED : TEXT;
 }
 
+static bool is_among(const char *name, const char *const *names) {
+    while (*names && esf_compare_caseless(name, *names) != 0)
+        names++;
+    return *names;
+}
+
 static bool is_counter_name(const char *name) {
-    static const char *const names[] = {"id", "index", "row", "rowid", "rownames", "no", "seq"};
-    for (size_t i = 0; i < ESF_COUNT_OF(names); i++)
-        if (esf_compare_caseless(name, names[i]) == 0)
-            return true;
-    return false;
+    static const char *const names[] = {"index", "row", "rowid", "rownames", "no", "seq", NULL};
+    return esf_is_id_name(name) || is_among(name, names);
+}
+
+/* A measurement taken at even steps. R calls a counter that it has read back X, in upper case. */
+static bool is_axis_name(const char *name) {
+    static const char *const names[] = {"t",    "time",  "step", "hour", "day",
+                                        "week", "month", "year", "age",  NULL};
+    return strcmp(name, "x") == 0 || is_among(name, names);
 }
 
 /* Counts up under a counter's name, or from 0 or 1 in a text file's first column. */
 static bool counts_rows(const esf_table *table, size_t column, const esf_column_statistics *found) {
     const size_t rows = table->cells.rows;
     const bool leads = table->counts && column == 0 && rows >= LEAST_COUNTED_ROWS &&
-                       (found->low == 0 || found->low == 1);
+                       (found->low == 0 || found->low == 1) && !is_axis_name(table->names[column]);
     if (!leads && !is_counter_name(table->names[column]))
         return false;
     for (size_t row = 0; row < rows; row++)
         if (esf_matrix_cell(&table->cells, row, column) != found->low + (double)row)
             return false;
+    return true;
+}
+
+/* Under an id's name, the first rows hold whole numbers that never repeat. */
+static bool identifies_rows(const esf_table *table, size_t column) {
+    if (table->cells.rows < LEAST_COUNTED_ROWS || !esf_is_id_name(table->names[column]))
+        return false;
+    double ids[ID_ROWS_COMPARED];
+    for (size_t row = 0; row < esf_min(table->cells.rows, ID_ROWS_COMPARED); row++) {
+        ids[row] = esf_matrix_cell(&table->cells, row, column);
+        if (floor(ids[row]) < ids[row])
+            return false;
+        for (size_t above = 0; above < row; above++)
+            if (ids[above] == ids[row])
+                return false;
+    }
     return true;
 }
 
@@ -183,7 +218,9 @@ static verdict judge_values(const esf_table *table, size_t column,
     /* A constant still bears on a row's direction. */
     if (found->low == found->high)
         return options->keep_constant || options->scale == ESF_SCALE_UNIT ? USED : CONSTANT;
-    return counts_rows(table, column, found) ? COUNTS_ROWS : USED;
+    if (counts_rows(table, column, found))
+        return COUNTS_ROWS;
+    return identifies_rows(table, column) ? ROW_ID : USED;
 }
 
 static void drop_useless(const selector *s, const esf_dataset_options *options) {

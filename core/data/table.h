@@ -61,8 +61,15 @@ esf_status esf_table_create(const char *source, size_t columns, esf_cell_type ty
 /* Copies the names. An empty one is left as it was, and a repeated one gets a suffix. */
 esf_status esf_table_set_names(esf_table *table, const char *const *names);
 
+/* id, user_id, "Sample ID", PassengerId; but not "paid" or "LIPID". */
+bool esf_is_id_name(const char *name);
+
 /* The text of a cell of this table, or NULL if it is a number or missing. */
 const char *esf_table_word(const esf_table *table, double cell);
+
+static inline bool esf_table_column_has_words(const esf_table *table, size_t column) {
+    return table->counts && table->counts[column].words > 0;
+}
 
 /* Whether the column's words are all numbers in one unit, such as "3 kg" or "$3". */
 bool esf_table_column_holds_quantities(const esf_table *table, size_t column);

@@ -64,17 +64,9 @@ static esf_status find_repeat(const double *values, size_t rows, bool *repeats) 
     return ESF_OK;
 }
 
-/* id, user_id, "Sample ID", PassengerId; but not "paid". */
-static bool is_named_as_id(const char *name) {
-    const size_t length = strlen(name);
-    if (length < 2 || esf_compare_caseless(name + length - 2, "id") != 0)
-        return false;
-    return length == 2 || name[length - 2] == 'I' || strchr("_-. ", name[length - 3]);
-}
-
 static bool may_identify_rows(const number_survey *survey, const char *name) {
     return survey->integers && survey->known >= SHORTEST_COUNTER &&
-           (survey->high - survey->low == (double)(survey->known - 1) || is_named_as_id(name));
+           (survey->high - survey->low == (double)(survey->known - 1) || esf_is_id_name(name));
 }
 
 static bool numbers_are_classes(const number_survey *survey) {
@@ -96,7 +88,7 @@ static bool texts_identify_rows(const esf_categories *categories, const char *na
     for (size_t i = 0; i < categories->classes; i++)
         longest = esf_max(longest, strlen(categories->names[i]));
     const bool mostly_distinct = known > 1 && categories->classes * 4 > known * 3;
-    return mostly_distinct && (is_named_as_id(name) || (known > MOST_PATTERNS && longest > 1));
+    return mostly_distinct && (esf_is_id_name(name) || (known > MOST_PATTERNS && longest > 1));
 }
 
 static esf_status refuse_row_id(const esf_target *target, size_t distinct) {
@@ -137,7 +129,10 @@ static esf_status read_target(const esf_table *table, size_t column, esf_goal go
         return read_text(table, column, goal, owner);
     if (goal == ESF_GOAL_CLASSIFY)
         return read_classes(table, column, owner);
-    ESF_TRY(esf_table_numbers(table, column, 0, target->rows, values));
+    const esf_status status = esf_table_numbers(table, column, 0, target->rows, values);
+    if (status != ESF_OK && goal == ESF_GOAL_AUTO && esf_table_column_has_words(table, column))
+        return ESF_FAIL(status, "%s. If it is a class, give --task classify", esf_last_error());
+    ESF_TRY(status);
     target->values = values;
     if (goal == ESF_GOAL_REGRESS)
         return ESF_OK;

@@ -92,6 +92,15 @@ test_useless_targets_are_named() {
     [ ! -e out/model.safetensors ] || fail "a failed run saved a model"
 }
 
+test_classes_may_look_like_numbers() {
+    printf 'size,rooms,state\n1,1,ok\n2,2,ok\n3,2,ok\n9,3+,inf\n' >flats.csv
+    expect_error 1 "line 5, column 2.*--task classify" esfera mlp flats.csv --target rooms -o out
+    run mlp flats.csv --target rooms --task classify --epochs 1
+    expect_text said.txt "3 classes: 1, 2, 3+"
+    run mlp flats.csv --columns size --target state --epochs 1
+    expect_text said.txt "2 classes: inf, ok"
+}
+
 test_the_held_out_rows_are_listed() {
     make_table
     run perceptron table.csv --columns x,y --target grade

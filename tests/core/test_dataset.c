@@ -40,6 +40,12 @@ static void useless_columns_are_left_out_with_a_reason(void) {
         {"a,ID\n1,101\n5,102\n3,103\n", "ID row counter;"},
         {"n,a\n0,5\n1,3\n2,5\n3,1\n4,5\n5,2\n6,5\n7,4\n8,5\n9,6\n", "n row counter;"},
         {"n,a\n1,5\n2,3\n3,5\n", ""},
+        {"x,a\n0,5\n1,3\n2,5\n3,1\n4,5\n5,2\n6,5\n7,4\n8,5\n9,6\n", ""},
+        {"Day,a\n1,3\n2,5\n3,1\n4,5\n5,2\n6,5\n7,4\n8,5\n9,6\n10,5\n", ""},
+        {"a,customer_id\n1,101\n5,102\n3,103\n", "customer_id row counter;"},
+        {"OrderID,LIPID,shop_id,pipe_id\n71,71,1,.1\n13,13,2,.2\n55,55,3,.3\n,2,4,.4\n90,90,5,.5\n"
+         "34,34,6,.6\n8,8,7,.7\n21,21,8,.8\n89,89,9,.9\n47,47,1,1\n",
+         "OrderID row id;"},
         {"a,day,seat,street\n1,2024-01-05,1A,3 Elm Rd\n5,2024-01-06,2A,4 Oak Rd\n",
          "day text;seat text;street text;"},
         {"%2\n%4\n%9 1 0 3\n%k a b c\n7 1 2 1\n3 5 6 2\n",

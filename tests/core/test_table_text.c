@@ -117,6 +117,8 @@ static void cells_of_every_kind(void) {
          "a b|1 'x, \"y\"'|2 'p\nq'|3 '5\" disk'",
          {0}},
         {"a,b\nx,1\n,\ny,2\n", "a b|'x' 1|'y' 2", {0}},
+        {"order,b\n#1001,1\n# note\n#1002,2\n", "order b|'#1001' 1|'#1002' 2", {0}},
+        {"#######,,\na,b,c\n1,5,3\n########,2,9\n4,1,1\n", "a b c|1 5 3|'########' 2 9|4 1 1", {0}},
         {"tint,b\n#ff0000,1\n# note\n#00ff00,2\n", "tint b|'#ff0000' 1|'#00ff00' 2", {0}},
         {"plot 1\t5\nplot 2\t6\n", "x1 x2|'plot 1' 5|'plot 2' 6", {0}},
         {"a b\ncat 1,5\ndog 2,25\n", "a b|'cat' 1.5|'dog' 2.25", {0}},
@@ -223,6 +225,11 @@ static void the_description_owns_up_to_what_was_passed_over(void) {
         "text separated by semicolons, decimal commas, header on line 3, 1 title "
         "line passed over, 1 empty row at the end left out, the totals on line 6 "
         "left out");
+    esf_table_free(table);
+    REQUIRE_OK(esf_table_read(test_file("a,b\n1,x\n,\n# note\n\n#2,y\n3,z\n"), NULL, NULL, &table));
+    CU_ASSERT_STRING_EQUAL(
+        esf_table_description(table),
+        "text separated by commas, header on line 1, 2 empty or commented rows left out");
     esf_table_free(table);
 }
 

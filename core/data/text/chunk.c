@@ -138,6 +138,7 @@ static esf_status read_pieces(chunk *c, const esf_context *context, const char *
         esf_text_piece *piece = &c->pieces[i];
         status = adopt_piece(c->table, piece);
         c->reader->rows += piece->rows;
+        c->reader->passed_over += piece->passed_over;
         c->reader->line = piece->line;
         *reached = piece->at;
         if (piece->at < piece->end)

@@ -26,6 +26,16 @@ esf_status esf_layout_set_names(esf_layout *layout, const esf_head *head, size_t
     return esf_arena_status(&layout->arena);
 }
 
+/* Excel saves a value that was too wide for its column as a run of hashes. */
+static bool starts_with_overflow(const char *at) {
+    const size_t least_hashes = 5;
+    const char *end = at;
+    while (*end == '#')
+        end++;
+    return (size_t)(end - at) >= least_hashes && (*end == ',' || *end == ';' || *end == '\t') &&
+           !esf_is_bare_line(end, *end);
+}
+
 bool esf_starts_like_comment(const char *at) {
     static const char *const spreadsheet_errors[] = {"n/a",  "div/", "value", "ref",
                                                      "name", "num",  "null",  NULL};
@@ -33,6 +43,8 @@ bool esf_starts_like_comment(const char *at) {
         at++;
     if (at[0] != '#')
         return at[0] == '`' && at[1] == '`' && at[2] == '`';
+    if (starts_with_overflow(at))
+        return false;
     size_t length = 0;
     while ((at[length + 1] >= 'A' && at[length + 1] <= 'Z') || at[length + 1] == '/')
         length++;

@@ -192,9 +192,9 @@ static esf_status read_record(esf_text_piece *piece, esf_splitter *splitter, dou
     const char *at = piece->at, *next_line = esf_next_line(at, piece->end);
     const bool commented = esf_starts_like_comment(at);
     ESF_TRY(esf_split_record(splitter, at, commented ? next_line : piece->end, record));
+    const bool shaped_as_row = layout->columns > 1 && fits(record, layout);
     if (commented) {
-        *is_row = layout->starts_with_text && layout->columns > 1 && at[0] == '#' &&
-                  !esf_is_blank(at[1]) && fits(record, layout);
+        *is_row = layout->starts_with_text && at[0] == '#' && !esf_is_blank(at[1]) && shaped_as_row;
         *record = *is_row ? *record : (esf_record){.next = next_line, .lines = 1};
     } else if (record->fault == ESF_RECORD_STRAY_QUOTE) {
         return ESF_FAIL(
@@ -205,6 +205,7 @@ static esf_status read_record(esf_text_piece *piece, esf_splitter *splitter, dou
         const bool spacer = layout->has_text && layout->columns > 1;
         *is_row = !record->fault && (record->filled > 0 || (fits(record, layout) && !spacer));
     }
+    piece->passed_over += shaped_as_row && !*is_row;
     return *is_row ? store_record(piece, splitter, record, cells) : ESF_OK;
 }
 

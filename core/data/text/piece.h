@@ -15,6 +15,7 @@ typedef struct esf_text_piece {
     double *cells; /* room for esf_piece_most_rows */
     /* Found. */
     size_t rows;
+    size_t passed_over; /* comments and spacers that have as many cells as a row */
     esf_buffer pool, line_marks, counts;
     esf_status status;
     char message[ESF_MESSAGE_BYTES];

@@ -27,6 +27,7 @@ typedef struct esf_text_reader {
     bool in_one_piece;      /* records run over lines, so a chunk cannot be cut at any newline */
     size_t total_line;      /* of the row of totals that was left out, or 0 */
     size_t bare_rows;       /* lines of bare separators that were left out at the end */
+    size_t passed_over;     /* the pieces' total */
 } esf_text_reader;
 
 /* Works out the layout, and moves the window to the first row. The layout's arena is the caller's

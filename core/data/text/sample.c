@@ -14,6 +14,8 @@ typedef struct {
     const esf_head *head;
     esf_splitter splitter;
     esf_spelling point, comma;
+    /* "#1001,3,4" is a disabled row, unless the file has no other rows. */
+    bool met_hashed_number, hashed_numbers_are_rows;
 } sampler;
 
 static esf_sample_cell examine(const sampler *s, esf_field field) {
@@ -65,7 +67,11 @@ static esf_status is_comment(sampler *s, const char *at, bool *comment) {
         return ESF_OK;
     esf_record record;
     ESF_TRY(esf_split_record(&s->splitter, at + 1, esf_next_line(at, s->head->end), &record));
-    if (record.count == 0 || examine(s, record.fields[0]).kind != ESF_WORD)
+    if (record.count == 0)
+        return ESF_OK;
+    const esf_sample_cell first = examine(s, record.fields[0]);
+    s->met_hashed_number |= first.whole;
+    if (first.kind != ESF_WORD && !(first.whole && s->hashed_numbers_are_rows))
         return ESF_OK;
     for (size_t j = 1; j < record.count && *comment; j++)
         *comment = examine(s, record.fields[j]).kind != ESF_NUMBER;
@@ -130,6 +136,13 @@ static void total_usual_rows(esf_text_sample *sample) {
     }
 }
 
+static bool has_numbers(const esf_text_sample *sample) {
+    for (size_t i = 0; i < sample->count; i++)
+        if (sample->rows[i].numbers > 0)
+            return true;
+    return false;
+}
+
 esf_status esf_take_sample(const esf_head *head, char separator, esf_text_sample *sample) {
     *sample = (esf_text_sample){.separator = separator};
     sample->rows = ESF_NEW(&sample->arena, esf_sample_row, MOST_ROWS, 1);
@@ -139,7 +152,12 @@ esf_status esf_take_sample(const esf_head *head, char separator, esf_text_sample
                  .point = esf_spelling_with('.', head->options.missing),
                  .comma = esf_spelling_with(',', head->options.missing)};
     esf_splitter_start(&s.splitter, separator);
-    const esf_status status = collect_rows(&s, sample);
+    esf_status status = collect_rows(&s, sample);
+    if (status == ESF_OK && s.met_hashed_number && !has_numbers(sample)) {
+        s.hashed_numbers_are_rows = true;
+        sample->count = 0;
+        status = collect_rows(&s, sample);
+    }
     esf_splitter_free(&s.splitter);
     find_usual_fields(sample);
     total_usual_rows(sample);

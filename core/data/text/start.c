@@ -184,6 +184,9 @@ esf_status esf_text_describe(const esf_text_reader *reader, esf_table *table) {
     if (layout->title_lines)
         at += sprintf(at, ", %zu title line%s passed over", layout->title_lines,
                       layout->title_lines == 1 ? "" : "s");
+    if (reader->passed_over)
+        at += sprintf(at, ", %zu empty or commented row%s left out", reader->passed_over,
+                      reader->passed_over == 1 ? "" : "s");
     if (reader->bare_rows)
         at += sprintf(at, ", %zu empty row%s at the end left out", reader->bare_rows,
                       reader->bare_rows == 1 ? "" : "s");
