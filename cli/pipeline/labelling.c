@@ -3,7 +3,7 @@
 #include "core/base/call.h"
 #include "core/base/numbers.h"
 #include "core/base/team.h"
-#include "core/results/label_arrays.h"
+#include "core/model/labels.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,7 +4,6 @@
 #include "core/esfera/results.h"
 #include "core/esfera/search.h"
 #include "core/model/labels.h"
-#include "core/results/label_arrays.h"
 #include "core/results/number_text.h"
 #include "core/results/text_cell.h"
 #include "core/results/whole_file.h"

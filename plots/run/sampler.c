@@ -41,13 +41,7 @@ void plot_sampler_start(plot_sampler *sampler, esf_arena *arena, const plot_run 
                               .known_class = ESF_NEW(arena, int32_t, slots, 1),
                               .known_value = ESF_NEW(arena, double, slots, 1),
                               .row_names = ESF_NEW(arena, const char *, slots, 1)};
-    sampler->labels = (esf_labels){.class_index = ESF_NEW(arena, int32_t, slots, 1),
-                                   .unit = ESF_NEW(arena, uint32_t, slots, 1),
-                                   .distance = ESF_NEW(arena, double, slots, 1),
-                                   .inside = ESF_NEW(arena, bool, slots, 1),
-                                   .confidence = ESF_NEW(arena, float, slots, 1),
-                                   .value = ESF_NEW(arena, double, slots, 1),
-                                   .recognised = ESF_NEW(arena, bool, slots, 1)};
+    sampler->labels = esf_labels_new(arena, ESF_EVERY_OUTPUT, slots);
 }
 
 static void keep(plot_sampler *sampler, size_t slot, const plot_row_labels *row,
