@@ -1,6 +1,6 @@
 #include "core/base/arena.h"
 #include "core/base/error.h"
-#include "core/model/facts_json.h"
+#include "core/base/json.h"
 #include "core/model/file.h"
 #include "core/model/model.h"
 

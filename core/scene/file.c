@@ -2,8 +2,8 @@
 
 #include "core/base/arena.h"
 #include "core/base/call.h"
+#include "core/base/json.h"
 #include "core/classic/parameters.h"
-#include "core/model/facts_json.h"
 
 #include <errno.h>
 #include <float.h>
