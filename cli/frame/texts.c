@@ -1,7 +1,6 @@
 #include "cli/frame/texts.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -32,15 +31,9 @@ bool cli_contains(const cli_texts *list, const char *text) {
 const char *cli_format(esf_arena *arena, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    const size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    const char *text = esf_arena_vformat(arena, format, arguments);
     va_end(arguments);
-    char *text = ESF_NEW(arena, char, size, 1);
-    if (!text)
-        return "";
-    va_start(arguments, format);
-    vsnprintf(text, size, format, arguments);
-    va_end(arguments);
-    return text;
+    return text ? text : "";
 }
 
 const char *cli_join(esf_arena *arena, const char *const *texts, size_t count,

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/numbers.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -39,6 +40,27 @@ void *esf_arena_copy(esf_arena *arena, const void *items, size_t count, size_t i
 
 char *esf_arena_copy_text(esf_arena *arena, const char *text) {
     return esf_arena_copy(arena, text, strlen(text) + 1, 1);
+}
+
+char *esf_arena_vformat(esf_arena *arena, const char *format, va_list arguments) {
+    va_list again;
+    va_copy(again, arguments);
+    const size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    char *text = ESF_NEW(arena, char, esf_max(size, 1), 1);
+    if (text)
+        vsnprintf(text, size, format, again);
+    va_end(again);
+    return text;
+}
+
+const char *const *esf_arena_numerals(esf_arena *arena, size_t count) {
+    const char **numerals = ESF_NEW(arena, const char *, count, 1);
+    char *text = ESF_NEW(arena, char, count, ESF_COUNT_TEXT_BYTES);
+    for (size_t i = 0; numerals && text && i < count; i++) {
+        numerals[i] = text;
+        text += sprintf(text, "%zu", i) + 1;
+    }
+    return text ? numerals : NULL;
 }
 
 void esf_arena_free(esf_arena *arena) {

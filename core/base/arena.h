@@ -12,6 +12,8 @@
 
 #include "core/esfera/base.h"
 
+#include <stdarg.h>
+
 typedef struct esf_arena {
     struct esf_allocation *newest;
     bool failed;
@@ -25,6 +27,10 @@ void *esf_arena_allocate(esf_arena *arena, size_t rows, size_t columns, size_t i
 
 void *esf_arena_copy(esf_arena *arena, const void *items, size_t count, size_t item_bytes);
 char *esf_arena_copy_text(esf_arena *arena, const char *text);
+char *esf_arena_vformat(esf_arena *arena, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
+/* "0", "1", "2"... */
+const char *const *esf_arena_numerals(esf_arena *arena, size_t count);
 
 static inline esf_status esf_arena_status(const esf_arena *arena) {
     return arena->failed ? ESF_ERROR_MEMORY : ESF_OK;

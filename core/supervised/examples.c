@@ -7,7 +7,6 @@
 #include "core/model/model.h"
 
 #include <math.h>
-#include <stdio.h>
 
 enum {
     FEWEST_ROWS_TO_SPLIT = 50,
@@ -183,16 +182,6 @@ esf_status esf_split_rows(const esf_dataset *dataset, const esf_target *target,
     return esf_call_end(&call, status);
 }
 
-static const char *const *numbered_names(size_t count, esf_arena *arena) {
-    const char **names = ESF_NEW(arena, const char *, count, 1);
-    for (size_t i = 0; names && i < count; i++) {
-        char text[ESF_COUNT_TEXT_BYTES];
-        snprintf(text, sizeof text, "%zu", i);
-        names[i] = esf_arena_copy_text(arena, text);
-    }
-    return names;
-}
-
 static void describe(esf_model *model, const esf_examples *examples,
                      const esf_training_options *training) {
     esf_model_set_seed(model, training->seed);
@@ -209,7 +198,7 @@ esf_status esf_supervised_model(const char *network, const esf_examples *example
     esf_arena arena = {0};
     const char *const *names = examples->target->class_names;
     if (examples->classes && !names)
-        names = numbered_names(examples->classes, &arena);
+        names = esf_arena_numerals(&arena, examples->classes);
     esf_status status = esf_arena_status(&arena);
     if (status == ESF_OK)
         status = esf_model_create(network, esf_dataset_scaling(examples->dataset), model);

@@ -76,20 +76,15 @@ void plot_report_free(plot_report *report) {
 }
 
 const char *plot_format(plot_report *report, const char *format, ...) {
+    if (!plot_usable(report))
+        return "";
     va_list arguments;
     va_start(arguments, format);
-    char *text = NULL;
-    const int length = vasprintf(&text, format, arguments);
+    const char *text = esf_arena_vformat(&report->arena, format, arguments);
     va_end(arguments);
-    if (length < 0) {
-        plot_fail(report, ESF_FAIL(ESF_ERROR_MEMORY, "no memory for the report"));
-        return "";
-    }
-    char *kept = PLOT_NEW(report, char, (size_t)length + 1, 1);
-    if (kept)
-        memcpy(kept, text, (size_t)length + 1);
-    free(text);
-    return kept ? kept : "";
+    if (!text)
+        plot_fail(report, ESF_ERROR_MEMORY);
+    return text ? text : "";
 }
 
 const char *plot_count(plot_report *report, uint64_t count) {

@@ -6,12 +6,7 @@
 #include "plots/run/sampler.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
-
-enum {
-    CLASS_NAME_BYTES = 24
-};
 
 struct plot_collector {
     esf_arena arena;
@@ -38,13 +33,7 @@ static void name_classes(esf_arena *arena, bool units_are_classes, plot_run *run
     if (run->classes)
         return;
     run->classes = units_are_classes ? run->units : count_unit_classes(run->model);
-    const char **names = ESF_NEW(arena, const char *, run->classes, 1);
-    char *text = ESF_NEW(arena, char, run->classes, CLASS_NAME_BYTES);
-    for (size_t i = 0; names && text && i < run->classes; i++) {
-        snprintf(text + i * CLASS_NAME_BYTES, CLASS_NAME_BYTES, "%zu", i);
-        names[i] = text + i * CLASS_NAME_BYTES;
-    }
-    run->class_names = names;
+    run->class_names = esf_arena_numerals(arena, run->classes);
 }
 
 esf_status plot_collector_create(const esf_model *model, plot_collector **collector) {
