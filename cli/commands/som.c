@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "core/model/model.h"
 #include "core/som/grid.h"
 
 #include <string.h>
@@ -18,14 +19,7 @@ static void defaults(void) {
 
 /* Keeps a copy of the scaling, since the job will hold the new model instead of this one. */
 static esf_status keep_scaling(cli_job *job, const esf_scaling *saved) {
-    const size_t d = saved->columns;
-    const char **names = ESF_NEW(&job->arena, const char *, d, 1);
-    for (size_t j = 0; names && j < d; j++)
-        names[j] = esf_arena_copy_text(&job->arena, saved->names[j]);
-    esf_scaling copy = *saved;
-    copy.names = names;
-    copy.offset = esf_arena_copy(&job->arena, saved->offset, d, sizeof *saved->offset);
-    copy.factor = esf_arena_copy(&job->arena, saved->factor, d, sizeof *saved->factor);
+    const esf_scaling copy = esf_scaling_copy(&job->arena, saved);
     job->scaling = esf_arena_copy(&job->arena, &copy, 1, sizeof copy);
     return esf_arena_status(&job->arena);
 }

@@ -8,7 +8,8 @@
 #include <math.h>
 #include <string.h>
 
-bool cli_parse_count(const char *text, size_t *count) {
+/* Decimal, so 010 is ten; 1e6 is fine too. */
+static bool parse_count(const char *text, size_t *count) {
     double real;
     /* In much of the world 1.000 is a thousand, so a point needs an exponent. */
     if (!esf_parse_number(text, &real) || real < 0 || real >= 0x1p53 || real != trunc(real) ||
@@ -40,7 +41,7 @@ static esf_status refuse_number(const cli_option *option, const char *kind, cons
 }
 
 static bool read_count(const cli_option *option, const char *text, size_t *count) {
-    return cli_parse_count(text, count) && in_range(option, (double)*count);
+    return parse_count(text, count) && in_range(option, (double)*count);
 }
 
 static bool read_counts(const cli_option *option, char *text, const char *separators,

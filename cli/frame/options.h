@@ -60,9 +60,6 @@ esf_status cli_parse_arguments(int argc, const char **argv, esf_arena *arena,
 /* Whether the user gave the option of this name. */
 bool cli_given(const cli_arguments *arguments, const char *name);
 
-/* Decimal, so 010 is ten; 1e6 is fine too. */
-bool cli_parse_count(const char *text, size_t *count);
-
 esf_status cli_store_value(const cli_option *option, const char *text, esf_arena *arena);
 
 const char *cli_join_choices(esf_arena *arena, const cli_option *option, const char *separator);

@@ -110,10 +110,8 @@ static esf_status read_scaling(model_file *file, esf_scaling *scaling) {
     scaling->columns = json_array_size(file->columns);
     scaling->distance_unit = json_number_value(json_object_get(file->scaling, "distance_unit"));
     const char *scale = json_string_value(json_object_get(file->scaling, "scale"));
-    for (esf_scale known = ESF_SCALE_NONE; scale && known <= ESF_SCALE_UNIT; known++)
-        if (strcmp(scale, esf_scale_name(known)) == 0)
-            scaling->scale = known;
-    if (scaling->scale == ESF_SCALE_AUTO || scaling->columns == 0 || scaling->distance_unit <= 0)
+    if (!scale || esf_scale_from_name(scale, &scaling->scale) != ESF_OK ||
+        scaling->scale == ESF_SCALE_AUTO || scaling->columns == 0 || scaling->distance_unit <= 0)
         return damaged("scaling");
     ESF_TRY(read_texts(file, file->columns, &scaling->names));
     ESF_TRY(read_reals(file, "offset", scaling->columns, &scaling->offset));

@@ -2,6 +2,7 @@
 
 #include "core/base/arena.h"
 #include "core/base/error.h"
+#include "core/base/numbers.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -40,6 +41,14 @@ static const char *const *copy_texts(esf_arena *arena, const char *const *texts,
     return copies;
 }
 
+esf_scaling esf_scaling_copy(esf_arena *arena, const esf_scaling *scaling) {
+    esf_scaling copy = *scaling;
+    copy.names = copy_texts(arena, scaling->names, scaling->columns);
+    copy.offset = esf_arena_copy(arena, scaling->offset, scaling->columns, sizeof(double));
+    copy.factor = esf_arena_copy(arena, scaling->factor, scaling->columns, sizeof(double));
+    return copy;
+}
+
 esf_status esf_model_create(const char *network, const esf_scaling *scaling, esf_model **model) {
     const esf_network *const *known = networks;
     while (*known && strcmp((*known)->name, network) != 0)
@@ -48,10 +57,7 @@ esf_status esf_model_create(const char *network, const esf_scaling *scaling, esf
         return ESF_FAIL(ESF_ERROR_UNSUPPORTED, "this version has no network called '%s'", network);
     esf_arena arena = {0};
     esf_model *created = ESF_NEW(&arena, esf_model, 1, 1);
-    esf_scaling copy = *scaling;
-    copy.names = copy_texts(&arena, scaling->names, scaling->columns);
-    copy.offset = esf_arena_copy(&arena, scaling->offset, scaling->columns, sizeof(double));
-    copy.factor = esf_arena_copy(&arena, scaling->factor, scaling->columns, sizeof(double));
+    const esf_scaling copy = esf_scaling_copy(&arena, scaling);
     if (arena.failed) {
         esf_arena_free(&arena);
         return ESF_ERROR_MEMORY;
@@ -114,7 +120,7 @@ void esf_model_set_text(esf_model *model, esf_fact_group group, const char *name
 }
 
 void esf_model_set_seed(esf_model *model, uint64_t seed) {
-    char text[sizeof "18446744073709551615"];
+    char text[ESF_COUNT_TEXT_BYTES];
     snprintf(text, sizeof text, "%" PRIu64, seed);
     esf_model_set_text(model, ESF_SETTING, "seed", text);
 }

@@ -3,6 +3,7 @@
 #ifndef ESF_MODEL_MODEL_H
 #define ESF_MODEL_MODEL_H
 
+#include "core/base/arena.h"
 #include "core/esfera/model.h"
 
 /* FOLDER/NAME_network.c defines `const esf_network esf_NAME_network`, which registers it. */
@@ -35,7 +36,14 @@ void esf_model_set_class_names(esf_model *model, const char *const *names, size_
  * *finished. On failure the model is freed. */
 esf_status esf_model_finish(esf_model *model, esf_model **finished);
 
+/* A copy that outlasts its model or dataset. The caller checks the arena. */
+esf_scaling esf_scaling_copy(esf_arena *arena, const esf_scaling *scaling);
+
 size_t esf_dtype_bytes(esf_dtype dtype);
+
+static inline size_t esf_tensor_bytes(const esf_tensor *tensor) {
+    return tensor->rows * tensor->columns * esf_dtype_bytes(tensor->dtype);
+}
 
 /* Matches any size of at least 1. */
 #define ESF_ANY_SIZE SIZE_MAX

@@ -54,17 +54,13 @@ static json_t *metadata_json(const esf_model *model, esf_arena *arena) {
                      dump(esf_json_model_facts(model, ESF_FIGURE), arena));
 }
 
-static size_t tensor_bytes(const esf_tensor *tensor) {
-    return tensor->rows * tensor->columns * esf_dtype_bytes(tensor->dtype);
-}
-
 static json_t *tensor_json(const esf_tensor *tensor, size_t offset) {
     json_t *shape = json_pack("[I]", (json_int_t)tensor->rows);
     if (tensor->columns != 1 || strcmp(tensor->name, "codes") == 0)
         shape = esf_json_append(shape, json_integer((json_int_t)tensor->columns));
     return json_pack("{s:s, s:o, s:[I, I]}", "dtype", esf_dtype_name(tensor->dtype), "shape", shape,
                      "data_offsets", (json_int_t)offset,
-                     (json_int_t)offset + (json_int_t)tensor_bytes(tensor));
+                     (json_int_t)offset + (json_int_t)esf_tensor_bytes(tensor));
 }
 
 /* The tensors of wide items come first, which keeps every one aligned. Returns the total. */
@@ -74,7 +70,7 @@ static size_t place_tensors(const esf_tensor *tensors, size_t count, size_t *off
         for (size_t i = 0; i < count; i++)
             if (esf_dtype_bytes(tensors[i].dtype) == item_bytes) {
                 offsets[i] = total;
-                total += tensor_bytes(&tensors[i]);
+                total += esf_tensor_bytes(&tensors[i]);
             }
     return total;
 }
@@ -103,7 +99,7 @@ static esf_status write_model(const esf_model *model, esf_arena *arena, FILE *st
     memcpy(bytes, &header_bytes, ESF_MODEL_PREFIX_BYTES);
     memset(mempcpy(bytes + ESF_MODEL_PREFIX_BYTES, header, length), ' ', header_bytes - length);
     for (size_t i = 0; i < count; i++)
-        memcpy(bytes + data_start + offsets[i], tensors[i].values, tensor_bytes(&tensors[i]));
+        memcpy(bytes + data_start + offsets[i], tensors[i].values, esf_tensor_bytes(&tensors[i]));
     esf_model_file_seal(bytes, size);
     fwrite(bytes, 1, size, stream);
     return esf_stream_status(stream);

@@ -39,6 +39,5 @@ ESF_DECLARE_KERNELS(esf_exact_kernels);
 
 /* The definition itself, for other families' references. */
 float esf_reference_distance(const float *row, const float *code, size_t d);
-float esf_reference_dot(const float *row, const float *code, size_t d);
 
 #endif

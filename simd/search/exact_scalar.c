@@ -30,7 +30,7 @@ float esf_reference_distance(const float *row, const float *code, size_t d) {
     return sum_of_terms(row, code, d, false);
 }
 
-float esf_reference_dot(const float *row, const float *code, size_t d) {
+static float reference_dot(const float *row, const float *code, size_t d) {
     const float dot = sum_of_terms(row, code, d, true);
     return isnan(dot) ? -INFINITY : dot;
 }
@@ -38,7 +38,7 @@ float esf_reference_dot(const float *row, const float *code, size_t d) {
 static float score_of(const esf_pairing *pairing, size_t row, size_t code) {
     const float *x = pairing->rows + row * pairing->d;
     const float *w = pairing->codes + code * pairing->d;
-    return pairing->dot ? esf_reference_dot(x, w, pairing->d)
+    return pairing->dot ? reference_dot(x, w, pairing->d)
                         : esf_reference_distance(x, w, pairing->d);
 }
 
