@@ -2,6 +2,7 @@
 #ifndef ESF_PLOTS_CHARTS_H
 #define ESF_PLOTS_CHARTS_H
 
+#include "core/base/numbers.h"
 #include "plots/run.h"
 
 /* Charts and tables that list classes stop after so many. */
@@ -12,6 +13,16 @@ static inline double plot_unscale(const plot_run *run, size_t column, double sca
     const esf_scaling *scaling = esf_model_scaling(run->model);
     return scaled / scaling->factor[column] + scaling->offset[column];
 }
+
+/* The rows that have a label, as a divisor: at least 1. */
+static inline double plot_labelled_rows(const plot_run *run) {
+    return (double)esf_max(run->rows - run->unlabelled_rows, 1);
+}
+
+/* The `count` columns with the lowest keys, in the file's order. NULL on failure, as when the keys
+ * are NULL. */
+const size_t *plot_choose_columns(plot_report *report, const plot_run *run, const float *keys,
+                                  size_t count);
 
 /* A flat view of the rows: one or two columns in the data's units, or else the sample's two
  * principal components. */

@@ -45,18 +45,13 @@ static column_spread spread_of(const plot_run *run, size_t column) {
     return (column_spread){sum / rows, (between + within) / rows, between / rows};
 }
 
-/* The `count` columns whose class means differ most, as the network saw them, in the file's order.
- * NULL on failure. */
-static const size_t *telling_columns(plot_report *report, const plot_run *run, size_t count) {
-    float *keys = PLOT_NEW(report, float, run->columns, 1);
+const size_t *plot_choose_columns(plot_report *report, const plot_run *run, const float *keys,
+                                  size_t count) {
     uint32_t *order = PLOT_NEW(report, uint32_t, run->columns, 1);
     bool *wanted = PLOT_NEW(report, bool, run->columns, 1);
     size_t *chosen = PLOT_NEW(report, size_t, count, 1);
-    if (!keys || !order || !wanted || !chosen)
-        return NULL;
-    for (size_t j = 0; j < run->columns; j++)
-        keys[j] = (float)-spread_of(run, j).between;
-    if (esf_sort_order(keys, run->columns, order) != ESF_OK)
+    if (!keys || !order || !wanted || !chosen ||
+        esf_sort_order(keys, run->columns, order) != ESF_OK)
         return NULL;
     for (size_t place = 0; place < count; place++)
         wanted[order[place]] = true;
@@ -64,6 +59,15 @@ static const size_t *telling_columns(plot_report *report, const plot_run *run, s
         if (wanted[j])
             chosen[place++] = j;
     return chosen;
+}
+
+/* The `count` columns whose class means differ most, as the network saw them, in the file's order.
+ * NULL on failure. */
+static const size_t *telling_columns(plot_report *report, const plot_run *run, size_t count) {
+    float *keys = PLOT_NEW(report, float, run->columns, 1);
+    for (size_t j = 0; keys && j < run->columns; j++)
+        keys[j] = (float)-spread_of(run, j).between;
+    return plot_choose_columns(report, run, keys, count);
 }
 
 static const char *const *column_names(plot_report *report, const plot_run *run,
@@ -210,7 +214,7 @@ void plot_add_class_table(plot_report *report, const plot_run *run) {
     if (run->confusion)
         PLOT_CELLS(report, "Commonest label");
     plot_cells(report, names, count);
-    const double labelled = (double)esf_max(run->rows - run->unlabelled_rows, 1);
+    const double labelled = plot_labelled_rows(run);
     for (size_t c = 0; c < esf_min(run->classes, PLOT_MOST_CLASSES); c++) {
         PLOT_CELLS(report, run->class_names[c], plot_count(report, run->class_rows[c]),
                    plot_format(report, "%.1f%%", 100 * (double)run->class_rows[c] / labelled));

@@ -23,7 +23,7 @@ void plot_add_class_sizes(plot_report *report, const plot_run *run) {
                        : "Rows in each class, counted over the whole table."};
     plot_chart *chart = plot_add_chart(report, &spec);
     plot_texts(chart, "class_names", run->class_names, shown);
-    plot_number(chart, "rows", (double)esf_max(run->rows - run->unlabelled_rows, 1));
+    plot_number(chart, "rows", plot_labelled_rows(run));
     plot_data(chart, "sizes");
     for (size_t i = 0; i < shown; i++)
         PLOT_ROW(chart, (double)i, (double)run->class_rows[i]);

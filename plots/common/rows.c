@@ -83,8 +83,7 @@ static void place_prototype(const row_view *view, size_t unit, double place[2]) 
 }
 
 static void add_outline(plot_chart *chart, const row_view *view, size_t unit) {
-    const size_t corners =
-        esf_max(FEWEST_CORNERS, esf_min(MOST_CORNERS, ALL_CORNERS / view->prototypes));
+    const size_t corners = esf_clamp(ALL_CORNERS / view->prototypes, FEWEST_CORNERS, MOST_CORNERS);
     const double across = view->radius[unit] * view->plane.stretch[0];
     const double up =
         view->run->columns == 1 ? view->low[1] / 3 : view->radius[unit] * view->plane.stretch[1];

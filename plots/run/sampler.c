@@ -26,7 +26,7 @@ typedef struct plot_reserve {
 } plot_reserve;
 
 void plot_sampler_start(plot_sampler *sampler, esf_arena *arena, const plot_run *run) {
-    const size_t even = esf_max(FEWEST_ROWS, esf_min(MOST_ROWS, MOST_CELLS / run->columns));
+    const size_t even = esf_clamp(MOST_CELLS / run->columns, FEWEST_ROWS, MOST_ROWS);
     const size_t reserve =
         esf_min(ROWS_TO_SHOW_A_CLASS, esf_divide_up(even, esf_max(run->classes, 1)));
     const size_t slots = even + run->classes * reserve;

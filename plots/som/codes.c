@@ -1,6 +1,5 @@
 /* The code vectors: a small figure in each unit, and a heat map for each column. */
 #include "core/base/numbers.h"
-#include "core/base/sort.h"
 #include "plots/charts.h"
 #include "plots/som/canvas.h"
 
@@ -107,25 +106,13 @@ void plot_add_map_codes(const plot_map *map) {
 }
 
 /* The `count` columns that vary most over the map, in their own order. */
-static size_t *widest_columns(const plot_map *map, size_t count) {
+static const size_t *widest_columns(const plot_map *map, size_t count) {
     const size_t d = map->run->columns;
     const range *ranges = column_ranges(map);
     float *narrowness = PLOT_NEW(map->report, float, d, 1);
-    uint32_t *order = PLOT_NEW(map->report, uint32_t, d, 1);
-    bool *chosen = PLOT_NEW(map->report, bool, d, 1);
-    size_t *columns = PLOT_NEW(map->report, size_t, count, 1);
-    if (!ranges || !narrowness || !order || !chosen || !columns)
-        return NULL;
-    for (size_t j = 0; j < d; j++)
+    for (size_t j = 0; ranges && narrowness && j < d; j++)
         narrowness[j] = (float)(ranges[j].low - ranges[j].high);
-    if (esf_sort_order(narrowness, d, order) != ESF_OK)
-        return NULL;
-    for (size_t i = 0; i < count; i++)
-        chosen[order[i]] = true;
-    for (size_t j = 0, placed = 0; j < d; j++)
-        if (chosen[j])
-            columns[placed++] = j;
-    return columns;
+    return plot_choose_columns(map->report, map->run, narrowness, count);
 }
 
 static void add_page(const plot_map *map, const size_t *columns, size_t panels, size_t page,

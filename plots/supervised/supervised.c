@@ -17,8 +17,7 @@ static void add_key_figures(plot_report *report, const plot_run *run) {
     if (esf_model_outputs(run->model) & ESF_OUTPUT_RECOGNISED)
         plot_add_figure(
             report, "Share recognised",
-            plot_quantity(report, (double)run->recognised_rows /
-                                      (double)esf_max(run->rows - run->unlabelled_rows, 1)));
+            plot_quantity(report, (double)run->recognised_rows / plot_labelled_rows(run)));
 }
 
 esf_status plot_add_supervised_charts(plot_report *report, const plot_run *run) {
