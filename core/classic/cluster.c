@@ -271,6 +271,7 @@ static esf_status cluster(contest *job, const esf_dataset *dataset, const esf_co
 esf_status esf_cluster_classic(const esf_dataset *dataset, const esf_classic_options *options,
                                const esf_context *context, esf_model **model) {
     const esf_classic_options defaults = esf_classic_defaults();
+    *model = NULL;
     esf_call call;
     ESF_TRY(esf_call_begin(&call, context));
     contest job = {.options = options ? options : &defaults, .context = &call.context};

@@ -95,6 +95,7 @@ static esf_status train(esf_tally *tally, const esf_compete_options *options, es
 
 esf_status esf_compete(const esf_dataset *dataset, const esf_compete_options *options,
                        const esf_context *context, esf_model **model) {
+    *model = NULL;
     ESF_TRY(check_options(dataset, options));
     esf_call call;
     ESF_TRY(esf_call_begin(&call, context));

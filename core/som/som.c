@@ -138,6 +138,7 @@ static esf_status plan_and_train(const esf_dataset *dataset, const esf_som_optio
 
 esf_status esf_som(const esf_dataset *dataset, const esf_som_options *options,
                    const esf_context *context, esf_model **model) {
+    *model = NULL;
     esf_call call;
     ESF_TRY(esf_call_begin(&call, context));
     return esf_call_end(&call, plan_and_train(dataset, options, &call.context, model));

@@ -3,6 +3,7 @@
 #define ESF_TESTS_SUPERVISED_SUPPORT_H
 
 #include "tests/support/harness.h"
+#include "tests/support/models.h"
 
 #include <math.h>
 
@@ -13,10 +14,8 @@ typedef struct {
 } problem;
 
 static inline problem make_problem(const float *rows, size_t columns, esf_target target) {
-    problem made = {NULL, target, target.rows, columns};
-    REQUIRE_OK(
-        esf_dataset_from_floats(rows, target.rows, columns, ESF_SCALE_AUTO, NULL, &made.dataset));
-    return made;
+    return (problem){test_dataset(rows, target.rows, columns, ESF_SCALE_AUTO), target, target.rows,
+                     columns};
 }
 
 static inline problem blob_problem(uint64_t seed, size_t rows, size_t columns, size_t classes,
@@ -43,18 +42,6 @@ enum {
     GATE_XOR = 6,
     GATE_XNOR = 9
 };
-
-static inline double fact(const esf_model *model, const char *name) {
-    const esf_fact *found = esf_model_fact(model, name);
-    REQUIRE(found != NULL);
-    return found->number;
-}
-
-static inline const void *values(const esf_model *model, const char *name) {
-    const esf_tensor *found = esf_model_tensor(model, name);
-    REQUIRE(found != NULL);
-    return found->values;
-}
 
 static inline esf_labels predict_all(const esf_model *model, const problem *given) {
     const esf_labels labels = {.class_index = TEST_NEW(int32_t, given->rows),

@@ -2,7 +2,7 @@
 #include "core/compete/order.h"
 #include "core/compete/update.h"
 #include "tests/support/harness.h"
-#include "tests/support/maps.h"
+#include "tests/support/models.h"
 
 #include <math.h>
 #include <string.h>

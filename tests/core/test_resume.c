@@ -1,5 +1,5 @@
 #include "tests/support/harness.h"
-#include "tests/support/maps.h"
+#include "tests/support/models.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "core/base/random.h"
 #include "tests/support/harness.h"
-#include "tests/support/maps.h"
+#include "tests/support/models.h"
 
 #include <math.h>
 #include <string.h>
@@ -117,7 +117,7 @@ static void is_the_same_on_any_threads_and_kernels(void) {
         }
         options.seed++;
         esf_model *reseeded = som(dataset, &options, NULL);
-        CU_ASSERT(!test_same_models(reseeded, reference));
+        CU_ASSERT(!test_same_tensors(reseeded, reference));
         esf_model_free(reseeded);
         esf_model_free(reference);
         esf_dataset_free(dataset);

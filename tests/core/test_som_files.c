@@ -1,6 +1,6 @@
 #include "tests/support/files.h"
 #include "tests/support/harness.h"
-#include "tests/support/maps.h"
+#include "tests/support/models.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The grid, and the neighbourhoods and batch update against their plain definitions. */
 #include "core/som/batch.h"
 #include "tests/support/harness.h"
-#include "tests/support/maps.h"
+#include "tests/support/models.h"
 
 #include <math.h>
 #include <string.h>

@@ -22,11 +22,11 @@ static plain_network read_network(const esf_model *model) {
     for (size_t layer = 0; layer < LAYERS; layer++) {
         char name[WIDEST];
         snprintf(name, sizeof name, "layer%zu.weight", layer + 1);
-        const float *matrix = values(model, name);
+        const float *matrix = test_values(model, name);
         const size_t units = network.units[layer] = esf_model_tensor(model, name)->rows;
         const size_t inputs = network.inputs[layer] = esf_model_tensor(model, name)->columns;
         snprintf(name, sizeof name, "layer%zu.bias", layer + 1);
-        const float *biases = values(model, name);
+        const float *biases = test_values(model, name);
         network.weights[layer] = TEST_NEW(double, units *(inputs + 1));
         for (size_t i = 0; i < units * (inputs + 1); i++)
             network.weights[layer][i] = i < units * inputs ? matrix[i] : biases[i - units * inputs];
@@ -50,7 +50,7 @@ static void run_network(const plain_network *network, double signal[WIDEST]) {
 
 static double mean_loss(const plain_network *network, const esf_model *model,
                         const problem *given) {
-    const float *gain = values(model, "input.gain");
+    const float *gain = test_values(model, "input.gain");
     double total = 0;
     for (size_t row = 0; row < given->rows; row++) {
         float cells[WIDEST];
@@ -60,8 +60,8 @@ static double mean_loss(const plain_network *network, const esf_model *model,
             signal[j] = cells[j] * gain[j];
         run_network(network, signal);
         if (given->target.values) {
-            const double offset = *(const double *)values(model, "target.offset");
-            const double scale = *(const double *)values(model, "target.scale");
+            const double offset = *(const double *)test_values(model, "target.offset");
+            const double scale = *(const double *)test_values(model, "target.scale");
             total += pow(signal[0] - (given->target.values[row] - offset) / scale, 2) / 2;
             continue;
         }
@@ -140,7 +140,8 @@ static void adams_first_step_is_the_rate(void) {
     const problem given = blob_problem(3, 21, 4, 3, 1);
     esf_model *from = after_full_steps(&given, ESF_OPTIMISER_ADAM, 1, 1e-30);
     esf_model *to = after_full_steps(&given, ESF_OPTIMISER_ADAM, 1, 0.01);
-    const float *before = values(from, "layer3.weight"), *after = values(to, "layer3.weight");
+    const float *before = test_values(from, "layer3.weight"),
+                *after = test_values(to, "layer3.weight");
     for (size_t i = 0; i < (size_t)3 * 6; i++)
         CU_ASSERT_DOUBLE_EQUAL(fabsf(after[i] - before[i]), 0.01, 1e-4);
     esf_model_free(from);
@@ -190,7 +191,7 @@ static void adaline_is_stable_at_the_highest_rate(void) {
         .training = {.epochs = 50, .trials = 1, .rate = 1, .constant_rate = true}};
     esf_model *model;
     REQUIRE_OK(esf_adaline(given.dataset, &given.target, &options, NULL, &model));
-    CU_ASSERT(fact(model, "training_accuracy") > 0.95);
+    CU_ASSERT(test_figure(model, "training_accuracy") > 0.95);
     esf_model_free(model);
     esf_dataset_free(given.dataset);
 }
@@ -207,7 +208,7 @@ static void perceptron_converges_on_separable_classes(void) {
             .training = {.seed = seed, .trials = 1, .constant_rate = seed % 2}};
         esf_model *model;
         REQUIRE_OK(esf_perceptron(given.dataset, &given.target, &options, NULL, &model));
-        CU_ASSERT(fact(model, "converged") == 1 && fact(model, "epochs_run") < 100);
+        CU_ASSERT(test_figure(model, "converged") == 1 && test_figure(model, "epochs_run") < 100);
         expect_right_answers(model, &given);
         const bool *recognised = predict_all(model, &given).recognised;
         CU_ASSERT(!memchr(recognised, false, given.rows));
@@ -230,7 +231,8 @@ static void perceptron_learns_row_by_row(void) {
         order[row] = row;
     esf_random random = esf_random_stream(0, "supervised", 0);
     esf_random_shuffle(&random, order, rows);
-    const float *gain = values(model, "input.gain"), *found = values(model, "layer1.weight");
+    const float *gain = test_values(model, "input.gain"),
+                *found = test_values(model, "layer1.weight");
     for (size_t unit = 0; unit < units; unit++) {
         double weights[WIDEST] = {0}, bias = 0;
         for (const size_t *row = order; row < order + rows; row++) {
@@ -264,12 +266,12 @@ static void only_the_mlp_and_counterprop_learn_every_gate(void) {
         REQUIRE_OK(esf_mlp(given.dataset, &given.target, &options, NULL, &models[2]));
         options.batch = 1;
         REQUIRE_OK(esf_mlp(given.dataset, &given.target, &options, NULL, &models[3]));
-        CU_ASSERT(fact(models[0], "converged") == separable);
-        CU_ASSERT((fact(models[0], "training_accuracy") == 1) == separable);
+        CU_ASSERT(test_figure(models[0], "converged") == separable);
+        CU_ASSERT((test_figure(models[0], "training_accuracy") == 1) == separable);
         for (size_t i = 0; i < 4; i++) {
             if (i > 0 || separable)
                 expect_right_answers(models[i], &given);
-            CU_ASSERT(fact(models[i], "training_rows") == 4);
+            CU_ASSERT(test_figure(models[i], "training_rows") == 4);
             esf_model_free(models[i]);
         }
         esf_dataset_free(given.dataset);
@@ -282,7 +284,8 @@ static void binary_inputs_are_bipolar_and_a_threshold_can_be_fixed(void) {
     esf_linear_options options = esf_linear_defaults();
     esf_model *model;
     REQUIRE_OK(esf_adaline(given.dataset, &given.target, &options, NULL, &model));
-    const float *weights = values(model, "layer1.weight"), *biases = values(model, "layer1.bias");
+    const float *weights = test_values(model, "layer1.weight"),
+                *biases = test_values(model, "layer1.bias");
     CU_ASSERT_DOUBLE_EQUAL(weights[2], 0.5, 0.01);
     CU_ASSERT_DOUBLE_EQUAL(weights[3], 0.5, 0.01);
     CU_ASSERT_DOUBLE_EQUAL(biases[1], -0.5, 0.01);
@@ -291,8 +294,8 @@ static void binary_inputs_are_bipolar_and_a_threshold_can_be_fixed(void) {
     options.fixed_threshold = true;
     options.threshold = 0.25;
     REQUIRE_OK(esf_perceptron(given.dataset, &given.target, &options, NULL, &model));
-    biases = values(model, "layer1.bias");
-    CU_ASSERT(biases[0] == 0.25F && biases[1] == -0.25F && fact(model, "converged") == 1);
+    biases = test_values(model, "layer1.bias");
+    CU_ASSERT(biases[0] == 0.25F && biases[1] == -0.25F && test_figure(model, "converged") == 1);
     esf_model_free(model);
     esf_dataset_free(given.dataset);
 }
@@ -312,7 +315,7 @@ static void mlp_fits_a_curve_but_not_noise(void) {
     for (size_t i = 0; i < 2; i++) {
         esf_model *model;
         REQUIRE_OK(esf_mlp(problems[i].dataset, &problems[i].target, NULL, NULL, &model));
-        CU_ASSERT(fact(model, "held_out_r2") > least_r2[i]);
+        CU_ASSERT(test_figure(model, "held_out_r2") > least_r2[i]);
         esf_model_free(model);
         esf_dataset_free(problems[i].dataset);
     }

@@ -40,9 +40,7 @@ static bool same_tensor(const esf_model *a, const esf_model *b, const char *name
 
 /* Frees the second. */
 static void expect_same_model(const esf_model *a, esf_model *b) {
-    const esf_tensor *tensors;
-    for (size_t i = esf_model_tensors(a, &tensors); i-- > 0;)
-        CU_ASSERT(same_tensor(a, b, tensors[i].name));
+    CU_ASSERT(test_same_models(a, b));
     esf_model_free(b);
 }
 
@@ -90,7 +88,7 @@ static void held_out_rows_are_scored_and_never_taught(void) {
         double right = 0;
         for (size_t row = 0; row < given.rows; row++)
             right += uses[row] == ESF_ROW_HELD_OUT && found[row] == given.target.class_of_row[row];
-        CU_ASSERT_DOUBLE_EQUAL(fact(model, "held_out_accuracy"), right / 80, 1e-12);
+        CU_ASSERT_DOUBLE_EQUAL(test_figure(model, "held_out_accuracy"), right / 80, 1e-12);
         esf_model_free(model);
         if (network == PERCEPTRON)
             continue;
@@ -100,7 +98,8 @@ static void held_out_rows_are_scored_and_never_taught(void) {
         REQUIRE_OK(train(network, &spoilt, briefly(), NULL, &other));
         CU_ASSERT(
             same_tensor(model, other, network == COUNTERPROP ? "unit.value" : "layer1.weight"));
-        CU_ASSERT(fact(model, "held_out_rmse") < 1 && fact(other, "held_out_rmse") > 49);
+        CU_ASSERT(test_figure(model, "held_out_rmse") < 1 &&
+                  test_figure(other, "held_out_rmse") > 49);
         esf_model_free(model);
         esf_model_free(other);
     }
@@ -114,9 +113,9 @@ static void the_best_trial_is_kept_on_any_threads(void) {
     for (int network = 0; network < NETWORKS; network++) {
         esf_model *model, *other;
         REQUIRE_OK(train(network, &given, training, &(esf_context){.threads = 1}, &model));
-        const double *scores = values(model, "trial.score");
-        const double kept = fact(model, "held_out_accuracy");
-        CU_ASSERT(scores[(size_t)fact(model, "best_trial") - 1] == kept);
+        const double *scores = test_values(model, "trial.score");
+        const double kept = test_figure(model, "held_out_accuracy");
+        CU_ASSERT(scores[(size_t)test_figure(model, "best_trial") - 1] == kept);
         for (size_t trial = 0; trial < training.trials; trial++)
             CU_ASSERT(scores[trial] <= kept);
         REQUIRE_OK(train(network, &given, training, &(esf_context){.threads = 3}, &other));
@@ -153,16 +152,17 @@ static void early_stopping_returns_to_the_best_epoch(void) {
     training.constant_rate = true;
     esf_model *stopped, *short_run;
     REQUIRE_OK(train(MLP, &given, training, NULL, &stopped));
-    const size_t best = (size_t)fact(stopped, "best_epoch");
-    REQUIRE(fact(stopped, "epochs_run") == (double)(best + training.patience));
-    const double *curve = values(stopped, "curve.held_out");
+    const size_t best = (size_t)test_figure(stopped, "best_epoch");
+    REQUIRE(test_figure(stopped, "epochs_run") == (double)(best + training.patience));
+    const double *curve = test_values(stopped, "curve.held_out");
     for (size_t epoch = 0; epoch < best + training.patience; epoch++)
         CU_ASSERT(curve[2 * epoch] >= curve[2 * (best - 1)]);
     training.epochs = best;
     training.patience = 0;
     REQUIRE_OK(train(MLP, &given, training, NULL, &short_run));
     CU_ASSERT(same_tensor(stopped, short_run, "layer1.weight"));
-    CU_ASSERT(fact(stopped, "held_out_accuracy") == fact(short_run, "held_out_accuracy"));
+    CU_ASSERT(test_figure(stopped, "held_out_accuracy") ==
+              test_figure(short_run, "held_out_accuracy"));
     esf_model_free(stopped);
     esf_model_free(short_run);
     esf_dataset_free(given.dataset);
@@ -201,8 +201,9 @@ static void gaps_are_left_out_or_bridged(void) {
     for (int network = 0; network < NETWORKS; network++) {
         esf_model *model;
         REQUIRE_OK(train(network, &given, esf_mlp_defaults().training, NULL, &model));
-        CU_ASSERT(fact(model, "training_rows") + fact(model, "held_out_rows") == (double)count - 2);
-        CU_ASSERT(fact(model, "held_out_accuracy") > 0.9);
+        CU_ASSERT(test_figure(model, "training_rows") + test_figure(model, "held_out_rows") ==
+                  (double)count - 2);
+        CU_ASSERT(test_figure(model, "held_out_accuracy") > 0.9);
         const int32_t *found = predict_all(model, &given).class_index;
         CU_ASSERT(found[0] == ESF_NO_CLASS && found[1] == 1);
         esf_model_free(model);
@@ -225,15 +226,15 @@ static void empty_units_are_counted_and_still_answer(void) {
     const esf_counterprop_options options = {.training = {.trials = 1}, .units = 30};
     esf_model *model;
     REQUIRE_OK(esf_counterprop(given.dataset, &given.target, &options, NULL, &model));
-    CU_ASSERT(fact(model, "empty_units") == (double)(options.units - places));
+    CU_ASSERT(test_figure(model, "empty_units") == (double)(options.units - places));
     esf_dataset_free(given.dataset);
     REQUIRE_OK(esf_dataset_from_floats_scaled(blobs + 2 * count, count, esf_model_scaling(model),
                                               NULL, &given.dataset));
     CU_ASSERT(memcmp(predict_all(model, &given).class_index, classes, count * sizeof *classes) ==
               0);
 
-    const float *codes = values(model, "codes");
-    const int32_t *unit_class = values(model, "unit.class");
+    const float *codes = test_values(model, "codes");
+    const int32_t *unit_class = test_values(model, "unit.class");
     uint32_t twin[30];
     REQUIRE_OK(esf_nearest(codes, options.units, codes, options.units, 2, twin, NULL));
     for (size_t unit = 0; unit < options.units; unit++)

@@ -3,7 +3,7 @@
 #include "core/data/dataset.h"
 #include "core/search/scan.h"
 #include "tests/support/harness.h"
-#include "tests/support/maps.h"
+#include "tests/support/models.h"
 
 #include <math.h>
 #include <pthread.h>

@@ -1,4 +1,4 @@
-#include "tests/support/maps.h"
+#include "tests/support/models.h"
 
 #include "core/model/model.h"
 #include "tests/support/harness.h"
@@ -34,19 +34,29 @@ uint32_t *test_units(const esf_model *model, const esf_dataset *dataset) {
     return units;
 }
 
+const void *test_values(const esf_model *model, const char *name) {
+    const void *values = esf_model_values(model, name);
+    REQUIRE(values != NULL);
+    return values;
+}
+
+bool test_same_tensors(const esf_model *model, const esf_model *other) {
+    const esf_tensor *own, *others;
+    const size_t count = esf_model_tensors(model, &own);
+    bool same = esf_model_tensors(other, &others) == count;
+    for (size_t i = 0; same && i < count; i++)
+        same = esf_model_require(other, own[i].name, own[i].dtype, own[i].rows, own[i].columns) ==
+                   ESF_OK &&
+               memcmp(own[i].values, others[i].values, esf_tensor_bytes(&own[i])) == 0;
+    return same;
+}
+
 bool test_same_models(const esf_model *model, const esf_model *other) {
-    const esf_tensor *tensors;
-    const size_t tensor_count = esf_model_tensors(model, &tensors);
-    for (const esf_tensor *own = tensors; own < tensors + tensor_count; own++) {
-        REQUIRE_OK(esf_model_require(other, own->name, own->dtype, own->rows, own->columns));
-        if (memcmp(own->values, esf_model_values(other, own->name),
-                   own->rows * own->columns * esf_dtype_bytes(own->dtype)) != 0)
-            return false;
-    }
-    const esf_fact *facts;
-    const size_t fact_count = esf_model_facts(model, &facts);
-    for (const esf_fact *own = facts; own < facts + fact_count; own++)
-        if (!own->text && own->number != test_figure(other, own->name))
-            return false;
-    return true;
+    const esf_fact *own, *others;
+    const size_t count = esf_model_facts(model, &own);
+    bool same = esf_model_facts(other, &others) == count && test_same_tensors(model, other);
+    for (size_t i = 0; same && i < count; i++)
+        same = own[i].text ? esf_model_fact_is(other, own[i].name, own[i].text)
+                           : own[i].number == test_figure(other, own[i].name);
+    return same;
 }
