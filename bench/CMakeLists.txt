@@ -30,3 +30,6 @@ target_link_libraries(esfera-bench PRIVATE esfera_bench_support benchmark::bench
 
 add_executable(esfera-guard programs/guard.c)
 target_link_libraries(esfera-guard PRIVATE esfera_bench_support)
+
+add_executable(esfera-sweep programs/sweep.c)
+target_link_libraries(esfera-sweep PRIVATE esfera_bench_support)

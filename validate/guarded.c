@@ -36,7 +36,7 @@ void *esf_guarded_place(esf_guarded *guarded, size_t bytes, size_t alignment, ui
     const size_t needed = bytes + 2 * MARGIN_BYTES;
     if (bytes > PTRDIFF_MAX || (needed > guarded->page_bytes && !map_pages(guarded, needed))) {
         esf_guarded_free(guarded);
-        esf_set_error("out of memory: %.1f MB more are needed", (double)bytes / 1e6);
+        esf_set_memory_error((double)bytes);
         return NULL;
     }
     const size_t starts[] = {0, guarded->page_bytes - bytes, guarded->page_bytes - bytes,

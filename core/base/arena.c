@@ -22,8 +22,7 @@ void *esf_arena_allocate(esf_arena *arena, size_t rows, size_t columns, size_t i
         allocation = calloc(1, bytes + ESF_CACHE_LINE);
     if (!allocation) {
         arena->failed = true;
-        esf_set_error("out of memory: %.1f MB more are needed",
-                      (double)rows * (double)columns * (double)item_bytes / 1e6);
+        esf_set_memory_error((double)rows * (double)columns * (double)item_bytes);
         return NULL;
     }
     allocation->older = arena->newest;

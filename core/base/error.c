@@ -1,5 +1,6 @@
 #include "core/base/error.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -17,4 +18,8 @@ void esf_set_error(const char *format, ...) {
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     memcpy(last_error, message, strlen(message) + 1);
+}
+
+void esf_set_memory_error(double bytes) {
+    esf_set_error("out of memory: another %.0f MB are needed", ceil(bytes / 1e6));
 }

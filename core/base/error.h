@@ -11,6 +11,9 @@ enum {
 /* Sets this thread's esf_last_error(), which may itself be among the arguments. */
 void esf_set_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* Sets the message for an allocation of so many bytes that failed. */
+void esf_set_memory_error(double bytes);
+
 /* A macro, so that compilers and analysers see which status comes back. */
 #define ESF_FAIL(status, ...) (esf_set_error(__VA_ARGS__), (status))
 

@@ -156,9 +156,10 @@ esf_status esf_codebook_rank(const esf_codebook *book, const float *rows, size_t
     const size_t bytes = n == 1 ? book->one_row_bytes : esf_codebook_workspace_bytes(book, n);
     void *memory =
         bytes <= sizeof on_stack ? on_stack : aligned_alloc(ESF_WORKSPACE_ALIGNMENT, bytes);
-    if (!memory)
-        return ESF_FAIL(ESF_ERROR_MEMORY, "out of memory: %.1f MB more are needed",
-                        (double)bytes / 1e6);
+    if (!memory) {
+        esf_set_memory_error((double)bytes);
+        return ESF_ERROR_MEMORY;
+    }
     float costs[ESF_STRATEGIES];
     for (size_t s = 0; s < ESF_STRATEGIES; s++)
         costs[s] = atomic_load_explicit(&book->recent_cost[s], memory_order_relaxed);
