@@ -1,5 +1,6 @@
 /* The public search calls: prepare a codebook, then share the rows among threads. */
 #include "core/base/call.h"
+#include "core/base/isa.h"
 #include "core/base/numbers.h"
 #include "core/base/parallel.h"
 #include "core/search/arguments.h"
@@ -8,7 +9,8 @@
 enum {
     TASK_ROW_STEP = 96, /* whole batches and tiles for every strategy */
     MOST_TASK_ROWS = 32 * TASK_ROW_STEP,
-    TASKS_PER_THREAD = 16
+    TASKS_PER_THREAD = 16,
+    UNPLANNED_TERMS = 1 << 13 /* a search this short would notice even the time to decline a plan */
 };
 
 static const float VERY_MANY_ROWS = 1e7F;
@@ -25,17 +27,25 @@ static bool wants_runner_up(const esf_matches *matches) {
 }
 
 /* The kernels write every array of a ranking, so those that the caller left out get stand-ins. */
-static esf_status search_rows(const search_job *job, size_t first, size_t count) {
-    const esf_matches *out = job->matches;
-    float spare_scores[2][MOST_TASK_ROWS];
-    uint32_t spare_codes[MOST_TASK_ROWS];
-    esf_ranking ranking = {out->winner + first, out->score ? out->score + first : spare_scores[0],
+typedef struct {
+    float scores[2][MOST_TASK_ROWS];
+    uint32_t codes[MOST_TASK_ROWS];
+} stand_ins;
+
+static esf_ranking ranking_for(const esf_matches *out, size_t first, stand_ins *spare) {
+    esf_ranking ranking = {out->winner + first, out->score ? out->score + first : spare->scores[0],
                            NULL, NULL};
     if (wants_runner_up(out)) {
-        ranking.runner_up = out->runner_up ? out->runner_up + first : spare_codes;
+        ranking.runner_up = out->runner_up ? out->runner_up + first : spare->codes;
         ranking.runner_up_score =
-            out->runner_up_score ? out->runner_up_score + first : spare_scores[1];
+            out->runner_up_score ? out->runner_up_score + first : spare->scores[1];
     }
+    return ranking;
+}
+
+static esf_status search_rows(const search_job *job, size_t first, size_t count) {
+    stand_ins spare;
+    const esf_ranking ranking = ranking_for(job->matches, first, &spare);
     return esf_codebook_rank(job->book, job->rows + first * job->book->codes.d, count, &ranking);
 }
 
@@ -110,19 +120,31 @@ void esf_codebook_free(esf_codebook *codebook) {
         esf_arena_free(&codebook->arena);
 }
 
+static esf_status plan_and_search(const esf_pairing *all, const esf_context *context,
+                                  const esf_matches *matches) {
+    if (all->n <= MOST_TASK_ROWS && all->k * all->d <= UNPLANNED_TERMS &&
+        all->n * all->k * all->d <= UNPLANNED_TERMS) {
+        stand_ins spare;
+        const esf_ranking ranking = ranking_for(matches, 0, &spare);
+        ESF_KERNELS(esf_exact_kernels, context->isa)->rank(all, &ranking);
+        return ESF_OK;
+    }
+    esf_codebook book = {.codes = *all};
+    esf_status status = esf_codebook_plan(&book, (float)all->n, wants_runner_up(matches), context);
+    if (status == ESF_OK)
+        status = search(&book, all->rows, all->n, context, matches);
+    esf_arena_free(&book.arena);
+    return status;
+}
+
 esf_status esf_search(const float *rows, size_t n, const float *codes, size_t k, size_t d,
                       esf_metric metric, const esf_context *context, const esf_matches *matches) {
     ESF_TRY(esf_check_codes(codes, k, d, metric));
     ESF_TRY(esf_check_rows(rows, n, d, matches ? matches->winner : NULL));
+    const esf_pairing all = {rows, codes, n, k, d, metric == ESF_METRIC_DOT};
     esf_call call;
     ESF_TRY(esf_call_begin(&call, context));
-    esf_codebook book = {.codes = {NULL, codes, 0, k, d, metric == ESF_METRIC_DOT}};
-    esf_status status =
-        esf_codebook_plan(&book, (float)n, n > 0 && wants_runner_up(matches), &call.context);
-    if (status == ESF_OK)
-        status = search(&book, rows, n, &call.context, matches);
-    esf_arena_free(&book.arena);
-    return esf_call_end(&call, status);
+    return esf_call_end(&call, n > 0 ? plan_and_search(&all, &call.context, matches) : ESF_OK);
 }
 
 esf_status esf_nearest(const float *rows, size_t n, const float *codes, size_t k, size_t d,
