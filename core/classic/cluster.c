@@ -7,6 +7,7 @@
 #include "core/classic/trial.h"
 #include "core/esfera/sphere.h"
 #include "core/search/scan.h"
+#include "core/sphere/agreement.h"
 #include "core/sphere/model.h"
 
 enum {

@@ -3,6 +3,7 @@
 #include "core/compete/ward.h"
 
 #include "core/base/call.h"
+#include "core/base/forest.h"
 #include "core/base/isa.h"
 #include "core/base/numbers.h"
 #include "core/base/sort.h"
@@ -98,25 +99,17 @@ static esf_status find_joins(tree *t) {
     return ESF_OK;
 }
 
-static uint32_t root_of(uint32_t *parent, uint32_t leaf) {
-    while (parent[leaf] != leaf) {
-        parent[leaf] = parent[parent[leaf]];
-        leaf = parent[leaf];
-    }
-    return leaf;
-}
-
 /* Makes the cheapest joins, and numbers the roots by falling size. */
 static esf_status cut(tree *t, size_t groups) {
     ESF_TRY(esf_sort_order(t->join_costs, t->leaves - 1, t->order));
     for (size_t i = 0; i + groups < t->leaves; i++) {
         const uint32_t *pair = t->joined[t->order[i]];
-        const uint32_t root = root_of(t->parent, pair[0]);
-        t->parent[root_of(t->parent, pair[1])] = root;
+        const uint32_t root = esf_forest_root(t->parent, pair[0]);
+        t->parent[esf_forest_root(t->parent, pair[1])] = root;
     }
     float *minus_size = memset(t->costs, 0, t->leaves * sizeof *t->costs);
     for (uint32_t leaf = 0; leaf < t->leaves; leaf++)
-        minus_size[root_of(t->parent, leaf)] -=
+        minus_size[esf_forest_root(t->parent, leaf)] -=
             (float)esf_tally_unit_rows(t->tally, t->units[leaf]);
     ESF_TRY(esf_sort_order(minus_size, t->leaves, t->order));
     for (size_t rank = 0; rank < groups; rank++)
@@ -132,7 +125,7 @@ static void plant_leaves(tree *t, const float *codes) {
             continue;
         const size_t leaf = t->leaves++;
         t->units[leaf] = unit;
-        t->member[leaf] = t->parent[leaf] = (uint32_t)leaf;
+        t->member[leaf] = (uint32_t)leaf;
         t->weights[leaf] = (float)rows;
         memcpy(t->leaf_codes + leaf * d, codes + unit * d, d * sizeof *codes);
     }
@@ -156,7 +149,7 @@ static esf_status group(tree *t, const float *codes, size_t wanted, int32_t *gro
     for (uint32_t leaf = 0; leaf < t->leaves; leaf++)
         t->nearest_leaf[t->units[leaf]] = leaf;
     for (size_t unit = 0; unit < tally->units; unit++)
-        group_of_unit[unit] = t->number[root_of(t->parent, t->nearest_leaf[unit])];
+        group_of_unit[unit] = t->number[esf_forest_root(t->parent, t->nearest_leaf[unit])];
     return ESF_OK;
 }
 
@@ -174,7 +167,7 @@ esf_status esf_group_units(const esf_tally *tally, const float *codes, size_t wa
     t.joined = esf_arena_allocate(&arena, units, 1, sizeof *t.joined);
     t.join_costs = ESF_NEW(&arena, float, units, 1);
     t.order = ESF_NEW(&arena, uint32_t, units, 1);
-    t.parent = ESF_NEW(&arena, uint32_t, units, 1);
+    t.parent = esf_forest_create(units, &arena);
     t.nearest_leaf = ESF_NEW(&arena, uint32_t, units, 1);
     t.number = ESF_NEW(&arena, int32_t, units, 1);
     const esf_status status =

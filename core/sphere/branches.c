@@ -1,7 +1,9 @@
 #include "core/sphere/branches.h"
 
 #include "core/base/error.h"
+#include "core/base/forest.h"
 #include "core/esfera/metrics.h"
+#include "core/sphere/buckets.h"
 
 enum {
     FEWEST_CLASSES = 4 /* fewer that touch are often real, though some trials miss a dip */

@@ -4,6 +4,7 @@
 #include "core/base/parallel.h"
 #include "core/base/team.h"
 #include "core/esfera/sphere.h"
+#include "core/sphere/agreement.h"
 #include "core/sphere/branches.h"
 #include "core/sphere/islands.h"
 #include "core/sphere/pieces.h"

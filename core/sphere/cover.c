@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/numbers.h"
 #include "core/esfera/search.h"
+#include "core/sphere/buckets.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,8 +2,9 @@
 #ifndef ESF_SPHERE_COVER_H
 #define ESF_SPHERE_COVER_H
 
+#include "core/base/arena.h"
 #include "core/base/random.h"
-#include "core/sphere/rows.h"
+#include "core/sphere/points.h"
 
 typedef struct esf_cover {
     size_t count; /* every sphere wins a row */

@@ -1,6 +1,7 @@
 #include "core/sphere/dips.h"
 
 #include "core/base/error.h"
+#include "core/base/forest.h"
 #include "core/base/numbers.h"
 #include "core/base/sort.h"
 #include "core/sphere/contact.h"

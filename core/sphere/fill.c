@@ -4,10 +4,10 @@
 #include "core/base/numbers.h"
 #include "core/base/sort.h"
 #include "core/esfera/search.h"
+#include "core/sphere/buckets.h"
 #include "core/sphere/cover.h"
 
 #include <math.h>
-#include <string.h>
 
 enum {
     ROUNDS = 3,
@@ -78,8 +78,7 @@ static esf_status fill(const filling *f, esf_random *random, const esf_context *
     ESF_TRY(esf_arena_status(arena));
     const size_t most = esf_min(f->n / ROWS_A_SPHERE, MOST_SPHERES);
     for (size_t round = 1; round <= ROUNDS; round++) {
-        for (size_t i = 0; i < count; i++)
-            memcpy(fullest + i * f->d, f->filled + order[i] * f->d, f->d * sizeof *fullest);
+        esf_gather_points(&(esf_points){f->filled, f->n, f->d}, order, count, fullest);
         esf_cover cover;
         ESF_TRY(esf_cover_grow(&(esf_points){fullest, count, f->d}, most >> (ROUNDS - round),
                                random, context, arena, &cover));

@@ -2,6 +2,7 @@
 #ifndef ESF_SPHERE_GRAPH_H
 #define ESF_SPHERE_GRAPH_H
 
+#include "core/sphere/buckets.h"
 #include "core/sphere/cover.h"
 
 enum {

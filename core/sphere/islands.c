@@ -1,12 +1,13 @@
 #include "core/sphere/islands.h"
 
 #include "core/base/error.h"
+#include "core/base/forest.h"
 #include "core/base/numbers.h"
 #include "core/base/sort.h"
 #include "core/esfera/search.h"
+#include "core/sphere/buckets.h"
 
 #include <math.h>
-#include <string.h>
 
 enum {
     MOST_ROWS = 2000,
@@ -115,8 +116,7 @@ static esf_status part_class(const esf_points *points, const uint32_t *members, 
     const spanning_tree tree = {count, ESF_NEW(arena, uint32_t, count, 1),
                                 ESF_NEW(arena, float, count, 1)};
     ESF_TRY(esf_arena_status(arena));
-    for (size_t i = 0; i < count; i++)
-        memcpy(rows + i * d, esf_point(points, members[i]), d * sizeof *rows);
+    esf_gather_points(points, members, count, rows);
     ESF_TRY(esf_scores(rows, count, rows, count, d, ESF_METRIC_EUCLIDEAN, context, squares));
     span(squares, waiting, &tree);
     ESF_TRY(join_rows(&tree, points, arena, label));

@@ -20,9 +20,4 @@ typedef struct esf_spheres {
 esf_status esf_sphere_model_create(const esf_scaling *scaling, const esf_spheres *spheres,
                                    const esf_context *context, esf_model **model);
 
-/* The adjusted Rand index between each two of `trials` labellings of n rows, trials by trials. The
- * context must be resolved. */
-esf_status esf_trial_agreement(const int32_t *labels, size_t trials, size_t n,
-                               const esf_context *context, float *agreement);
-
 #endif

@@ -2,9 +2,10 @@
 #ifndef ESF_SPHERE_PIECES_H
 #define ESF_SPHERE_PIECES_H
 
+#include "core/base/arena.h"
 #include "core/base/random.h"
+#include "core/sphere/points.h"
 #include "core/sphere/profile.h"
-#include "core/sphere/rows.h"
 
 enum {
     ESF_MOST_AXES = 32 /* the columns that pieces may have */

@@ -1,7 +1,7 @@
 #include "core/sphere/profile.h"
 
 #include "core/base/numbers.h"
-#include "core/sphere/rows.h"
+#include "core/sphere/sparseness.h"
 
 #include <math.h>
 

@@ -2,8 +2,9 @@
 #ifndef ESF_SPHERE_SAMPLE_H
 #define ESF_SPHERE_SAMPLE_H
 
+#include "core/base/arena.h"
 #include "core/esfera/dataset.h"
-#include "core/sphere/rows.h"
+#include "core/sphere/points.h"
 
 typedef struct esf_sphere_sample {
     esf_points rows;   /* as the dataset has them, with missing cells filled in */

@@ -1,7 +1,9 @@
 #include "core/sphere/split.h"
 
 #include "core/base/error.h"
+#include "core/base/forest.h"
 #include "core/base/numbers.h"
+#include "core/sphere/buckets.h"
 #include "core/sphere/pieces.h"
 
 #include <math.h>

@@ -3,8 +3,9 @@
 #ifndef ESF_SPHERE_TIES_H
 #define ESF_SPHERE_TIES_H
 
+#include "core/base/arena.h"
 #include "core/base/random.h"
-#include "core/sphere/rows.h"
+#include "core/sphere/points.h"
 
 /* Where a column is continuous, equal rows are copies and not new evidence. Keeps one of each, but
  * more of a row that is far commoner than the others. Cells may be missing. */

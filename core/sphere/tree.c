@@ -1,9 +1,11 @@
 #include "core/sphere/tree.h"
 
 #include "core/base/error.h"
+#include "core/base/forest.h"
 #include "core/base/numbers.h"
 #include "core/esfera/search.h"
-#include "core/sphere/rows.h"
+#include "core/sphere/buckets.h"
+#include "core/sphere/points.h"
 
 #include <math.h>
 

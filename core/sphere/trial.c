@@ -1,6 +1,7 @@
 #include "core/sphere/trial.h"
 
 #include "core/base/error.h"
+#include "core/sphere/buckets.h"
 #include "core/sphere/dips.h"
 #include "core/sphere/valleys.h"
 

@@ -2,7 +2,7 @@
 #ifndef ESF_SPHERE_TRIAL_H
 #define ESF_SPHERE_TRIAL_H
 
-#include "core/sphere/rows.h"
+#include "core/sphere/points.h"
 
 /* How many spheres cover n rows, at a fineness from 0 to 1. */
 size_t esf_cover_size(size_t n, double fineness);

@@ -4,6 +4,7 @@
 #include "core/base/numbers.h"
 #include "core/base/sort.h"
 #include "core/esfera/search.h"
+#include "core/sphere/buckets.h"
 
 #include <math.h>
 #include <string.h>

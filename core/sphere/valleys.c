@@ -1,8 +1,11 @@
 #include "core/sphere/valleys.h"
 
 #include "core/base/error.h"
+#include "core/base/forest.h"
 #include "core/base/numbers.h"
 #include "core/base/sort.h"
+#include "core/sphere/buckets.h"
+#include "core/sphere/sparseness.h"
 
 #include <math.h>
 

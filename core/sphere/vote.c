@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/sort.h"
+#include "core/sphere/buckets.h"
 
 #include <math.h>
 #include <string.h>

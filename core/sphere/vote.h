@@ -2,7 +2,8 @@
 #ifndef ESF_SPHERE_VOTE_H
 #define ESF_SPHERE_VOTE_H
 
-#include "core/sphere/rows.h"
+#include "core/base/arena.h"
+#include "core/sphere/points.h"
 
 /* With more of the rows than this, a class or a branch is the whole table but for specks. */
 #define ESF_BULK_SHARE 0.9

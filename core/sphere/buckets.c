@@ -1,4 +1,4 @@
-#include "core/sphere/rows.h"
+#include "core/sphere/buckets.h"
 
 esf_status esf_bucket_rows(const uint32_t *labels, size_t n, size_t label_bound, esf_arena *arena,
                            esf_buckets *buckets) {
@@ -54,11 +54,4 @@ esf_status esf_refine_labels(uint32_t *labels, size_t *count, const uint32_t *ot
     *count = used;
     esf_arena_free(&arena);
     return status;
-}
-
-uint32_t *esf_forest_create(size_t count, esf_arena *arena) {
-    uint32_t *parent = ESF_NEW(arena, uint32_t, count, 1);
-    for (size_t item = 0; parent && item < count; item++)
-        parent[item] = (uint32_t)item;
-    return parent;
 }
