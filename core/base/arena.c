@@ -45,7 +45,7 @@ char *esf_arena_vformat(esf_arena *arena, const char *format, va_list arguments)
     va_list again;
     va_copy(again, arguments);
     const size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
-    char *text = ESF_NEW(arena, char, esf_max(size, 1), 1);
+    char *text = ESF_NEW(arena, char, esf_max(size, 1), 1); /* an error leaves the size 0 */
     if (text)
         vsnprintf(text, size, format, again);
     va_end(again);

@@ -100,8 +100,8 @@ static esf_status meet_class_count(clustering *c, const esf_ballots *ballots) {
     if (wanted == 0 || wanted == c->classes.count)
         return ESF_OK;
     if (wanted > c->classes.count)
-        return esf_split_classes(c->sample.rows.d > ESF_MOST_AXES ? &c->sample.points
-                                                                  : &c->sample.rows,
+        return esf_split_classes(c->sample.rows.d > ESF_PIECE_COLUMNS ? &c->sample.points
+                                                                      : &c->sample.rows,
                                  wanted, c->options.seed, &c->arena, &c->classes);
     esf_class_tree tree;
     ESF_TRY(build_tree(c, SPECK_SHARE * (double)c->sample.rows.n / (double)wanted, &tree));

@@ -29,7 +29,7 @@ typedef struct {
 } slice;
 
 static void take_slice(slice *s, double place, double half_width) {
-    const esf_pair *pair = &s->pieces->pair;
+    const esf_piece_pair *pair = &s->pieces->pair;
     size_t count = 0;
     for (size_t i = 0; i < pair->count; i++) {
         s->rows[count] = pair->rows[i];
@@ -79,11 +79,11 @@ static double thinness(double rows, double expected) {
 esf_status esf_contact_examine(const esf_pieces *pieces, const esf_cut *cut, float *places,
                                size_t place_count, uint32_t *scratch, esf_contact *contact) {
     const size_t d = pieces->points.d;
-    const esf_pair *pair = &pieces->pair;
+    const esf_piece_pair *pair = &pieces->pair;
     const float *means[2] = {pieces->piece[pair->piece[0]].mean,
                              pieces->piece[pair->piece[1]].mean};
-    const float origin[ESF_MOST_AXES] = {0};
-    const float axis_length = esf_squared_gap(pair->axis, origin, d);
+    const float origin[ESF_PIECE_COLUMNS] = {0};
+    const float axis_length = esf_distance2(pair->axis, origin, d);
     slice s = {.pieces = pieces};
     s.rows = scratch;
     float radii[2];

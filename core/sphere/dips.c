@@ -254,7 +254,7 @@ static esf_status join_touching(parting *p, esf_arena *arena) {
     for (const border *b = p->borders; b < p->borders + p->border_count; b++) {
         const esf_profile profile = esf_pieces_compare(&p->pieces, b->a, b->b);
         const esf_cut cut = best_cut(p, &profile);
-        float places[(MOST_PLACES + 1) * ESF_MOST_AXES];
+        float places[(MOST_PLACES + 1) * ESF_PIECE_COLUMNS];
         esf_contact contact = {0};
         if (cut.spread > 0)
             ESF_TRY(esf_contact_examine(&p->pieces, &cut, places, list_places(p, b, places),

@@ -96,7 +96,7 @@ static bool is_blocked(const survey *s, size_t rank) {
     const float *far = esf_point(centres, s->nearby[s->order[rank]]);
     for (size_t nearer = 0; nearer < rank; nearer++) {
         const uint32_t place = s->order[nearer];
-        const float onward = esf_squared_gap(esf_point(centres, s->nearby[place]), far, centres->d);
+        const float onward = esf_distance2(esf_point(centres, s->nearby[place]), far, centres->d);
         if (s->nearby_gaps[place] > 0 &&
             s->nearby_gaps[place] + onward < s->nearby_gaps[s->order[rank]])
             return true;

@@ -6,19 +6,23 @@
 #include <string.h>
 
 enum {
-    MOST_PRODUCTS = ESF_MOST_AXES * (ESF_MOST_AXES + 1) / 2
+    MOST_PRODUCTS = ESF_PIECE_COLUMNS * (ESF_PIECE_COLUMNS + 1) / 2
 };
 
 /* Scatter is shrunk toward a sphere's by this share, plus so many rows' worth for each column. */
 static const double LEAST_SHRINKAGE = 0.01;
 static const double SHRINKAGE_ROWS = 2;
+/* Means whose squared distance is below this have no axis between them. */
+static const double LEAST_GAP = 1e-24;
+/* Of that squared distance. It keeps the scatter of equal rows invertible. */
+static const double LEAST_RIDGE = 1e-6;
 
 static size_t triangle(size_t side) {
     return side * (side + 1) / 2;
 }
 
 static void count_row(esf_piece *piece, const float *row, size_t d, double sign) {
-    double cells[ESF_MOST_AXES];
+    double cells[ESF_PIECE_COLUMNS];
     double *restrict products = piece->products;
     for (size_t j = 0; j < d; j++) {
         cells[j] = row[j];
@@ -89,7 +93,7 @@ void esf_pieces_merge(const esf_pieces *pieces, uint32_t kept, uint32_t gone) {
 float esf_pieces_merge_cost(const esf_pieces *pieces, uint32_t a, uint32_t b) {
     const esf_piece *first = &pieces->piece[a];
     const esf_piece *second = &pieces->piece[b];
-    return esf_squared_gap(first->mean, second->mean, pieces->points.d) *
+    return esf_distance2(first->mean, second->mean, pieces->points.d) *
            ((float)first->rows * (float)second->rows / (float)(first->rows + second->rows));
 }
 
@@ -150,7 +154,7 @@ static double solve(const double *factor, size_t d, double *vector) {
 }
 
 void esf_pieces_take_in_hand(esf_pieces *pieces, uint32_t a, uint32_t b) {
-    esf_pair *pair = &pieces->pair;
+    esf_piece_pair *pair = &pieces->pair;
     pair->piece[0] = a;
     pair->piece[1] = b;
     pair->in_first = pieces->piece[a].rows;
@@ -164,7 +168,7 @@ void esf_pieces_take_in_hand(esf_pieces *pieces, uint32_t a, uint32_t b) {
 }
 
 static void project(const esf_pieces *pieces, const float *origin) {
-    const esf_pair *pair = &pieces->pair;
+    const esf_piece_pair *pair = &pieces->pair;
     const size_t d = pieces->points.d;
     for (size_t i = 0; i < pair->count; i++) {
         const float *row = esf_point(&pieces->points, pair->rows[i]);
@@ -181,7 +185,7 @@ static void project(const esf_pieces *pieces, const float *origin) {
 
 /* Each row helped to choose the axis, which in many columns opens a gap in any cloud. This puts it
  * where an axis chosen without it would have. */
-static void leave_one_out(const esf_pair *pair, double leverage, double separation) {
+static void leave_one_out(const esf_piece_pair *pair, double leverage, double separation) {
     for (size_t side = 0; side < 2; side++) {
         const size_t first = side ? pair->in_first : 0;
         const size_t end = side ? pair->count : pair->in_first;
@@ -197,17 +201,17 @@ esf_profile esf_pieces_compare(esf_pieces *pieces, uint32_t a, uint32_t b) {
     const size_t d = pieces->points.d;
     const esf_piece *first = &pieces->piece[a];
     const esf_piece *second = &pieces->piece[b];
-    esf_pair *pair = &pieces->pair;
+    esf_piece_pair *pair = &pieces->pair;
     esf_pieces_take_in_hand(pieces, a, b);
-    const double gap = esf_squared_gap(first->mean, second->mean, d);
-    if (!(gap > 1e-24))
+    const double gap = esf_distance2(first->mean, second->mean, d);
+    if (!(gap > LEAST_GAP))
         return (esf_profile){0};
     double scatter[MOST_PRODUCTS];
     memset(scatter, 0, triangle(d) * sizeof *scatter);
     add_scatter(first, d, scatter);
     add_scatter(second, d, scatter);
-    const double freedom = factorise(scatter, d, pair->count, gap * 1e-6);
-    double axis[ESF_MOST_AXES];
+    const double freedom = factorise(scatter, d, pair->count, gap * LEAST_RIDGE);
+    double axis[ESF_PIECE_COLUMNS];
     for (size_t j = 0; j < d; j++)
         axis[j] = second->mean[j] - first->mean[j];
     const double separation = solve(scatter, d, axis);
@@ -220,7 +224,7 @@ esf_profile esf_pieces_compare(esf_pieces *pieces, uint32_t a, uint32_t b) {
 }
 
 bool esf_pieces_divide(esf_pieces *pieces, float cut) {
-    const esf_pair *pair = &pieces->pair;
+    const esf_piece_pair *pair = &pieces->pair;
     const size_t d = pieces->points.d;
     size_t below = 0;
     for (size_t i = 0; i < pair->count; i++)
@@ -249,19 +253,19 @@ static bool divide_between(esf_pieces *pieces, const float *first, const float *
     for (size_t j = 0; j < d; j++)
         pieces->pair.axis[j] = second[j] - first[j];
     project(pieces, first);
-    return esf_pieces_divide(pieces, 0.5F * esf_squared_gap(first, second, d));
+    return esf_pieces_divide(pieces, 0.5F * esf_distance2(first, second, d));
 }
 
 bool esf_pieces_bisect(esf_pieces *pieces, uint32_t whole, uint32_t spare, size_t plain_rounds,
                        esf_random *random) {
-    const esf_pair *pair = &pieces->pair;
+    const esf_piece_pair *pair = &pieces->pair;
     esf_pieces_take_in_hand(pieces, whole, spare);
     const size_t start = esf_random_below(random, pair->count);
     const float *first = esf_point(&pieces->points, pair->rows[start]);
     size_t other = esf_random_below(random, pair->count);
     for (size_t tried = 1; tried < pair->count; tried++, other = (other + 1) % pair->count)
-        if (esf_squared_gap(first, esf_point(&pieces->points, pair->rows[other]),
-                            pieces->points.d) > 0)
+        if (esf_distance2(first, esf_point(&pieces->points, pair->rows[other]), pieces->points.d) >
+            0)
             break;
     if (!divide_between(pieces, first, esf_point(&pieces->points, pair->rows[other])))
         return false;

@@ -8,7 +8,7 @@
 #include "core/sphere/profile.h"
 
 enum {
-    ESF_MOST_AXES = 32 /* the columns that pieces may have */
+    ESF_PIECE_COLUMNS = 32 /* the most that pieces may have */
 };
 
 typedef struct esf_piece {
@@ -19,20 +19,20 @@ typedef struct esf_piece {
 } esf_piece;
 
 /* Two pieces seen along an axis, on which the first one's mean is 0 and the second one's 1. */
-typedef struct esf_pair {
+typedef struct esf_piece_pair {
     uint32_t piece[2];
     size_t count, in_first;
     uint32_t *rows; /* the first piece's, then the second's */
     float *along;
-    float axis[ESF_MOST_AXES];
-} esf_pair;
+    float axis[ESF_PIECE_COLUMNS];
+} esf_piece_pair;
 
 typedef struct esf_pieces {
     esf_points points;
     size_t count; /* some may be empty */
     esf_piece *piece;
-    uint32_t *next; /* the row after each, within its piece */
-    esf_pair pair;  /* the one in hand */
+    uint32_t *next;      /* the row after each, within its piece */
+    esf_piece_pair pair; /* the one in hand */
 } esf_pieces;
 
 /* Rows start in the piece that their label names, which is below `count`. */

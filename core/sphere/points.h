@@ -17,7 +17,7 @@ static inline const float *esf_point(const esf_points *points, size_t row) {
     return points->values + row * points->d;
 }
 
-static inline float esf_squared_gap(const float *a, const float *b, size_t d) {
+static inline float esf_distance2(const float *a, const float *b, size_t d) {
     float sum = 0;
     for (size_t j = 0; j < d; j++)
         sum += (a[j] - b[j]) * (a[j] - b[j]);

@@ -10,7 +10,9 @@ enum {
     FIT_BINS = 64, /* smooth curves are fitted to pairs of bins */
     MIDDLE_BIN = FIT_BINS / 2,
     FLANKS = 4,
+    USUAL_FLANK = 2, /* the one that says how many rows a window should hold */
     FIT_ROUNDS = 6,
+    BOUNDARY_HALVINGS = 12,
     SQUARINGS = 4,
     LANES = 4
 };
@@ -24,9 +26,8 @@ static const double LEAST_GAIN = 6;     /* over one Gaussian, below which no pla
 /* A plateau's height at its foot, and the fall of its logarithm for each slope's width beyond. */
 static const double PLATEAU_TAIL = 0.03;
 static const double TAIL_FALL = 2;
-static const float FARTHEST = 5; /* stops a curve from falling to 0 */
-static const double TWO_PI = 6.283185307179586;
-static const double EULER = 2.718281828459045;
+static const float FARTHEST = 5;          /* stops a curve from falling to 0 */
+static const float LEAST_HEIGHT = 1e-30F; /* does so for a hump without rows */
 
 typedef struct {
     double rows, mean, variance;
@@ -64,7 +65,7 @@ static size_t nearest_bin(double place, size_t bins) {
 /* A hump's rows in each bin, as a normal curve that is nowhere 0. The exponential is a short series
  * raised to a power by squaring, which compilers vectorise. */
 static void draw(const hump *h, float *curve) {
-    const float peak = (float)(h->rows / sqrt(TWO_PI * h->variance));
+    const float peak = (float)(h->rows / sqrt(2 * M_PI * h->variance));
     const float rate = (float)(0.5 / h->variance) / (1 << SQUARINGS);
     const float mean = (float)h->mean;
     for (int bin = 0; bin < FIT_BINS; bin++) {
@@ -73,7 +74,7 @@ static void draw(const hump *h, float *curve) {
         float height = 1 / (1 + x * (1 + x * (0.5F + x * (1.0F / 6))));
         for (int squaring = 0; squaring < SQUARINGS; squaring++)
             height *= height;
-        curve[bin] = peak * height + 1e-30F;
+        curve[bin] = peak * height + LEAST_HEIGHT;
     }
 }
 
@@ -142,7 +143,7 @@ static double find_boundary(const hump humps[2]) {
     const double odds =
         2 * esf_log(humps[0].rows / humps[1].rows * sqrt(humps[1].variance / humps[0].variance));
     double ends[2] = {humps[0].mean, humps[1].mean};
-    for (int halving = 0; halving < 12; halving++) {
+    for (int halving = 0; halving < BOUNDARY_HALVINGS; halving++) {
         const double middle = (ends[0] + ends[1]) / 2;
         const double first = (middle - humps[0].mean) * (middle - humps[0].mean);
         const double second = (middle - humps[1].mean) * (middle - humps[1].mean);
@@ -164,7 +165,7 @@ static void weigh_humps(const float *counts, hump humps[2], esf_profile *profile
         if (counts[bin] > 0)
             fit += counts[bin] * esf_log(sum[bin] / (humps[0].rows + humps[1].rows));
     }
-    profile->over_gaussian = fit + 0.5 * all.rows * esf_log(TWO_PI * EULER * all.variance);
+    profile->over_gaussian = fit + 0.5 * all.rows * esf_log(2 * M_PI * M_E * all.variance);
     const size_t left = nearest_bin(humps[0].mean, FIT_BINS);
     const size_t right = nearest_bin(humps[1].mean, FIT_BINS);
     for (size_t bin = left; bin < right; bin++)
@@ -234,9 +235,10 @@ static void scan_gaps(const int32_t *below, size_t first, size_t last, size_t sa
             smaller(against_flank(rows, width, left), against_flank(rows, width, right));
         if (evidence < 1)
             continue;
-        const double expected = smaller(left[2], right[2]) * (double)width / (double)FLANK_BINS[2];
+        const double expected = smaller(left[USUAL_FLANK], right[USUAL_FLANK]) * (double)width /
+                                (double)FLANK_BINS[USUAL_FLANK];
         const double windows = larger(1, (double)sample_rows / (expected + 1));
-        const double score = sqrt(2 * evidence) - sqrt(2 * esf_log(EULER * windows));
+        const double score = sqrt(2 * evidence) - sqrt(2 * esf_log(M_E * windows));
         if (score > profile->gap_score) {
             profile->gap_score = score;
             profile->gap_half_width = (double)width / 2;

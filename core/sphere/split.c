@@ -70,7 +70,7 @@ static void plan_halving(splitting *s, uint32_t whole, uint32_t spare) {
 }
 
 static void halve(splitting *s, uint32_t whole, uint32_t spare) {
-    const esf_pair *pair = &s->pieces.pair;
+    const esf_piece_pair *pair = &s->pieces.pair;
     esf_pieces_take_in_hand(&s->pieces, whole, spare);
     for (size_t i = 0; i < pair->count; i++)
         pair->along[i] = s->leaves[pair->rows[i]];
@@ -85,11 +85,11 @@ static void polish(splitting *s, size_t count) {
     for (uint32_t a = 0; a < count; a++) {
         for (uint32_t b = a + 1; b < count; b++) {
             bool adjacent = s->origin[a] == s->origin[b];
-            const float gap = esf_squared_gap(pieces[a].mean, pieces[b].mean, d);
+            const float gap = esf_distance2(pieces[a].mean, pieces[b].mean, d);
             for (uint32_t c = 0; adjacent && c < count; c++)
                 adjacent = c == a || c == b ||
-                           esf_squared_gap(pieces[a].mean, pieces[c].mean, d) +
-                                   esf_squared_gap(pieces[b].mean, pieces[c].mean, d) >=
+                           esf_distance2(pieces[a].mean, pieces[c].mean, d) +
+                                   esf_distance2(pieces[b].mean, pieces[c].mean, d) >=
                                gap;
             if (adjacent)
                 improve_cut(&s->pieces, a, b);
@@ -108,7 +108,7 @@ static esf_status begin(const esf_points *points, const esf_classes *classes, si
 
 /* The share of each column's variance that lies between the pair's two sides, summed. Where the
  * columns are independent, no cut can bring this above 1, however skewed they are. */
-static double columns_explained(const esf_points *rows, const esf_pair *pair) {
+static double columns_explained(const esf_points *rows, const esf_piece_pair *pair) {
     const double count = (double)pair->count;
     const double first = (double)pair->in_first;
     double explained = 0;
@@ -133,8 +133,8 @@ static bool is_hollow(const esf_pieces *pieces, uint32_t whole) {
     const esf_piece *piece = &pieces->piece[whole];
     float nearest = INFINITY;
     for (uint32_t i = 0, row = piece->head; i < piece->rows; i++, row = pieces->next[row])
-        nearest = fminf(nearest, esf_squared_gap(esf_point(&pieces->points, row), piece->mean,
-                                                 pieces->points.d));
+        nearest = fminf(
+            nearest, esf_distance2(esf_point(&pieces->points, row), piece->mean, pieces->points.d));
     const double hollow =
         esf_piece_scatter(pieces, whole) / piece->rows *
         esf_pow((double)ROWS_ABOUT_MEAN / piece->rows, 2.0 / (double)esf_max(pieces->points.d, 2));
@@ -149,7 +149,7 @@ static bool try_shoulder(splitting *s, const esf_points *rows, uint32_t whole, u
     if (s->gain[whole] == -INFINITY)
         return false;
     halve(s, whole, spare);
-    const esf_pair *pair = &s->pieces.pair;
+    const esf_piece_pair *pair = &s->pieces.pair;
     const esf_profile profile = esf_pieces_compare(&s->pieces, whole, spare);
     const double gain = fmin(profile.over_gaussian, profile.over_plateau);
     const double smaller = (double)esf_min(pair->in_first, pair->count - pair->in_first);

@@ -40,6 +40,7 @@ static esf_status survey_column(const float *rows, size_t n, size_t d, size_t co
         steps += rises[steps] > 0;
     }
     ESF_TRY(esf_sort_order(rises, steps, order));
+    /* Rounded levels rise by one step or by several, and at least a third of them by one. */
     const bool even = steps > 0 && rises[order[steps / 3]] < 1.5F * rises[order[steps / 20]];
     *survey = (column_survey){count, steps + 1, even ? rises[order[steps / 3]] : 0};
     return ESF_OK;

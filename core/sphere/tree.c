@@ -15,7 +15,10 @@ enum {
 
 /* Keeps spheres without size, or in one place, from giving 0 or infinity. */
 static const double TINY = 1e-12;
+/* Multiplies a speck's closeness, so that specks join before any two classes do. */
 static const double SPECK_PRIORITY = 1e12;
+/* Keeps the height of a join finite. */
+static const double LEAST_CLOSENESS = 1e-100;
 
 typedef struct {
     size_t classes;
@@ -102,7 +105,7 @@ static void join_all(const joining *j, const esf_class_tree *tree) {
         const uint32_t b = j->closest[a];
         tree->children[2 * step] = j->node[a];
         tree->children[2 * step + 1] = j->node[b];
-        const float height = (float)esf_log(1 + 1 / fmax(closeness(j, a, b), 1e-100));
+        const float height = (float)esf_log(1 + 1 / fmax(closeness(j, a, b), LEAST_CLOSENESS));
         tree->height[step] = step > 0 ? fmaxf(height, tree->height[step - 1]) : height;
         join(j, a, b, (int32_t)(j->classes + step));
     }

@@ -13,6 +13,8 @@
 static const double INSIDE_SHARE = 0.99;
 /* A sphere's size leans on its class's usual one as if that were so many more rows. */
 static const double CLASS_ROWS = 8;
+/* In usual distances. It keeps a radius finite. */
+static const double MOST_EXCESS = 1e6;
 
 typedef struct {
     const esf_points *rows;
@@ -111,7 +113,7 @@ static esf_status size_units(const building *b, const esf_matches *out, esf_aren
         const bool own = unit == b->unit_of_row[row];
         const double distance = sqrtf(out->score[row]);
         const double usual = (sums[unit] - (own ? distance : 0)) / (rows[unit] - own);
-        excess[row] = usual > 0 ? (float)fmin(distance / usual, 1e6) : 0;
+        excess[row] = usual > 0 ? (float)fmin(distance / usual, MOST_EXCESS) : 0;
     }
     ESF_TRY(esf_sort_order(excess, n, order));
     const size_t rank = esf_min(n - 1, (size_t)(INSIDE_SHARE * (double)(n + 1)));

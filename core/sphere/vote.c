@@ -86,7 +86,7 @@ esf_status esf_absorb_strays(const esf_points *points, esf_arena *arena, esf_cla
         float nearest = INFINITY;
         for (size_t other = 0; other < points->n; other++) {
             const float gap =
-                esf_squared_gap(esf_point(points, row), esf_point(points, other), points->d);
+                esf_distance2(esf_point(points, row), esf_point(points, other), points->d);
             if (gap < nearest && esf_bucket_size(&buckets, voted[other]) >= ESF_FEWEST_IN_CLASS) {
                 nearest = gap;
                 classes->of_row[row] = voted[other];

@@ -52,7 +52,7 @@ static void add_trial_agreement(plot_report *report, const plot_run *run) {
 }
 
 esf_status plot_sphere_report(plot_report *report, const plot_run *run) {
-    const double labelled = (double)esf_max(run->rows - run->unlabelled_rows, 1);
+    const double labelled = plot_labelled_rows(run);
     plot_add_figure(report, "Spheres", plot_count(report, run->units));
     plot_add_figure(report, "Rows inside a sphere",
                     plot_format(report, "%.1f%%", 100 * (double)run->inside_rows / labelled));

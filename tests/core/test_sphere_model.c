@@ -3,6 +3,7 @@
 #include "core/base/random.h"
 #include "core/model/model.h"
 #include "tests/support/clustering.h"
+#include "tests/support/models.h"
 
 #include <math.h>
 #include <string.h>
@@ -75,17 +76,10 @@ static void threads_and_kernels_change_nothing(void) {
     memcpy(rows, rows + 700, 700 * sizeof *rows);
     const esf_context reference = {.isa = ESF_ISA_SCALAR, .threads = 1};
     const test_clustering first = test_cluster(rows, n, 7, NULL, &reference);
-    const esf_tensor *tensors = NULL;
-    const size_t count = esf_model_tensors(first.model, &tensors);
     for (size_t threads = 1; threads <= 8; threads += threads < 3 ? 1 : 5) {
         const test_clustering again =
             test_cluster(rows, n, 7, NULL, &(esf_context){.threads = threads});
-        for (const esf_tensor *tensor = tensors; tensor < tensors + count; tensor++) {
-            REQUIRE_OK(esf_model_require(again.model, tensor->name, tensor->dtype, tensor->rows,
-                                         tensor->columns));
-            CU_ASSERT(memcmp(tensor->values, esf_model_values(again.model, tensor->name),
-                             tensor->rows * tensor->columns * esf_dtype_bytes(tensor->dtype)) == 0);
-        }
+        CU_ASSERT(test_same_models(first.model, again.model));
         esf_model_free(again.model);
     }
     esf_model_free(first.model);
