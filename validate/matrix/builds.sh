@@ -2,6 +2,7 @@
 # The builds of the determinism matrix. Each is the project's own CMake build of esfera-digest.
 
 ARM_TOOLS=aarch64-linux-gnu-
+# shellcheck disable=SC2034 # for the scripts that source this one
 ARM_LIBC=/usr/aarch64-linux-gnu
 
 # Unpacks SLEEF for arm64 into a folder, with apt's state kept there too: the system is unchanged.

@@ -14,7 +14,10 @@ names() {
 
 offered=$(nm --dynamic --defined-only "$(cc -print-file-name=libm.so.6)" | names)
 called=$("${tools}nm" --undefined-only "$library" | names)
-[ -n "$offered" ] && [ -n "$called" ] || { echo "found no symbols to compare"; exit 1; }
+if [ -z "$offered" ] || [ -z "$called" ]; then
+    echo "found no symbols to compare"
+    exit 1
+fi
 inexact=$(comm -12 <(echo "$offered") <(echo "$called") | { grep -Evx "$exact" || true; } | xargs)
 
 # GCC's vectoriser forms these fused instructions in spite of -ffp-contract=off.
