@@ -46,15 +46,17 @@ class SelfTimed:
 
 
 def interleave(
-    sides: Mapping[str, Callable[[], Any]], rounds: int, patience: float = 10.0
+    sides: Mapping[str, Callable[[], Any]], rounds: int, patience: float = 10.0, rest: float = 0.0
 ) -> dict[str, Timing]:
-    """Runs the sides in turn. One that has had `patience` seconds sits out the later rounds."""
+    """Runs the sides in turn. One that has had `patience` seconds sits out the later rounds.
+    A `rest` before each run lets the last side's idle threads stop spinning."""
     timings = {name: Timing() for name in sides}
     for _ in range(rounds):
         for name, run in sides.items():
             timing = timings[name]
             if sum(timing.seconds) > patience:
                 continue
+            time.sleep(rest)
             start = time.perf_counter()
             outcome = run()
             if not isinstance(outcome, SelfTimed):

@@ -15,11 +15,11 @@ set yrange [workloads - 0.4:-0.6]
 set ytics nomirror scale 0
 set grid xtics linecolor '#dddddd' linetype 1
 set border 3 linecolor '#666666'
-set key below horizontal
+set key above horizontal
 set style fill solid noborder
 
 do for [format in 'svg png'] {
-    height = 170 + workloads * (14 + 14 * SERIES)
+    height = 180 + workloads * (14 + 14 * SERIES)
     if (format eq 'svg') {
         set terminal svg size 760, height font 'sans-serif,12' noenhanced background 'white'
     } else {

@@ -25,6 +25,9 @@ Winners = NDArray[Any]
 CHECKED_ROWS = 2000
 TREE_TRIAL_ROWS = 200
 TREE_PATIENCE = 3.0
+PATIENCE = 3.0
+REST_FOR_THREADS = 0.15
+ALONE = f"{harness.ESFERA}, one thread"
 
 
 @dataclass
@@ -81,6 +84,15 @@ def nearest(rows: Floats, codes: Floats) -> Winners:
     return winners
 
 
+def nearest_on_one_thread(rows: Floats, codes: Floats) -> Winners:
+    winners = np.empty(len(rows), np.uint32)
+    distances = np.empty(len(rows), np.float32)
+    matches = np.array([winners.ctypes.data, distances.ctypes.data, 0, 0], np.uintp)
+    context = binding.Context(threads=1)
+    binding.call("esf_search", rows, len(rows), codes, *codes.shape, 0, context, matches)
+    return winners
+
+
 def trained_codes(rows: Floats, count: int, seed: int) -> Floats:
     """Two rounds of k-means from random rows."""
     codes = rows[np.random.default_rng(seed).choice(len(rows), count, replace=False)]
@@ -106,6 +118,8 @@ def sides(rows: Floats, codes: Floats, threads: int) -> dict[str, Callable[[], W
         "faiss": lambda: faiss.knn(rows, codes, 1)[1][:, 0],
         "scikit-learn": lambda: means.predict(rows),
     }
+    if threads > 1:
+        runs[ALONE] = lambda: nearest_on_one_thread(rows, codes)
     # A k-d tree takes minutes in many columns, so it runs only where a trial puts it in the race.
     trial = harness.interleave({str(n): partial(tree, n) for n in (1, TREE_TRIAL_ROWS)}, 3)
     per_row = (trial[str(TREE_TRIAL_ROWS)].median - trial["1"].median) / TREE_TRIAL_ROWS
@@ -155,7 +169,10 @@ def main() -> None:
         for threads in options.threads:
             # One limit for every OpenMP and BLAS pool in the process, Esfera's included.
             with threadpoolctl.threadpool_limits(threads):
-                timings = harness.interleave(sides(rows, codes, threads), options.rounds, 3.0)
+                rest = REST_FOR_THREADS if threads > 1 else 0.0
+                timings = harness.interleave(
+                    sides(rows, codes, threads), options.rounds, PATIENCE, rest
+                )
             results.add(workload.name, timings, judge, threads)
     for threads in options.threads:
         ratios = results.ratios_to_fastest_peer(threads).values()

@@ -203,7 +203,8 @@ static void build_strategies(const esf_plan *plan, esf_strategy *strategies) {
         return;
     strategies[ESF_FLAT] = esf_flat_strategy(screen);
     strategies[ESF_PODIUM] = esf_podium_strategy(screen);
-    strategies[ESF_GROUPS] = esf_groups_strategy(plan, screen, screen->k / 10 + 2);
+    if (screen->k > 100)
+        strategies[ESF_GROUPS] = esf_groups_strategy(plan, screen, screen->k / 10);
     if (screen->d > 100)
         strategies[ESF_PROJECTION] = esf_projection_strategy(plan, screen, INFINITY);
 }
