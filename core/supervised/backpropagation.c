@@ -8,8 +8,10 @@
 #include "core/base/parallel.h"
 #include "core/supervised/errors.h"
 #include "core/supervised/inputs.h"
+#include "core/supervised/pace.h"
 
 #include <math.h>
+#include <omp.h>
 
 enum {
     STRIP_INPUTS = 8 * ESF_TILE_ROWS,
@@ -32,6 +34,7 @@ typedef struct {
     const esf_layers *layers;
     const esf_mlp_options *options;
     esf_context context; /* with as many threads as a batch can keep busy */
+    esf_pace pace;
     esf_signals outputs;
     esf_signals errors; /* its last level is that of `outputs` */
     uint32_t *teaching; /* the batch's rows that have a loss */
@@ -44,6 +47,7 @@ typedef struct {
     double momentum_power, memory_power; /* to the number of steps, for Adam's bias */
 
     size_t first, rows, teaching_count; /* the batch in hand */
+    bool shared;
     float error_factor, rate;
 } learner;
 
@@ -228,7 +232,7 @@ static void set_rates(learner *own) {
 
 /* One thread skips the scheduler, which would outweigh a small network's work on one row. */
 static esf_status run_tasks(learner *own, size_t tasks, esf_task_fn *run) {
-    if (own->context.threads > 1)
+    if (own->shared)
         return esf_parallel_for(&own->context, NULL, tasks, run, own);
     for (esf_task task = {0}; task.index < tasks; task.index++)
         ESF_TRY(run(own, &task));
@@ -242,6 +246,16 @@ static esf_status learn_batch(learner *own) {
     if (own->teaching_count == 0 && adds_directly(own->options))
         return ESF_OK;
     return run_tasks(own, own->strip_count, update_strip);
+}
+
+static esf_status learn_paced_batch(learner *own) {
+    if (own->context.threads == 1)
+        return learn_batch(own);
+    const double start = omp_get_wtime();
+    own->shared = esf_pace_shares(&own->pace, start);
+    ESF_TRY(learn_batch(own));
+    esf_pace_record(&own->pace, own->rows, start, omp_get_wtime());
+    return ESF_OK;
 }
 
 /* A loss that stays high points to noise, and the more columns there are, the more easily noise is
@@ -272,7 +286,7 @@ esf_status esf_backpropagation_epoch(esf_trial *trial) {
     size_t reported = 0;
     for (own->first = 0; own->first < rows; own->first += own->rows) {
         own->rows = esf_min(own->options->batch, rows - own->first);
-        ESF_TRY(learn_batch(own));
+        ESF_TRY(learn_paced_batch(own));
         const size_t done = own->first + own->rows;
         if (done < rows && done - reported < ROWS_BETWEEN_REPORTS)
             continue;
