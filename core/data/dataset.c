@@ -46,7 +46,7 @@ static esf_status fit_scaling(esf_dataset *dataset, esf_scale scale, const esf_c
         ESF_TRY(esf_measure_moments(&chosen->cells, context, chosen->statistics));
     dataset->scaling.scale = scale;
     dataset->scaling.distance_unit =
-        esf_fit_scale(scale, chosen->statistics, chosen->count, offset, factor);
+        esf_fit_scale(scale, &chosen->cells, chosen->statistics, offset, factor);
     return ESF_OK;
 }
 

@@ -34,7 +34,9 @@ enum {
     MANY_COLUMNS = 32,
     NEAR_WIDEST = 4,
     SAMPLE_ROWS = 512,
-    TAIL_SHARE = 20 /* the bulk of a column is all but a twentieth at each end */
+    CENTRE_SAMPLE_ROWS = 40,
+    FAR_FROM_BULK = 1024, /* half ranges; centred there, the bulk would lose ten bits */
+    TAIL_SHARE = 20       /* the bulk of a column is all but a twentieth at each end */
 };
 
 typedef struct {
@@ -52,33 +54,46 @@ static bool within(span sizes, double ratio) {
     return sizes.most / ratio <= sizes.least;
 }
 
-/* Half the range of a column's bulk: 0 if it is nearly constant, and unmoved by outliers. */
-static double half_bulk(const esf_matrix *matrix, size_t column, const size_t *rows, size_t count) {
+typedef struct {
+    size_t count, rows[SAMPLE_ROWS];
+} row_sample;
+
+static void sample_rows(const esf_matrix *matrix, size_t most, row_sample *sample) {
+    sample->count = esf_min(matrix->rows, most);
+    esf_random random = esf_random_stream(0, "scale", 0);
+    esf_random_sample(&random, matrix->rows, sample->count, sample->rows);
+}
+
+/* Outliers move neither figure. The range is 0 if the column is nearly constant. */
+typedef struct {
+    double median, half_range;
+} column_bulk;
+
+static column_bulk measure_bulk(const esf_matrix *matrix, size_t column, const row_sample *sample) {
     double values[SAMPLE_ROWS];
     size_t present = 0;
-    for (size_t i = 0; i < count; i++) {
-        values[present] = esf_matrix_cell(matrix, rows[i], column);
+    for (size_t i = 0; i < sample->count; i++) {
+        values[present] = esf_matrix_cell(matrix, sample->rows[i], column);
         if (!isnan(values[present]))
             present++;
     }
     if (present == 0)
-        return 0;
+        return (column_bulk){0};
     esf_sort_numbers(values, present);
     const size_t tail = present / TAIL_SHARE;
-    return values[present - 1 - tail] / 2 - values[tail] / 2;
+    return (column_bulk){values[present / 2], values[present - 1 - tail] / 2 - values[tail] / 2};
 }
 
 /* Whether the columns agree once outliers, or narrow and nearly constant columns, are set aside. */
 static bool bulks_agree(const esf_matrix *matrix, const esf_column_statistics *columns,
                         double widest) {
-    size_t rows[SAMPLE_ROWS];
-    const size_t count = esf_min(matrix->rows, SAMPLE_ROWS);
-    esf_random random = esf_random_stream(0, "scale", 0);
-    esf_random_sample(&random, matrix->rows, count, rows);
+    row_sample sample;
+    sample_rows(matrix, SAMPLE_ROWS, &sample);
     span bulks = no_span, ranges = {widest, widest};
     double widest_without_bulk = 0;
     for (size_t j = 0; j < matrix->columns; j++) {
-        const double bulk = half_bulk(matrix, j, rows, count), range = esf_half_range(&columns[j]);
+        const double bulk = measure_bulk(matrix, j, &sample).half_range;
+        const double range = esf_half_range(&columns[j]);
         widen(&bulks, bulk);
         if (bulk > 0)
             widen(&ranges, range);
@@ -127,12 +142,23 @@ static double round_centre(const esf_column_statistics *column) {
     return column->deviation > 0 ? round(column->mean * per_step) / per_step + 0.0 : column->mean;
 }
 
+/* A wild value, such as a code for "unknown", can drag the mean so far that the others would all
+ * round to a few floats. */
+static double choose_centre(const esf_column_statistics *column, column_bulk bulk) {
+    const bool dragged =
+        bulk.half_range > 0 && fabs(column->mean - bulk.median) / FAR_FROM_BULK > bulk.half_range;
+    return dragged ? bulk.median + 0.0 : round_centre(column);
+}
+
 static double reciprocal(double size) {
     return size > 0 ? 1 / fmax(size, DBL_MIN) : 1;
 }
 
-double esf_fit_scale(esf_scale scale, const esf_column_statistics *columns, size_t count,
-                     double *offset, double *factor) {
+double esf_fit_scale(esf_scale scale, const esf_matrix *matrix,
+                     const esf_column_statistics *columns, double *offset, double *factor) {
+    const size_t count = matrix->columns;
+    row_sample sample;
+    sample_rows(matrix, CENTRE_SAMPLE_ROWS, &sample);
     double widest = 0;
     for (size_t j = 0; scale == ESF_SCALE_NONE && j < count; j++)
         widest = fmax(widest, columns[j].deviation);
@@ -142,7 +168,7 @@ double esf_fit_scale(esf_scale scale, const esf_column_statistics *columns, size
         offset[j] = 0;
         factor[j] = common_factor;
         if (scale == ESF_SCALE_NONE) {
-            offset[j] = round_centre(column);
+            offset[j] = choose_centre(column, measure_bulk(matrix, j, &sample));
         } else if (scale == ESF_SCALE_STANDARD) {
             offset[j] = column->mean;
             factor[j] = reciprocal(column->deviation);

@@ -12,7 +12,7 @@ esf_scale esf_choose_scale(const esf_matrix *matrix, const esf_column_statistics
 bool esf_scale_needs_moments(esf_scale scale);
 
 /* Writes an offset and a factor for each column, and returns the distance unit. */
-double esf_fit_scale(esf_scale scale, const esf_column_statistics *columns, size_t count,
-                     double *offset, double *factor);
+double esf_fit_scale(esf_scale scale, const esf_matrix *matrix,
+                     const esf_column_statistics *columns, double *offset, double *factor);
 
 #endif

@@ -175,7 +175,20 @@ static void fresh_columns_are_matched_by_name(void) {
     unload(&data);
 }
 
-TEST_MAIN(TEST(useless_columns_are_left_out_with_a_reason),
+static void a_wild_value_leaves_the_others_their_detail(void) {
+    float cells[ROWS] = {1e12F};
+    for (size_t row = 1; row < ROWS; row++)
+        cells[row] = (float)row;
+    esf_dataset *dataset = NULL;
+    REQUIRE_OK(esf_dataset_from_floats(cells, ROWS, 1, ESF_SCALE_AUTO, NULL, &dataset));
+    const float *rows = rows_of(dataset);
+    for (size_t row = 2; row < ROWS; row++)
+        CU_ASSERT((rows[row] - rows[row - 1]) * esf_dataset_scaling(dataset)->distance_unit == 1);
+    esf_dataset_free(dataset);
+}
+
+TEST_MAIN(TEST(a_wild_value_leaves_the_others_their_detail),
+          TEST(useless_columns_are_left_out_with_a_reason),
           TEST(a_spoilt_column_is_an_error_unless_ignored), TEST(each_scaling_gives_its_definition),
           TEST(detail_survives_any_offset_or_size), TEST(auto_evens_out_mixed_units_only),
           TEST(auto_leaves_the_dark_border_of_images_dark), TEST(fresh_columns_are_matched_by_name))
