@@ -8,7 +8,8 @@
 
 /* Starts zeroed. Times are in seconds. */
 typedef struct esf_pace {
-    double row_alone; /* what a row takes one thread; 0 until known */
+    size_t steps;     /* counted until the first few have been timed */
+    double row_alone; /* what a row takes one thread */
     double saved;     /* by sharing, lately */
     double alone_until;
 } esf_pace;

@@ -131,7 +131,7 @@ static void threads_share_a_batch_without_changing_it(void) {
     for (esf_optimiser optimiser = ESF_OPTIMISER_PLAIN; optimiser <= ESF_OPTIMISER_ADAM;
          optimiser++) {
         esf_mlp_options options = {briefly(), {130, 20}, 250, optimiser, ESF_DECAY_AUTO, 0.1};
-        options.training.epochs = 2;
+        options.training.epochs = 4; /* the first few batches are never shared */
         esf_model *model, *other;
         REQUIRE_OK(
             esf_mlp(given.dataset, &given.target, &options, &(esf_context){.threads = 1}, &model));
