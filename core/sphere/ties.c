@@ -14,7 +14,8 @@ enum {
     FEWEST_ROUNDED_LEVELS = 5, /* a column with fewer values holds kinds, not amounts */
     MOST_COLUMNS_OF_KINDS = 4, /* more would make a class of every chance mixture of kinds */
     FEWEST_CONTINUOUS_LEVELS = 40,
-    PILE = 8 /* times the usual number of copies */
+    SPARSE_GRID = 1000, /* mixtures of the columns' levels, for each one that occurs */
+    PILE = 8            /* times the usual number of copies */
 };
 
 typedef struct {
@@ -93,6 +94,24 @@ static size_t count_copies(const float *rows, size_t n, size_t d, uint32_t *slot
     return distinct;
 }
 
+/* Chance seldom repeats a row that has a continuous column. Nor does it repeat most rows of a table
+ * whose rounded columns leave nearly every mixture of their levels unused. */
+static esf_status judge_repeats(const float *rows, size_t n, size_t d, size_t distinct, float usual,
+                                bool *copied) {
+    double mixtures = 1;
+    size_t most_levels = 0;
+    for (size_t j = 0; !*copied && j < d; j++) {
+        column_survey column;
+        ESF_TRY(survey_column(rows, n, d, j, &column));
+        mixtures *= (double)column.levels;
+        most_levels = esf_max(most_levels, column.levels);
+        const bool sparse = usual > 1 && mixtures >= SPARSE_GRID * (double)distinct;
+        *copied = most_levels >= FEWEST_CONTINUOUS_LEVELS &&
+                  (sparse || (column.step == 0 && column.levels >= FEWEST_CONTINUOUS_LEVELS));
+    }
+    return ESF_OK;
+}
+
 static esf_status drop_repeats(float *rows, size_t *count, size_t d, esf_arena *arena) {
     const size_t n = *count;
     size_t size = 1;
@@ -103,17 +122,15 @@ static esf_status drop_repeats(float *rows, size_t *count, size_t d, esf_arena *
     float *copies = ESF_NEW(arena, float, n, 1);
     ESF_TRY(esf_arena_status(arena));
     const size_t distinct = count_copies(rows, n, d, slots, size, first, copies);
-    bool continuous = false;
-    for (size_t j = 0; distinct < n && !continuous && j < d; j++) {
-        column_survey column;
-        ESF_TRY(survey_column(rows, n, d, j, &column));
-        continuous = column.step == 0 && column.levels >= FEWEST_CONTINUOUS_LEVELS;
-    }
-    if (!continuous)
+    if (distinct == n)
         return ESF_OK;
     uint32_t *order = slots;
     ESF_TRY(esf_sort_order(copies, n, order));
     const float usual = copies[order[n - 1 - distinct / 2]];
+    bool copied = false;
+    ESF_TRY(judge_repeats(rows, n, d, distinct, usual, &copied));
+    if (!copied)
+        return ESF_OK;
     for (size_t row = 0; row < n; row++)
         copies[row] = copies[row] > PILE * usual ? copies[row] / usual : fminf(copies[row], 1);
     *count = 0;

@@ -7,7 +7,7 @@
 #include "core/base/random.h"
 #include "core/sphere/points.h"
 
-/* Where a column is continuous, equal rows are copies and not new evidence. Keeps one of each, but
+/* Equal rows that chance cannot explain are copies, and not new evidence. Keeps one of each, but
  * more of a row that is far commoner than the others. Cells may be missing. */
 esf_status esf_drop_repeats(float *rows, size_t *n, size_t d);
 

@@ -183,6 +183,14 @@ static void repeated_rows_make_no_classes(void) {
     expect_classes(rows, 10 * distinct, 2, 2, 0.99);
 }
 
+static void repeats_of_rounded_rows_make_no_classes(void) {
+    const size_t distinct = 300, d = 4;
+    float *rows = blobs_in_line(7, 10 * distinct, d, 2, 8);
+    for (size_t cell = 0; cell < 10 * distinct * d; cell++)
+        rows[cell] = cell < distinct * d ? roundf(10 * rows[cell]) : rows[cell - distinct * d];
+    expect_classes(rows, 10 * distinct, d, 2, 0.99);
+}
+
 static void missing_cells_make_no_classes(void) {
     float *rows = test_blobs(8, 1500, 6, 3, 6);
     esf_random random = esf_random_stream(8, "missing", 0);
@@ -237,6 +245,6 @@ TEST_MAIN(TEST(shapeless_rows_are_one_class), TEST(trials_agree_on_a_plain_scene
           TEST(small_tables_part_at_clear_gaps), TEST(a_sparse_class_needs_no_valley),
           TEST(skewed_columns_are_one_class), TEST(distant_random_walks_stay_whole),
           TEST(yes_and_no_columns_make_no_classes), TEST(rounding_makes_no_classes),
-          TEST(repeated_rows_make_no_classes), TEST(missing_cells_make_no_classes),
-          TEST(a_far_row_hides_nothing), TEST(specks_do_not_use_up_the_count),
-          TEST(the_count_can_be_asked_for))
+          TEST(repeated_rows_make_no_classes), TEST(repeats_of_rounded_rows_make_no_classes),
+          TEST(missing_cells_make_no_classes), TEST(a_far_row_hides_nothing),
+          TEST(specks_do_not_use_up_the_count), TEST(the_count_can_be_asked_for))
