@@ -37,11 +37,36 @@ static esf_status select_columns(esf_dataset *dataset, const request *wanted,
                              &dataset->selection);
 }
 
+static bool equals(const void *subject, size_t j, double value) {
+    (void)j;
+    return value == *(const double *)subject;
+}
+
+static esf_status refuse_fill_values(const esf_dataset *dataset, const esf_context *context) {
+    const esf_selection *chosen = &dataset->selection;
+    for (size_t j = 0; j < chosen->count; j++) {
+        const double value = esf_find_fill_value(&chosen->cells, j, &chosen->statistics[j]);
+        if (value == 0)
+            continue;
+        size_t row = 0;
+        ESF_TRY(esf_find_cell(&chosen->cells, j, equals, &value, context, &row));
+        return esf_table_fail_at(
+            dataset->table, row, chosen->columns[j],
+            "beside %g the column's other numbers would be lost; if it marks a "
+            "missing cell, declare it with --missing or make it NaN, and "
+            "otherwise choose a --scale",
+            value);
+    }
+    return ESF_OK;
+}
+
 static esf_status fit_scaling(esf_dataset *dataset, esf_scale scale, const esf_context *context,
                               double *offset, double *factor) {
     const esf_selection *chosen = &dataset->selection;
-    if (scale == ESF_SCALE_AUTO)
+    if (scale == ESF_SCALE_AUTO) {
+        ESF_TRY(refuse_fill_values(dataset, context));
         scale = esf_choose_scale(&chosen->cells, chosen->statistics, &dataset->scale_reason);
+    }
     if (esf_scale_needs_moments(scale))
         ESF_TRY(esf_measure_moments(&chosen->cells, context, chosen->statistics));
     dataset->scaling.scale = scale;

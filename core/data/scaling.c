@@ -130,6 +130,24 @@ esf_scale esf_choose_scale(const esf_matrix *matrix, const esf_column_statistics
     return ESF_SCALE_NONE;
 }
 
+/* Such codes are 1e20, 9.97e36 or the largest float, and tower over all else in their column. */
+double esf_find_fill_value(const esf_matrix *matrix, size_t column,
+                           const esf_column_statistics *extents) {
+    const double least_fill = 1e20, least_ratio = 1e15;
+    const double extreme = -extents->low > extents->high ? extents->low : extents->high;
+    if (extents->low >= extents->high || fabs(extreme) < least_fill)
+        return 0;
+    row_sample sample;
+    sample_rows(matrix, SAMPLE_ROWS, &sample);
+    span others = no_span;
+    for (size_t i = 0; i < sample.count; i++) {
+        const double cell = esf_matrix_cell(matrix, sample.rows[i], column);
+        if (cell != extreme)
+            widen(&others, fabs(cell));
+    }
+    return others.least < others.most && others.most < fabs(extreme) / least_ratio ? extreme : 0;
+}
+
 bool esf_scale_needs_moments(esf_scale scale) {
     return scale == ESF_SCALE_NONE || scale == ESF_SCALE_STANDARD;
 }

@@ -187,7 +187,20 @@ static void a_wild_value_leaves_the_others_their_detail(void) {
     esf_dataset_free(dataset);
 }
 
-TEST_MAIN(TEST(a_wild_value_leaves_the_others_their_detail),
+static void a_fill_value_is_refused_unless_a_scale_is_chosen(void) {
+    float cells[] = {1.5F, NAN, -3.4e38F, 2, -3.4e38F, 7};
+    esf_dataset *dataset = NULL;
+    EXPECT_ERROR(esf_dataset_from_floats(cells, 6, 1, ESF_SCALE_AUTO, NULL, &dataset),
+                 ESF_ERROR_INPUT, "row 3, column 1 (x1): beside -3.4e+38");
+    REQUIRE_OK(esf_dataset_from_floats(cells, 6, 1, ESF_SCALE_NONE, NULL, &dataset));
+    esf_dataset_free(dataset);
+    cells[0] = 1e30F;
+    REQUIRE_OK(esf_dataset_from_floats(cells, 6, 1, ESF_SCALE_AUTO, NULL, &dataset));
+    esf_dataset_free(dataset);
+}
+
+TEST_MAIN(TEST(a_fill_value_is_refused_unless_a_scale_is_chosen),
+          TEST(a_wild_value_leaves_the_others_their_detail),
           TEST(useless_columns_are_left_out_with_a_reason),
           TEST(a_spoilt_column_is_an_error_unless_ignored), TEST(each_scaling_gives_its_definition),
           TEST(detail_survives_any_offset_or_size), TEST(auto_evens_out_mixed_units_only),
