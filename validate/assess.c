@@ -1,6 +1,7 @@
 /* The digest and the quality of a trained model. */
 #include "core/base/call.h"
 #include "core/base/numbers.h"
+#include "core/model/labels.h"
 #include "core/model/model.h"
 #include "validate/clock.h"
 #include "validate/run_workload.h"
@@ -29,8 +30,7 @@ static void digest_model(uint64_t *digest, const esf_model *model) {
     const size_t tensor_count = esf_model_tensors(model, &tensors);
     for (const esf_tensor *tensor = tensors; tensor < tensors + tensor_count; tensor++) {
         digest_text(digest, tensor->name);
-        digest_bytes(digest, tensor->values,
-                     tensor->rows * tensor->columns * esf_dtype_bytes(tensor->dtype));
+        digest_bytes(digest, tensor->values, esf_tensor_bytes(tensor));
     }
     const esf_fact *facts;
     const size_t fact_count = esf_model_facts(model, &facts);
@@ -41,19 +41,6 @@ static void digest_model(uint64_t *digest, const esf_model *model) {
         else
             digest_bytes(digest, &fact->number, sizeof fact->number);
     }
-}
-
-/* Arrays that the model does not fill stay zero, and are digested all the same. */
-static esf_labels allocate_labels(esf_arena *arena, size_t n) {
-    esf_labels labels;
-    labels.class_index = ESF_NEW(arena, int32_t, n, 1);
-    labels.unit = ESF_NEW(arena, uint32_t, n, 1);
-    labels.distance = ESF_NEW(arena, double, n, 1);
-    labels.inside = ESF_NEW(arena, bool, n, 1);
-    labels.confidence = ESF_NEW(arena, float, n, 1);
-    labels.value = ESF_NEW(arena, double, n, 1);
-    labels.recognised = ESF_NEW(arena, bool, n, 1);
-    return labels;
 }
 
 static void digest_labels(uint64_t *digest, const esf_labels *labels, size_t n) {
@@ -153,7 +140,8 @@ static esf_status assess(const esf_workload *workload, const esf_problem *proble
                          const esf_model *model, const esf_context *context, esf_arena *arena,
                          esf_assessment *out) {
     const size_t n = esf_dataset_rows(problem->dataset);
-    const esf_labels labels = allocate_labels(arena, n);
+    /* Arrays that the model does not fill stay zero, and are digested all the same. */
+    const esf_labels labels = esf_labels_new(arena, ESF_EVERY_OUTPUT, n);
     ESF_TRY(esf_arena_status(arena));
     ESF_TRY(esf_predict(model, problem->dataset, 0, n, context, &labels));
     const unsigned outputs = esf_model_outputs(model);

@@ -12,7 +12,6 @@
 #include <xxhash.h>
 
 enum {
-    CACHE_LINE = 64,
     ITEM_TEXT_BYTES = 64
 };
 
@@ -60,8 +59,8 @@ void *esf_case_buffer(esf_case *c, size_t count, size_t item_bytes, int fill) {
     size_t bytes = 0;
     if (__builtin_mul_overflow(count, item_bytes, &bytes))
         fail(c, "a buffer of %zu items is too large", count);
-    const size_t natural = esf_min(item_bytes & -item_bytes, CACHE_LINE);
-    const size_t alignment = runner->timer || runner->id.check->aligned ? CACHE_LINE : natural;
+    const size_t natural = esf_min(item_bytes & -item_bytes, ESF_CACHE_LINE);
+    const size_t alignment = runner->timer || runner->id.check->aligned ? ESF_CACHE_LINE : natural;
     esf_random random = esf_random_stream(runner->id.seed, "placement", slot);
     void *buffer = or_fail(
         c, esf_guarded_place(&runner->buffers[slot], bytes, alignment, esf_random_bits(&random)));

@@ -24,7 +24,7 @@ static size_t draw_side(esf_random *random, size_t smallest, size_t largest) {
     const size_t side = style == 0   ? largest
                         : style <= 3 ? floor + style - 2
                                      : floor + esf_random_below(random, floor);
-    return esf_min(esf_max(side, smallest), largest);
+    return esf_clamp(side, smallest, largest);
 }
 
 static size_t terms_of(esf_dims shape) {

@@ -5,13 +5,11 @@
 #include "validate/run_workload.h"
 
 #include <math.h>
-#include <stdio.h>
 
 enum {
     USUAL_CLASSES = 8,
     USUAL_SEPARATION = 2,
-    ONE_MISSING_CELL_IN = 20,
-    CLASS_NAME_BYTES = 32
+    ONE_MISSING_CELL_IN = 20
 };
 
 static esf_status draw_blobs(const esf_workload *workload, esf_dims shape, esf_generated *made,
@@ -49,12 +47,7 @@ void esf_generated_classes(esf_generated *made, size_t rows, size_t classes) {
     made->truth.rows = rows;
     made->truth.classes = classes;
     made->truth.class_of_row = ESF_NEW(&made->arena, int32_t, rows, 1);
-    made->truth.names = ESF_NEW(&made->arena, char *, made->truth.classes, 1);
-    for (size_t i = 0; made->truth.names && i < made->truth.classes; i++) {
-        char name[CLASS_NAME_BYTES];
-        snprintf(name, sizeof name, "%zu", i);
-        made->truth.names[i] = esf_arena_copy_text(&made->arena, name);
-    }
+    made->truth.names = (char **)esf_arena_numerals(&made->arena, classes);
 }
 
 static esf_status generate(const esf_workload *workload, esf_dims shape, const esf_context *context,

@@ -9,8 +9,7 @@
 enum {
     GUARD_BYTES = 1 << 16, /* a multiple of any page size in use */
     MARGIN_BYTES = 256,
-    MARGIN_FILL = 0x7f, /* as a float, large enough to spoil any result that reads it */
-    CACHE_LINE = 64
+    MARGIN_FILL = 0x7f /* as a float, large enough to spoil any result that reads it */
 };
 
 static bool map_pages(esf_guarded *guarded, size_t bytes) {
@@ -40,7 +39,7 @@ void *esf_guarded_place(esf_guarded *guarded, size_t bytes, size_t alignment, ui
         return NULL;
     }
     const size_t starts[] = {0, guarded->page_bytes - bytes, guarded->page_bytes - bytes,
-                             MARGIN_BYTES + (draw >> 8) % CACHE_LINE};
+                             MARGIN_BYTES + (draw >> 8) % ESF_CACHE_LINE};
     guarded->start = starts[draw % ESF_COUNT_OF(starts)] / alignment * alignment;
     guarded->bytes = bytes;
     unsigned char *buffer = guarded->pages + guarded->start;

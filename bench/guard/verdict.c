@@ -1,7 +1,8 @@
 #include "bench/guard/verdict.h"
 
+#include "core/base/sort.h"
+
 #include <math.h>
-#include <stdlib.h>
 
 const char *bench_verdict_name(bench_verdict verdict) {
     static const char *const names[] = {[BENCH_SAME] = "same",
@@ -11,13 +12,8 @@ const char *bench_verdict_name(bench_verdict verdict) {
     return names[verdict];
 }
 
-static int by_value(const void *first, const void *second) {
-    const double a = *(const double *)first, b = *(const double *)second;
-    return (a > b) - (a < b);
-}
-
 double bench_median(double *values, size_t count) {
-    qsort(values, count, sizeof *values, by_value);
+    esf_sort_numbers(values, count);
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 

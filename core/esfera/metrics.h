@@ -29,8 +29,6 @@ ESF_API esf_status esf_contingency_add(esf_contingency *table, const int32_t *fi
                                        const int32_t *second, size_t n);
 ESF_API esf_status esf_contingency_agreement(const esf_contingency *table,
                                              esf_agreement *agreement);
-/* How many rows had this pair of labels. */
-ESF_API uint64_t esf_contingency_count(const esf_contingency *table, int32_t first, int32_t second);
 ESF_API void esf_contingency_free(esf_contingency *table);
 
 /* The mean distance from a row to its winning prototype, as esf_predict gives it. Rows with no

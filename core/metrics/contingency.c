@@ -70,10 +70,6 @@ esf_status esf_contingency_add(esf_contingency *table, const int32_t *first, con
     return ESF_OK;
 }
 
-uint64_t esf_contingency_count(const esf_contingency *table, int32_t first, int32_t second) {
-    return find_slot(table, first, second)->rows;
-}
-
 void esf_contingency_free(esf_contingency *table) {
     if (table)
         esf_arena_free(&table->arena);

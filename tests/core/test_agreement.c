@@ -54,11 +54,6 @@ static void thousands_of_classes_in_blocks_of_any_order(void) {
     REQUIRE_OK(esf_contingency_agreement(table, &pieced));
     CU_ASSERT(pieced.adjusted_rand_index == whole.adjusted_rand_index);
     CU_ASSERT(pieced.normalised_mutual_information == whole.normalised_mutual_information);
-    uint64_t rows = 0;
-    for (size_t i = 0; i < n; i++)
-        rows += first[i] == 2005 && second[i] == 5;
-    CU_ASSERT(rows > 0 && esf_contingency_count(table, 2005, 5) == rows);
-    CU_ASSERT(esf_contingency_count(table, 5, 2005) == 0);
     esf_contingency_free(table);
 }
 
