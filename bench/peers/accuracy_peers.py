@@ -3,7 +3,6 @@
 
 import json
 import statistics
-import subprocess
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -62,8 +61,7 @@ def draw(tables: dict[str, list[list[float]]], folder: Path) -> None:
         f"${name} << END\n" + "".join(" ".join(map(str, line)) + "\n" for line in table) + "END\n"
         for name, table in tables.items()
     )
-    script = Path(__file__).with_name("gap.gp").read_text()
-    subprocess.run(["gnuplot"], input=blocks + script, text=True, cwd=folder, check=True)
+    harness.run_gnuplot("gap.gp", blocks, folder)
 
 
 def wide_tables(seed: int) -> Iterator[tuple[str, Floats, Labels]]:

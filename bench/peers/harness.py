@@ -85,6 +85,12 @@ def cpu_name() -> str:
     )
 
 
+def run_gnuplot(script: str, definitions: str, folder: Path) -> None:
+    """Runs one of the scripts beside this file, which draws into the folder."""
+    program = definitions + Path(__file__).with_name(script).read_text()
+    subprocess.run(["gnuplot"], input=program, text=True, cwd=folder, check=True)
+
+
 class Results:
     def __init__(self, name: str, title: str, packages: list[str]) -> None:
         self.name = name
@@ -143,5 +149,4 @@ class Results:
             f"NAME='{self.name}'; TITLE='{self.title}'; SERIES={len(series)}\n"
             f"MACHINE='{self.about['cpu']}, {self.about['isa']}'\n$ratios << END\n{table}\nEND\n"
         )
-        script = Path(__file__).with_name("ratios.gp").read_text()
-        subprocess.run(["gnuplot"], input=settings + script, text=True, cwd=folder, check=True)
+        run_gnuplot("ratios.gp", settings, folder)
