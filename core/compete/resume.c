@@ -5,6 +5,7 @@
 #include "core/base/parallel.h"
 #include "core/base/team.h"
 #include "core/data/dataset.h"
+#include "core/data/pass.h"
 #include "core/esfera/checkpoint.h"
 
 #include <stdatomic.h>
@@ -25,7 +26,7 @@ static esf_status digest_block(void *argument, const esf_task *task) {
     digest_job *job = argument;
     const esf_matrix *cells = &job->run->dataset->selection.cells;
     const size_t first = esf_block_start(cells, task->index);
-    if (!esf_owns_row(job->run->context, cells->rows, first))
+    if (!esf_owns_block(cells, job->run->context, task->index))
         return ESF_OK;
     const size_t count = esf_block_start(cells, task->index + 1) - first;
     float *scratch = job->scratch + task->worker * esf_block_start(cells, 1) * cells->columns;

@@ -10,9 +10,6 @@
 #include <float.h>
 #include <math.h>
 
-/* Scaled data lies near 1. Up to here, the squares of a million differences sum to a float. */
-static const float LARGEST_CELL = 1e15F;
-
 enum {
     SUM_BITS = 62,  /* no sum of quanta passes 2^62 */
     CELL_BITS = 50, /* nor any cell 2^50, as a pivot requires */
@@ -23,7 +20,7 @@ enum {
     EXPONENTS = 2 * FLT_MAX_EXP,
     NOT_ADJACENT = EXPONENTS,
     PASS_ENTRIES,
-    LINE_ENTRIES = 8 /* keeps workers off each other's cache lines */
+    LINE_ENTRIES = ESF_CACHE_LINE / sizeof(int64_t) /* keeps workers off each other's cache lines */
 };
 
 /* The finest power of two in which n numbers, none larger than this, can be summed. With n below
@@ -36,7 +33,7 @@ static double quantum_for(double largest, size_t n) {
     return ldexp(1, exponent - (int)esf_min(CELL_BITS, (size_t)(SUM_BITS - row_bits)));
 }
 
-/* From the dataset's extremes, which it has kept within LARGEST_CELL. */
+/* From the dataset's extremes, which it has kept within ESF_LARGEST_SCALED. */
 static void find_range(const esf_tally *tally, size_t column) {
     const esf_scaling *scaling = esf_dataset_scaling(tally->dataset);
     const esf_column_statistics *range = &tally->dataset->selection.statistics[column];
@@ -85,7 +82,7 @@ void esf_tally_free(esf_tally *tally) {
 esf_status esf_check_code_range(const float *codes, size_t cells) {
     int too_far = 0;
     for (size_t i = 0; i < cells; i++)
-        too_far |= !(fabsf(codes[i]) <= 2 * LARGEST_CELL);
+        too_far |= !(fabsf(codes[i]) <= 2 * (float)ESF_LARGEST_SCALED);
     if (too_far)
         return ESF_FAIL(ESF_ERROR_INPUT, "the codes lie far outside the range of the data");
     return ESF_OK;

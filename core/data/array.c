@@ -75,7 +75,7 @@ static void lay_out_fortran_order(const esf_array_header *header, esf_table *tab
 }
 
 static esf_status describe(const esf_array_header *header, esf_table *table) {
-    char text[ESF_MAX_AXES * sizeof " x 18446744073709551615" + sizeof "a NumPy array of "];
+    char text[ESF_MAX_AXES * (sizeof " x " + ESF_COUNT_TEXT_BYTES) + sizeof "a NumPy array of "];
     int length = sprintf(text, "%s array of %zu", header->format, header->shape[0]);
     for (size_t axis = 1; axis < header->axes; axis++)
         length += sprintf(text + length, " x %zu", header->shape[axis]);

@@ -10,9 +10,6 @@
 #include <math.h>
 #include <string.h>
 
-/* Below this, a squared distance over ESF_MAX_COLUMNS columns fits a float. */
-#define LARGEST_SCALED 1e15
-
 enum {
     POOLED_CELLS = 1 << 18 /* gathered in one exchange */
 };
@@ -108,7 +105,7 @@ static esf_status set_scaling(esf_dataset *dataset, const request *wanted,
 static bool out_of_reach(const void *subject, size_t j, double value) {
     const esf_scaling *scaling = subject;
     return !isnan(value) &&
-           !(fabs((value - scaling->offset[j]) * scaling->factor[j]) <= LARGEST_SCALED);
+           !(fabs((value - scaling->offset[j]) * scaling->factor[j]) <= ESF_LARGEST_SCALED);
 }
 
 static esf_status check_reach(const esf_dataset *dataset, const esf_context *context) {

@@ -4,6 +4,9 @@
 
 #include "core/data/selection.h"
 
+/* No scaled cell is larger, so a squared distance over ESF_MAX_COLUMNS columns fits a float. */
+#define ESF_LARGEST_SCALED 1e15
+
 struct esf_dataset {
     esf_arena arena;
     const esf_table *table;

@@ -3,6 +3,7 @@
 #include "core/base/float_mode.h"
 #include "core/base/parallel.h"
 #include "core/data/dataset.h"
+#include "core/data/pass.h"
 
 #include <math.h>
 #include <string.h>

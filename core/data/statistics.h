@@ -37,8 +37,4 @@ typedef bool esf_cell_test(const void *subject, size_t column, double cell);
 esf_status esf_find_cell(const esf_matrix *matrix, size_t column, esf_cell_test *test,
                          const void *subject, const esf_context *context, size_t *row);
 
-/* The fixed blocks in which passes over a matrix are shared out. */
-size_t esf_block_count(const esf_matrix *matrix);
-size_t esf_block_start(const esf_matrix *matrix, size_t block);
-
 #endif

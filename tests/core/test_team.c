@@ -1,6 +1,7 @@
 /* A team of threads stands in for MPI. */
 #include "core/base/team.h"
 #include "core/data/dataset.h"
+#include "core/data/pass.h"
 #include "core/search/scan.h"
 #include "tests/support/harness.h"
 #include "tests/support/models.h"

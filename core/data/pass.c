@@ -1,0 +1,39 @@
+#include "core/data/pass.h"
+
+#include "core/base/isa.h"
+#include "core/base/numbers.h"
+#include "core/base/parallel.h"
+#include "core/base/team.h"
+
+enum {
+    BLOCK_CELLS = 1 << 17,
+    MIN_BLOCK_ROWS = 256,
+    WORKER_GAP = 16 /* items between two workers' totals, which must not share a cache line */
+};
+
+static size_t block_rows(const esf_matrix *matrix) {
+    return esf_max(BLOCK_CELLS / matrix->columns, MIN_BLOCK_ROWS);
+}
+
+size_t esf_block_count(const esf_matrix *matrix) {
+    return esf_divide_up(matrix->rows, block_rows(matrix));
+}
+
+size_t esf_block_start(const esf_matrix *matrix, size_t block) {
+    return esf_min(block * block_rows(matrix), matrix->rows);
+}
+
+bool esf_owns_block(const esf_matrix *matrix, const esf_context *context, size_t block) {
+    return esf_owns_row(context, matrix->rows, esf_block_start(matrix, block));
+}
+
+esf_pass esf_plan_pass(const esf_matrix *matrix, const esf_context *context) {
+    const size_t blocks = esf_block_count(matrix), period = esf_tile_period(matrix->columns);
+    return (esf_pass){matrix,
+                      context,
+                      ESF_KERNELS(esf_scale_kernels, context->isa),
+                      blocks,
+                      esf_worker_count(context, blocks),
+                      period,
+                      esf_round_up(period, WORKER_GAP) + WORKER_GAP};
+}
