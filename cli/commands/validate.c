@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/pipeline/summary.h"
 #include "validate/suite/records.h"
 #include "validate/suite/report.h"
 #include "validate/suite/suite.h"
@@ -167,14 +168,6 @@ static void add_figures(cli_job *job, const json_t *results) {
     cli_add_text(job, ESF_FIGURE, "verdict", esf_record_text(results, "verdict"));
 }
 
-static esf_status write_results(const void *results, FILE *stream) {
-    if (json_dumpf(results, stream, JSON_INDENT(2) | JSON_REAL_PRECISION(15)) != 0 &&
-        !ferror(stream))
-        return ESF_FAIL(ESF_ERROR_MEMORY, "out of memory");
-    fputc('\n', stream);
-    return ESF_OK;
-}
-
 static esf_status write_report(cli_job *job, const json_t *results) {
     plot_report *report = plot_report_create("Validation");
     esf_report_validation(report, results);
@@ -195,7 +188,7 @@ static esf_status validate(cli_job *job, source kind, json_t *results) {
     esf_print_failures(results, cli_warn);
     add_figures(job, results);
     cli_enter_phase(job, CLI_PHASE_WRITE);
-    ESF_TRY(cli_write_file(job, "validation.json", write_results, results));
+    ESF_TRY(cli_write_file(job, "validation.json", cli_write_json, results));
     if (!cli_shared.no_report)
         ESF_TRY(write_report(job, results));
     ESF_TRY(cli_finish_output(job));

@@ -2,7 +2,7 @@
 
 #include "cli/frame/progress.h"
 #include "cli/pipeline/folder.h"
-#include "core/compete/resume.h"
+#include "core/base/digest.h"
 
 #include <errno.h>
 #include <math.h>

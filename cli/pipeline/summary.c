@@ -7,6 +7,7 @@
 
 #include <ctype.h>
 #include <fcntl.h>
+#include <float.h>
 #include <math.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -96,13 +97,18 @@ static json_t *results_json(const cli_job *job) {
                                : results;
 }
 
-static esf_status write_json(json_t *value, FILE *stream) {
-    const bool written = json_dumpf(value, stream, JSON_INDENT(2) | JSON_REAL_PRECISION(15)) == 0;
-    json_decref(value);
-    if (!written && !ferror(stream))
+esf_status cli_write_json(const void *value, FILE *stream) {
+    if (json_dumpf(value, stream, JSON_INDENT(2) | JSON_REAL_PRECISION(DBL_DIG)) != 0 &&
+        !ferror(stream))
         return ESF_FAIL(ESF_ERROR_MEMORY, "out of memory");
     fputc('\n', stream);
     return esf_stream_status(stream);
+}
+
+static esf_status write_and_free(json_t *value, FILE *stream) {
+    const esf_status status = cli_write_json(value, stream);
+    json_decref(value);
+    return status;
 }
 
 esf_status cli_write_summary(const void *subject, FILE *stream) {
@@ -119,7 +125,7 @@ esf_status cli_write_summary(const void *subject, FILE *stream) {
     summary = esf_json_set(summary, "folder", path_json(folder->path));
     summary =
         esf_json_set(summary, "files", esf_json_texts(folder->files.items, folder->files.length));
-    return write_json(summary, stream);
+    return write_and_free(summary, stream);
 }
 
 esf_status cli_summary_files(const char *path, esf_arena *arena, cli_texts *files) {
@@ -164,7 +170,7 @@ esf_status cli_write_model_json(const esf_model *model, FILE *stream) {
     const size_t classes = esf_model_class_names(model, &names);
     json_t *description =
         esf_json_set(model_json(model), "class_names", esf_json_texts(names, classes));
-    return write_json(esf_json_set(description, "tensors", tensors_json(model)), stream);
+    return write_and_free(esf_json_set(description, "tensors", tensors_json(model)), stream);
 }
 
 esf_status cli_write_machine_json(const cli_job *job, const char *build, const cli_texts *supported,
@@ -172,5 +178,5 @@ esf_status cli_write_machine_json(const cli_job *job, const char *build, const c
     json_t *description =
         json_pack("{s:s, s:s, s:o}", "version", esf_version(), "build", build, "supported_isas",
                   esf_json_texts(supported->items, supported->length));
-    return write_json(merge(description, machine_json(job)), stream);
+    return write_and_free(merge(description, machine_json(job)), stream);
 }

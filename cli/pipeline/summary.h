@@ -4,6 +4,9 @@
 
 #include "cli/command.h"
 
+/* The subject is a json_t. */
+esf_writer_fn cli_write_json;
+
 /* The subject is a cli_job. */
 esf_writer_fn cli_write_summary;
 

@@ -1,8 +1,8 @@
 #include "cli/pipeline/team.h"
 
+#include "core/base/digest.h"
 #include "core/base/numbers.h"
 #include "core/base/team.h"
-#include "core/compete/resume.h"
 #include "core/data/table.h"
 #include "core/model/model.h"
 
@@ -59,7 +59,6 @@ esf_status cli_require_same_model(const cli_job *job) {
     const esf_tensor *tensors;
     const size_t count = esf_model_tensors(job->model, &tensors);
     for (const esf_tensor *tensor = tensors; tensor < tensors + count; tensor++)
-        digest = esf_digest(digest, tensor->values,
-                            tensor->rows * tensor->columns * esf_dtype_bytes(tensor->dtype));
+        digest = esf_digest(digest, tensor->values, esf_tensor_bytes(tensor));
     return esf_team_require_same(&job->context, digest, "the model");
 }

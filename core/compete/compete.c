@@ -1,4 +1,5 @@
 #include "core/base/call.h"
+#include "core/base/digest.h"
 #include "core/compete/online_rule.h"
 #include "core/compete/start.h"
 #include "core/compete/trained.h"

@@ -1,5 +1,6 @@
 #include "core/compete/resume.h"
 
+#include "core/base/digest.h"
 #include "core/base/error.h"
 #include "core/base/numbers.h"
 #include "core/base/parallel.h"
@@ -10,11 +11,6 @@
 
 #include <stdatomic.h>
 #include <string.h>
-#include <xxhash.h>
-
-uint64_t esf_digest(uint64_t digest, const void *bytes, size_t count) {
-    return XXH3_64bits_withSeed(bytes, count, digest);
-}
 
 typedef struct {
     const esf_resumable *run;

@@ -18,9 +18,6 @@ typedef struct esf_resumable {
     uint64_t identity;
 } esf_resumable;
 
-/* Adds to a digest of settings. */
-uint64_t esf_digest(uint64_t digest, const void *bytes, size_t count);
-
 /* If the context has a checkpoint, takes the codes, the errors and first_epoch from it. */
 esf_status esf_resume(esf_resumable *run);
 

@@ -1,4 +1,5 @@
 #include "core/base/call.h"
+#include "core/base/digest.h"
 #include "core/compete/trained.h"
 #include "core/compete/ward.h"
 #include "core/som/batch.h"
