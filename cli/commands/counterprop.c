@@ -34,6 +34,8 @@ const cli_command cli_counterprop_command = {
                              {"units", "N",
                               "Competitive units; by default four times the root of the rows", 'k',
                               .count = &units, .least = 1, .most = ESF_MAX_UNITS},
+                             {"hidden", "N", "The same as --units", .count = &units, .least = 1,
+                              .most = ESF_MAX_UNITS},
                              CLI_SUPERVISED_OPTIONS,
                              {0}},
     .shared = CLI_SUPERVISED,

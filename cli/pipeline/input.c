@@ -101,7 +101,9 @@ void cli_describe_table(cli_job *job) {
             cli_list(&job->arena, scaling->names, scaling->columns));
     describe_left_out(job);
     const char *reason = job->scaling ? "the model's" : esf_dataset_scale_reason(job->dataset);
-    cli_say("Scaling: %s (%s)", esf_scale_name(scaling->scale), reason ? reason : "as asked");
+    if (!reason)
+        reason = cli_given(&job->arguments, "scale") ? "as asked" : "as the other options imply";
+    cli_say("Scaling: %s (%s)", esf_scale_name(scaling->scale), reason);
 }
 
 void cli_describe_incomplete_rows(cli_job *job) {

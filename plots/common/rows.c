@@ -116,9 +116,20 @@ static void add_prototypes(plot_chart *chart, const row_view *view) {
     }
 }
 
+/* In a table of two columns, a row that lacks a cell has no place. */
+static bool shows_row(const row_view *view, size_t i) {
+    return !isnan(view->places[i][0] + view->places[i][1]);
+}
+
+static bool shows_any_row(const row_view *view) {
+    for (size_t i = 0; i < view->run->sample.count; i++)
+        if (shows_row(view, i))
+            return true;
+    return false;
+}
+
 static bool shows_class(const row_view *view, size_t i, size_t class_index) {
-    return group_of_row(&view->run->sample, i) == (double)class_index &&
-           !isnan(view->places[i][0] + view->places[i][1]);
+    return group_of_row(&view->run->sample, i) == (double)class_index && shows_row(view, i);
 }
 
 /* The row nearest to a class's mean lies on the class, even if that is a ring. NULL if none. */
@@ -199,6 +210,8 @@ esf_status plot_add_rows(plot_report *report, const plot_run *run) {
         return ESF_ERROR_MEMORY;
     ESF_TRY(plot_plane_fit(report, run, &view.plane));
     place_rows(&view);
+    if (!shows_any_row(&view))
+        return ESF_OK;
     view.radius = view.prototypes ? esf_model_values(run->model, "unit.radius") : NULL;
     const bool spheres_left_out = view.radius && !spheres_are_useful(&view);
     view.radius = spheres_left_out ? NULL : view.radius;

@@ -101,6 +101,12 @@ test_classes_may_look_like_numbers() {
     expect_text said.txt "2 classes: inf, ok"
 }
 
+test_counterpropagation_takes_its_units_from_hidden() {
+    make_table
+    run counterprop table.csv --columns x,y --target side --hidden 7
+    expect_equal "$(wc -l <out/codes.csv)" 8
+}
+
 test_the_held_out_rows_are_listed() {
     make_table
     run perceptron table.csv --columns x,y --target grade

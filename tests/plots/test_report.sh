@@ -53,6 +53,12 @@ test_one_column_many_classes_and_many_columns() {
     expect_text "120 784 3/profile_grid.svg" '<image'
 }
 
+test_no_row_has_both_cells() {
+    printf 'a,b\n1,NA\nNA,2\n3,NA\nNA,5\n' >gaps.csv
+    esfera cluster gaps.csv -o out --quiet 2>said.txt
+    expect_equal "$(cat said.txt)" ""
+}
+
 test_names_stay_text() {
     # shellcheck disable=SC2016
     table 60 2 2 | sed '1s/.*/`touch ran`,<script>%s_é,y/; s/k0$/<script>@x/; s/k1$/it'\''s/' >'<i>.csv'
