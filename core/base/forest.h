@@ -5,12 +5,7 @@
 #include "core/base/arena.h"
 
 /* Each of `count` items stands alone; NULL if the arena fails. */
-static inline uint32_t *esf_forest_create(size_t count, esf_arena *arena) {
-    uint32_t *parent = ESF_NEW(arena, uint32_t, count, 1);
-    for (size_t item = 0; parent && item < count; item++)
-        parent[item] = (uint32_t)item;
-    return parent;
-}
+uint32_t *esf_forest_create(size_t count, esf_arena *arena);
 
 static inline uint32_t esf_forest_root(uint32_t *parent, uint32_t item) {
     while (parent[item] != item)
