@@ -93,7 +93,9 @@ def main() -> None:
     parser.set_defaults(rounds=10)
     options = parser.parse_args()
     options.output.mkdir(parents=True, exist_ok=True)
-    gaps = {shape: against_gap(shape, options.rounds, options.seed) for shape in ("discs", "squares")}
+    gaps = {
+        shape: against_gap(shape, options.rounds, options.seed) for shape in ("discs", "squares")
+    }
     draw(gaps, options.output)
     document = {"gap": gaps, "many_columns": in_many_columns(options.seed)}
     (options.output / "accuracy.json").write_text(json.dumps(document, indent=2) + "\n")

@@ -72,7 +72,7 @@ esf_status esf_scan_share(const esf_scan *scan, const esf_context *context) {
         .scan = scan, .context = context, .columns = esf_dataset_columns(scan->dataset)};
     ESF_TRY(esf_codebook_prepare(scan->codes, scan->units, job.columns, scan->metric, scan->count,
                                  context, &job.codebook));
-    job.block_rows = esf_min(esf_scan_block_rows(job.columns), esf_max(scan->count, 1));
+    job.block_rows = esf_max(esf_min(esf_scan_block_rows(job.columns), scan->count), 1);
     const size_t blocks = esf_divide_up(scan->count, job.block_rows);
     const size_t rows = esf_worker_count(context, blocks) * job.block_rows;
     esf_arena arena = {0};
