@@ -1,6 +1,6 @@
 """Times reading a CSV file into numbers on one thread, beside pandas, Arrow and Polars."""
 
-# pip: pandas polars pyarrow
+# pip: pandas>=3.1 polars pyarrow
 
 import os
 import tempfile
@@ -95,6 +95,7 @@ def compare(name: str, path: Path, rows: int, rounds: int, results: harness.Resu
 def main() -> None:
     options = harness.arguments(__doc__, "reading").parse_args()
     pa.set_cpu_count(1)
+    pd.set_option("mode.max_threads", 1)
     results = harness.Results("reading", "Reading CSV", ["pandas", "pyarrow", "polars"])
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "table.csv"

@@ -60,10 +60,11 @@ static size_t choose_fans(float wanted, size_t d, size_t lanes, esf_cell_tree *t
     size_t leaves = 1;
     for (size_t level = 0; level < tree->levels; level++)
         tree->fan[level] = 1;
-    for (size_t level = 0; (float)leaves < wanted && tree->fan[level] < lanes;
-         level = (level + 1) % tree->levels) {
-        leaves += leaves / tree->fan[level];
-        tree->fan[level]++;
+    for (uint32_t fan = 1; fan < lanes; fan++) {
+        for (size_t level = 0; level < tree->levels && (float)leaves < wanted; level++) {
+            leaves += leaves / fan;
+            tree->fan[level]++;
+        }
     }
     return leaves;
 }

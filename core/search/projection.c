@@ -127,7 +127,7 @@ static float rank(const void *argument, const esf_pairing *batch, const esf_rank
     const size_t places = esf_places(ranking);
     projection_work work;
     lay_out(index, n, &workspace, &work);
-    float error[ESF_BATCH_ROWS];
+    float error[ESF_BATCH_ROWS] = {0};
     float limit[ESF_BATCH_ROWS];
     float reach[ESF_BATCH_ROWS];
 

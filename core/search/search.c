@@ -14,6 +14,7 @@ enum {
 };
 
 static const float VERY_MANY_ROWS = 1e7F;
+static const esf_matches NO_MATCHES;
 
 typedef struct {
     const esf_codebook *book;
@@ -108,7 +109,8 @@ esf_status esf_codebook_prepare(const float *codes, size_t k, size_t d, esf_metr
 
 esf_status esf_codebook_search(const esf_codebook *codebook, const float *rows, size_t n,
                                const esf_context *context, const esf_matches *matches) {
-    ESF_TRY(esf_check_rows(rows, n, codebook->codes.d, matches ? matches->winner : NULL));
+    matches = matches ? matches : &NO_MATCHES;
+    ESF_TRY(esf_check_rows(rows, n, codebook->codes.d, matches->winner));
     const esf_float_mode host_mode = esf_float_mode_enter();
     const esf_status status = search(codebook, rows, n, context, matches);
     esf_float_mode_leave(host_mode);
@@ -140,7 +142,8 @@ static esf_status plan_and_search(const esf_pairing *all, const esf_context *con
 esf_status esf_search(const float *rows, size_t n, const float *codes, size_t k, size_t d,
                       esf_metric metric, const esf_context *context, const esf_matches *matches) {
     ESF_TRY(esf_check_codes(codes, k, d, metric));
-    ESF_TRY(esf_check_rows(rows, n, d, matches ? matches->winner : NULL));
+    matches = matches ? matches : &NO_MATCHES;
+    ESF_TRY(esf_check_rows(rows, n, d, matches->winner));
     const esf_pairing all = {rows, codes, n, k, d, metric == ESF_METRIC_DOT};
     esf_call call;
     ESF_TRY(esf_call_begin(&call, context));

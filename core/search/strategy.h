@@ -2,7 +2,8 @@
  * result, so the choice may depend on the instruction set and on what earlier rows cost.
  *
  * Costs are rough CPU cycles, counted from the work done rather than read from a clock, so that
- * instruction counts repeat. Only their ratios matter. */
+ * instruction counts repeat. Only their ratios matter. The coefficients in the cost functions are
+ * fitted to timings on AMD Zen 3 and Zen 4, and esfera-sweep shows where they mislead. */
 #ifndef ESF_SEARCH_STRATEGY_H
 #define ESF_SEARCH_STRATEGY_H
 

@@ -29,10 +29,13 @@ static esf_status start_at_rows(const esf_sample *sample, const esf_som_options 
     for (size_t row = 0; row < sample->n; row++)
         rows[row] = row;
     esf_random random = esf_random_stream(plan->seed, "map start", 0);
+    size_t next = sample->n;
     for (size_t unit = 0; unit < esf_grid_units(&plan->grid); unit++) {
-        if (unit % sample->n == 0)
+        if (next == sample->n) {
             esf_random_shuffle(&random, rows, sample->n);
-        esf_sample_code(sample, rows[unit % sample->n], codes + unit * sample->d);
+            next = 0;
+        }
+        esf_sample_code(sample, rows[next++], codes + unit * sample->d);
     }
     return ESF_OK;
 }

@@ -56,7 +56,8 @@ static esf_status join_if_unsettled(const pruning *p, uint32_t branch) {
 esf_status esf_join_unsettled_branches(const esf_class_tree *tree, const esf_ballots *ballots,
                                        esf_arena *arena, esf_classes *classes) {
     const size_t leaves = tree->classes;
-    pruning p = {ballots, classes, .parent = esf_forest_create(2 * leaves, arena)};
+    pruning p = {ballots, classes, .parent = NULL};
+    p.parent = esf_forest_create(2 * leaves, arena);
     p.rows = ESF_NEW(arena, uint32_t, ballots->n, 1);
     p.votes[0] = ESF_NEW(arena, int32_t, ballots->n, 1);
     p.votes[1] = ESF_NEW(arena, int32_t, ballots->n, 1);

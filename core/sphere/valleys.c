@@ -182,7 +182,8 @@ static void join_weak_borders(joining *j, uint32_t *scratch) {
 
 esf_status esf_join_unless_valley(const esf_graph *graph, esf_arena *arena, uint32_t *group) {
     const size_t spheres = graph->centres.n;
-    joining j = {.graph = graph, .parent = esf_forest_create(spheres, arena)};
+    joining j = {.graph = graph};
+    j.parent = esf_forest_create(spheres, arena);
     j.groups = ESF_NEW(arena, group_profile, spheres, 1);
     j.open = ESF_NEW(arena, uint32_t, graph->link_count, 1);
     j.score = ESF_NEW(arena, float, graph->link_count, 1);
