@@ -59,8 +59,15 @@ static bool is_data(const esf_survey *s, const esf_sample_row *row) {
     return 2 * numbers > s->numeric_count || (numbers > 0 && row->words == 0);
 }
 
+/* A lone number, such as a year, right above a full line of names. */
+static bool starts_with_numeric_title(const esf_survey *s) {
+    return s->columns > 1 && s->numeric_count > 0 && s->sample->count > 2 &&
+           s->rows[0].record.filled == 1 && esf_row_fits(&s->rows[1], s->columns) &&
+           s->rows[1].words == s->columns;
+}
+
 size_t esf_find_data(const esf_survey *s) {
-    size_t data = 0;
+    size_t data = starts_with_numeric_title(s);
     while (data < s->sample->count && !is_data(s, &s->rows[data]))
         data++;
     return data;
