@@ -16,7 +16,7 @@ import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
 os.environ["POLARS_MAX_THREADS"] = "1"  # Polars reads this once, when it is imported
-import polars as pl  # noqa: E402
+import polars as pl
 
 DISTINCT_CELLS = 500_000  # longer files repeat a block of so many cells
 LEAST_TIMED_BYTES = 5_000_000  # a shorter file is read several times in a row
