@@ -25,7 +25,7 @@ static const float FORGIVING_PER_ROW = 1.0F / 30000;
 
 static size_t gather_bytes(const esf_codebook *book, size_t n) {
     return esf_round_up(esf_min(n, LEFTOVERS_AT_ONCE) * book->codes.d * sizeof(float),
-                        ESF_WORKSPACE_ALIGNMENT);
+                        ESF_CACHE_LINE);
 }
 
 static float rank_by(const esf_codebook *book, size_t chosen, const float *rows, size_t n,
@@ -59,7 +59,8 @@ static float rank_leftovers(const esf_codebook *book, size_t failed, const esf_p
     const bool near_ties = failed == ESF_PODIUM && 2 * left < batch->n &&
                            book->strategies[ESF_FLAT].hoped_cost < book->direct_cost;
     const size_t chosen = near_ties ? ESF_FLAT : DIRECT;
-    const size_t at_once = near_ties ? book->strategies[ESF_FLAT].batch_rows : LEFTOVERS_AT_ONCE;
+    const size_t at_once = esf_min(
+        near_ties ? book->strategies[ESF_FLAT].batch_rows : DIRECT_BATCH_ROWS, LEFTOVERS_AT_ONCE);
     float *gathered = (float *)memory;
     float cost = 0;
     for (size_t next = 0; left > 0;) {
@@ -152,10 +153,9 @@ esf_status esf_codebook_rank(const esf_codebook *book, const float *rows, size_t
         rank_by(book, DIRECT, rows, n, ranking, NULL);
         return ESF_OK;
     }
-    _Alignas(ESF_WORKSPACE_ALIGNMENT) char on_stack[STACK_WORKSPACE_BYTES];
+    _Alignas(ESF_CACHE_LINE) char on_stack[STACK_WORKSPACE_BYTES];
     const size_t bytes = n == 1 ? book->one_row_bytes : esf_codebook_workspace_bytes(book, n);
-    void *memory =
-        bytes <= sizeof on_stack ? on_stack : aligned_alloc(ESF_WORKSPACE_ALIGNMENT, bytes);
+    void *memory = bytes <= sizeof on_stack ? on_stack : aligned_alloc(ESF_CACHE_LINE, bytes);
     if (!memory) {
         esf_set_memory_error((double)bytes);
         return ESF_ERROR_MEMORY;

@@ -46,7 +46,7 @@ esf_quantised esf_take_quantised(esf_workspace *workspace, const esf_screen *scr
 esf_sheet esf_take_sheet(esf_workspace *workspace, const esf_screen *screen, size_t blocks,
                          size_t n) {
     const size_t lanes = screen->kernels->lanes;
-    const size_t line = ESF_WORKSPACE_ALIGNMENT / sizeof(float);
+    const size_t line = ESF_CACHE_LINE / sizeof(float);
     /* An odd number of cache lines, or the rows of a tile would compete for one cache set. */
     esf_sheet sheet = {
         .stride = esf_round_up(esf_round_up(blocks, ESF_BLOCKS_PER_RUN) * lanes, line) | line};

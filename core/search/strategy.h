@@ -8,6 +8,7 @@
 #define ESF_SEARCH_STRATEGY_H
 
 #include "core/base/arena.h"
+#include "core/base/numbers.h"
 #include "simd/search/exact.h"
 
 /* Waking other threads takes tens of microseconds, so a task should cost no less. */
@@ -24,13 +25,9 @@ typedef struct esf_workspace {
     size_t used;
 } esf_workspace;
 
-enum {
-    ESF_WORKSPACE_ALIGNMENT = 64
-};
-
 static inline void *esf_workspace_take(esf_workspace *workspace, size_t bytes) {
     const size_t start = workspace->used;
-    workspace->used += (bytes + ESF_WORKSPACE_ALIGNMENT - 1) & -(size_t)ESF_WORKSPACE_ALIGNMENT;
+    workspace->used += esf_round_up(bytes, ESF_CACHE_LINE);
     return workspace->memory ? workspace->memory + start : NULL;
 }
 #define ESF_TAKE(workspace, type, count)                                                           \
