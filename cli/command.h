@@ -26,7 +26,7 @@
 #include "cli/frame/options.h"
 #include "cli/frame/shared_options.h"
 #include "core/base/error.h"
-#include "core/results/whole_file.h"
+#include "core/base/whole_file.h"
 #include "plots/run.h"
 
 #include <esfera.h>

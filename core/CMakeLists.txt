@@ -7,7 +7,7 @@ find_path(DRAGONBOX_INCLUDE dragonbox/dragonbox.h HINTS ${dragonbox_folders} REQ
           CMAKE_FIND_ROOT_PATH_BOTH)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cc)
-esfera_registry(networks "*/" _network.c)
+esfera_registry(networks "networks/*/" _network.c)
 
 add_library(esfera_objects OBJECT ${sources})
 target_link_libraries(esfera_objects PRIVATE OpenMP::OpenMP_C PkgConfig::ESFERA_NEEDS)

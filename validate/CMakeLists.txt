@@ -18,7 +18,7 @@ if(ESFERA_DIGEST_ONLY)
   # read and write files, and with them the need for their libraries.
   find_package(OpenMP REQUIRED COMPONENTS C)
   get_target_property(core_sources esfera_objects SOURCES)
-  list(FILTER core_sources EXCLUDE REGEX "/core/results/")
+  list(FILTER core_sources EXCLUDE REGEX "/core/io/results/")
   add_library(esfera_numerics STATIC ${core_sources})
   target_compile_definitions(esfera_numerics PRIVATE
     XXH_INLINE_ALL= $<TARGET_PROPERTY:esfera_objects,COMPILE_DEFINITIONS>)

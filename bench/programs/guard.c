@@ -3,7 +3,7 @@
 #include "bench/guard/figures.h"
 #include "bench/guard/gate.h"
 #include "core/base/error.h"
-#include "core/data/number.h"
+#include "core/base/number_parse.h"
 
 #include <math.h>
 #include <popt.h>

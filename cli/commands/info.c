@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "cli/pipeline/pipeline.h"
 #include "cli/pipeline/summary.h"
-#include "core/model/file.h"
+#include "core/io/models/file.h"
 
 static esf_status describe_machine(cli_job *job) {
     cli_texts supported = {0};

@@ -3,8 +3,8 @@
 #include "cli/command.h"
 #include "cli/pipeline/folder.h"
 #include "core/base/call.h"
+#include "core/base/number_text.h"
 #include "core/base/numbers.h"
-#include "core/results/number_text.h"
 #include "core/scene/file.h"
 
 #include <inttypes.h>

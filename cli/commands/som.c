@@ -1,6 +1,6 @@
 #include "cli/command.h"
 #include "core/model/model.h"
-#include "core/som/grid.h"
+#include "core/networks/som/grid.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #define ESF_CLI_CLASSIC_OPTIONS_H
 
 #include "cli/frame/options.h"
-#include "core/classic/parameters.h"
+#include "core/networks/classic/parameters.h"
 
 enum {
     CLI_CLASSIC_OPTIONS = ESF_PARAMETER_COUNT + 1

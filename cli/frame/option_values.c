@@ -1,7 +1,7 @@
 #include "cli/frame/options.h"
 #include "core/base/error.h"
+#include "core/base/number_parse.h"
 #include "core/base/numbers.h"
-#include "core/data/number.h"
 
 #include <errno.h>
 #include <inttypes.h>

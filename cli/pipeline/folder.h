@@ -4,7 +4,7 @@
 #define ESF_CLI_FOLDER_H
 
 #include "cli/frame/texts.h"
-#include "core/results/whole_file.h"
+#include "core/base/whole_file.h"
 
 #define CLI_SUMMARY_FILE "summary.json"
 #define CLI_CHECKPOINT_FILE "esfera.checkpoint"

@@ -2,8 +2,8 @@
 
 #include "cli/pipeline/folder.h"
 #include "cli/pipeline/input.h"
-#include "core/model/facts_json.h"
-#include "core/model/file.h"
+#include "core/io/models/facts_json.h"
+#include "core/io/models/file.h"
 
 #include <ctype.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 /* Typing: a line of text, and forms of numbers. */
 #include "cli/sim/actions.h"
-#include "core/data/number.h"
+#include "core/base/number_parse.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "cli/sim/picture.h"
 
 #include "core/base/numbers.h"
-#include "core/results/whole_file.h"
+#include "core/base/whole_file.h"
 
 #include <math.h>
 #include <unistd.h>

@@ -5,7 +5,7 @@
 
 #include "cli/sim/run.h"
 #include "core/base/error.h"
-#include "core/classic/parameters.h"
+#include "core/networks/classic/parameters.h"
 
 #include <glob.h>
 #include <limits.h>

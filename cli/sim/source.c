@@ -3,7 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/numbers.h"
 #include "core/base/random.h"
-#include "core/classic/ball.h"
+#include "core/networks/classic/ball.h"
 #include "plots/classic/scene.h"
 
 #include <math.h>

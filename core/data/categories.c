@@ -1,7 +1,7 @@
 /* A column read as labels: its distinct values are found with a hash table, and then sorted. */
 #include "core/base/error.h"
 #include "core/base/float_mode.h"
-#include "core/data/number.h"
+#include "core/base/number_parse.h"
 #include "core/data/table.h"
 
 #include <float.h>

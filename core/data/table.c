@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/float_mode.h"
-#include "core/data/text/quantity.h"
+#include "core/data/quantity.h"
 #include "core/data/words.h"
 
 #include <math.h>

@@ -3,7 +3,7 @@
 #define ESF_DATA_TABLE_H
 
 #include "core/base/arena.h"
-#include "core/data/buffer.h"
+#include "core/base/buffer.h"
 #include "core/data/matrix.h"
 #include "core/esfera/table.h"
 

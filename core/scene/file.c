@@ -3,7 +3,7 @@
 #include "core/base/arena.h"
 #include "core/base/call.h"
 #include "core/base/json.h"
-#include "core/classic/parameters.h"
+#include "core/networks/classic/parameters.h"
 
 #include <errno.h>
 #include <float.h>

@@ -2,8 +2,8 @@
 #ifndef ESF_SCENE_FILE_H
 #define ESF_SCENE_FILE_H
 
+#include "core/base/whole_file.h"
 #include "core/esfera/scene.h"
-#include "core/results/whole_file.h"
 
 typedef struct esf_scene_file {
     esf_scene scene;

@@ -2,7 +2,7 @@
 
 #include "core/base/isa.h"
 #include "core/base/numbers.h"
-#include "core/search/principal.h"
+#include "core/numeric/principal.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Drawing a report's charts side by side, and writing its files. */
 #include "core/base/numbers.h"
-#include "core/results/whole_file.h"
+#include "core/base/whole_file.h"
 #include "plots/frame/parts.h"
 #include "plots/process.h"
 

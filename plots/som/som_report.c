@@ -1,7 +1,7 @@
 #include "core/base/error.h"
 #include "core/base/numbers.h"
 #include "core/model/model.h"
-#include "core/som/saved_map.h"
+#include "core/networks/som/saved_map.h"
 #include "plots/charts.h"
 #include "plots/compete/training.h"
 #include "plots/som/canvas.h"

@@ -1,7 +1,7 @@
 /* A network's answers against the right ones. */
 #include "core/base/error.h"
 #include "core/base/numbers.h"
-#include "core/supervised/scaled_rows.h"
+#include "core/networks/supervised/scaled_rows.h"
 #include "plots/charts.h"
 #include "plots/grid.h"
 #include "plots/supervised/supervised.h"

@@ -1,7 +1,7 @@
 /* Learning curves. */
 #include "core/base/numbers.h"
 #include "core/model/model.h"
-#include "core/supervised/score.h"
+#include "core/networks/supervised/score.h"
 #include "plots/supervised/supervised.h"
 
 #include <string.h>

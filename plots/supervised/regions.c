@@ -1,7 +1,7 @@
 /* What a network answers over the plane of two columns, or along one. */
 #include "core/base/error.h"
 #include "core/base/numbers.h"
-#include "core/supervised/scaled_rows.h"
+#include "core/networks/supervised/scaled_rows.h"
 #include "plots/charts.h"
 #include "plots/supervised/supervised.h"
 

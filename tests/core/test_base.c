@@ -4,7 +4,7 @@
 #include "core/base/parallel.h"
 #include "core/base/random.h"
 #include "core/base/sort.h"
-#include "core/search/principal.h"
+#include "core/numeric/principal.h"
 #include "tests/support/harness.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
-#include "core/compete/online_rule.h"
-#include "core/compete/order.h"
-#include "core/compete/update.h"
+#include "core/networks/compete/online_rule.h"
+#include "core/networks/compete/update.h"
+#include "core/prototype/order.h"
 #include "tests/support/harness.h"
 #include "tests/support/models.h"
 

@@ -1,4 +1,4 @@
-#include "core/model/file.h"
+#include "core/io/models/file.h"
 #include "core/model/model.h"
 #include "tests/support/harness.h"
 

@@ -1,8 +1,8 @@
+#include "core/base/number_text.h"
 #include "core/base/numbers.h"
 #include "core/base/random.h"
+#include "core/base/text_cell.h"
 #include "core/model/model.h"
-#include "core/results/number_text.h"
-#include "core/results/text_cell.h"
 #include "tests/support/harness.h"
 
 #include <float.h>

@@ -1,4 +1,4 @@
-#include "core/classic/parameters.h"
+#include "core/networks/classic/parameters.h"
 #include "tests/support/harness.h"
 
 #include <math.h>

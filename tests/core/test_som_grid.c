@@ -1,5 +1,5 @@
 /* The grid, and the neighbourhoods and batch update against their plain definitions. */
-#include "core/som/batch.h"
+#include "core/networks/som/batch.h"
 #include "tests/support/harness.h"
 #include "tests/support/models.h"
 

@@ -1,6 +1,6 @@
 /* What the supervised networks share: held-out rows, trials, stopping, and refusals. */
 #include "core/model/model.h"
-#include "core/supervised/pace.h"
+#include "core/networks/supervised/pace.h"
 #include "tests/core/supervised_support.h"
 
 #include <string.h>

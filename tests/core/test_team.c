@@ -2,7 +2,7 @@
 #include "core/base/team.h"
 #include "core/data/dataset.h"
 #include "core/data/pass.h"
-#include "core/search/scan.h"
+#include "core/prototype/scan.h"
 #include "tests/support/harness.h"
 #include "tests/support/models.h"
 

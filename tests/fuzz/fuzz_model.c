@@ -2,7 +2,7 @@
  * checksum and header length repaired. A model that then loads must be safe to use. */
 #include "tests/fuzz/checks.h"
 
-#include "core/model/file.h"
+#include "core/io/models/file.h"
 
 #include <math.h>
 #include <stdlib.h>

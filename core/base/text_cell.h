@@ -1,0 +1,11 @@
+/* Users' text as a CSV cell. */
+#ifndef ESF_BASE_TEXT_CELL_H
+#define ESF_BASE_TEXT_CELL_H
+
+#include "core/base/arena.h"
+
+/* Quoted where CSV needs that, and behind an apostrophe where a spreadsheet would take it for a
+ * formula. NULL if the arena has failed. */
+char *esf_text_cell(esf_arena *arena, const char *text);
+
+#endif

@@ -1,4 +1,0 @@
-#include "core/model/prototypes.h"
-
-const esf_network esf_compete_network = {"compete", esf_prototypes_check, esf_prototypes_outputs,
-                                         esf_prototypes_predict};

@@ -1,0 +1,32 @@
+/* What the writer and the reader of model files share. docs/formats.md gives the layout. */
+#ifndef ESF_IO_MODELS_FILE_H
+#define ESF_IO_MODELS_FILE_H
+
+#include "core/esfera/results.h"
+
+#include <fenv.h>
+
+#define ESF_MODEL_FORMAT "esfera"
+
+enum {
+    ESF_MODEL_FORMAT_VERSION = 1,
+    ESF_MODEL_PREFIX_BYTES = 8,            /* the header's length, little-endian */
+    ESF_MODEL_MAX_HEADER_BYTES = 100000000 /* the limit of the safetensors format */
+};
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "tensors are stored as they lie");
+
+#define ESF_MODEL_BLANK_CHECKSUM "0000000000000000"
+
+/* Sets the default floating-point environment, and returns the host's. The standard mode of other
+ * calls is not enough here: printf and strtod round as the x87 unit is set to. */
+fenv_t esf_model_file_environment(void);
+
+/* As safetensors spells it; NULL past the last type. */
+const char *esf_dtype_name(esf_dtype dtype);
+
+/* Writes a whole file's checksum into its header, if that has a place for one. */
+void esf_model_file_seal(void *bytes, size_t size);
+bool esf_model_file_is_intact(const void *bytes, size_t size);
+
+#endif

@@ -1,0 +1,123 @@
+#include "core/base/arena.h"
+#include "core/base/error.h"
+#include "core/base/numbers.h"
+#include "core/base/whole_file.h"
+#include "core/io/models/facts_json.h"
+#include "core/io/models/file.h"
+#include "core/model/model.h"
+
+#include <string.h>
+
+/* Seventeen digits give back every double, and stating them keeps jansson's default out of it. */
+#define DUMP_FLAGS (JSON_COMPACT | JSON_REAL_PRECISION(17))
+
+enum {
+    WIDE_ITEM_BYTES = 8
+};
+
+static json_t *reals_json(const double *reals, size_t count) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < count; i++)
+        array = esf_json_append(array, json_real(reals[i]));
+    return array;
+}
+
+static json_t *scaling_json(const esf_scaling *scaling) {
+    return json_pack("{s:s, s:o, s:o, s:f}", "scale", esf_scale_name(scaling->scale), "offset",
+                     reals_json(scaling->offset, scaling->columns), "factor",
+                     reals_json(scaling->factor, scaling->columns), "distance_unit",
+                     scaling->distance_unit);
+}
+
+/* Takes over the value. Unlike json_dumps, this cannot lose part of the text to a failed
+ * allocation. */
+static char *dump(json_t *value, esf_arena *arena) {
+    const size_t length = json_dumpb(value, NULL, 0, DUMP_FLAGS);
+    char *text = length > 0 ? ESF_NEW(arena, char, length + 1, 1) : NULL;
+    const bool dumped = text && json_dumpb(value, text, length, DUMP_FLAGS) == length;
+    json_decref(value);
+    return dumped ? text : NULL;
+}
+
+/* safetensors allows only strings here, so the structured entries are JSON within JSON. */
+static json_t *metadata_json(const esf_model *model, esf_arena *arena) {
+    const esf_scaling *scaling = esf_model_scaling(model);
+    const char *const *class_names;
+    const size_t classes = esf_model_class_names(model, &class_names);
+    return json_pack("{s:s, s:o, s:s, s:s, s:s, s:s, s:s, s:s, s:s}", "format", ESF_MODEL_FORMAT,
+                     "format_version", json_sprintf("%d", ESF_MODEL_FORMAT_VERSION), "checksum",
+                     ESF_MODEL_BLANK_CHECKSUM, "network", esf_model_network(model), "columns",
+                     dump(esf_json_texts(scaling->names, scaling->columns), arena), "scaling",
+                     dump(scaling_json(scaling), arena), "class_names",
+                     dump(esf_json_texts(class_names, classes), arena), "settings",
+                     dump(esf_json_model_facts(model, ESF_SETTING), arena), "figures",
+                     dump(esf_json_model_facts(model, ESF_FIGURE), arena));
+}
+
+static json_t *tensor_json(const esf_tensor *tensor, size_t offset) {
+    json_t *shape = json_pack("[I]", (json_int_t)tensor->rows);
+    if (tensor->columns != 1 || strcmp(tensor->name, "codes") == 0)
+        shape = esf_json_append(shape, json_integer((json_int_t)tensor->columns));
+    return json_pack("{s:s, s:o, s:[I, I]}", "dtype", esf_dtype_name(tensor->dtype), "shape", shape,
+                     "data_offsets", (json_int_t)offset,
+                     (json_int_t)offset + (json_int_t)esf_tensor_bytes(tensor));
+}
+
+/* The tensors of wide items come first, which keeps every one aligned. Returns the total. */
+static size_t place_tensors(const esf_tensor *tensors, size_t count, size_t *offsets) {
+    size_t total = 0;
+    for (size_t item_bytes = WIDE_ITEM_BYTES; item_bytes > 0; item_bytes /= 2)
+        for (size_t i = 0; i < count; i++)
+            if (esf_dtype_bytes(tensors[i].dtype) == item_bytes) {
+                offsets[i] = total;
+                total += esf_tensor_bytes(&tensors[i]);
+            }
+    return total;
+}
+
+static esf_status write_model(const esf_model *model, esf_arena *arena, FILE *stream) {
+    const esf_tensor *tensors;
+    const size_t count = esf_model_tensors(model, &tensors);
+    size_t *offsets = ESF_NEW(arena, size_t, count, 1);
+    ESF_TRY(esf_arena_status(arena));
+    const size_t data_bytes = place_tensors(tensors, count, offsets);
+    json_t *entries = json_pack("{s:o}", "__metadata__", metadata_json(model, arena));
+    for (size_t i = 0; i < count; i++)
+        entries = esf_json_set(entries, tensors[i].name, tensor_json(&tensors[i], offsets[i]));
+    const char *header = dump(entries, arena);
+    if (!header)
+        return ESF_FAIL(ESF_ERROR_MEMORY, "out of memory, or a name in the model is not UTF-8");
+    const size_t length = strlen(header);
+    const uint64_t header_bytes = esf_round_up(length, WIDE_ITEM_BYTES);
+    if (header_bytes > ESF_MODEL_MAX_HEADER_BYTES)
+        return ESF_FAIL(ESF_ERROR_LIMIT, "the model's header needs %zu bytes; the limit is %d",
+                        length, ESF_MODEL_MAX_HEADER_BYTES);
+
+    const size_t data_start = ESF_MODEL_PREFIX_BYTES + header_bytes, size = data_start + data_bytes;
+    char *bytes = ESF_NEW(arena, char, size, 1);
+    ESF_TRY(esf_arena_status(arena));
+    memcpy(bytes, &header_bytes, ESF_MODEL_PREFIX_BYTES);
+    memset(mempcpy(bytes + ESF_MODEL_PREFIX_BYTES, header, length), ' ', header_bytes - length);
+    for (size_t i = 0; i < count; i++)
+        memcpy(bytes + data_start + offsets[i], tensors[i].values, esf_tensor_bytes(&tensors[i]));
+    esf_model_file_seal(bytes, size);
+    fwrite(bytes, 1, size, stream);
+    return esf_stream_status(stream);
+}
+
+esf_status esf_model_write(const esf_model *model, FILE *stream) {
+    const fenv_t host_environment = esf_model_file_environment();
+    esf_arena arena = {0};
+    const esf_status status = write_model(model, &arena, stream);
+    esf_arena_free(&arena);
+    fesetenv(&host_environment);
+    return status;
+}
+
+static esf_status model_writer(const void *model, FILE *stream) {
+    return esf_model_write(model, stream);
+}
+
+esf_status esf_model_save(const esf_model *model, const char *path) {
+    return esf_write_whole_file(path, model_writer, model);
+}

@@ -1,0 +1,120 @@
+#include "core/io/read.h"
+
+#include "core/base/call.h"
+#include "core/io/arrays/array.h"
+#include "core/io/text/reader.h"
+
+#include <stdlib.h>
+
+struct esf_reader {
+    esf_context context;
+    esf_source source;
+    bool is_array, finished;
+    esf_array_header array;
+    esf_text_reader text;
+};
+
+static esf_status start(esf_reader *reader, const char *path, const esf_read_options *options,
+                        bool labels) {
+    esf_source *source = &reader->source;
+    ESF_TRY(esf_source_open(source, path));
+    ESF_TRY(esf_source_fill(source, ESF_MAGIC_BYTES));
+    reader->is_array = esf_is_npy(source) || esf_is_idx(source);
+    if (!reader->is_array)
+        return esf_text_start(&reader->text, source, options, labels);
+    return esf_is_npy(source) ? esf_read_npy_header(source, &reader->array)
+                              : esf_read_idx_header(source, &reader->array);
+}
+
+static esf_status open_reader(const char *path, const esf_read_options *options, bool labels,
+                              const esf_context *context, esf_reader **opened) {
+    *opened = NULL;
+    esf_call call;
+    ESF_TRY(esf_call_begin(&call, context));
+    esf_reader *reader = calloc(1, sizeof *reader);
+    if (!reader)
+        return esf_call_end(&call, ESF_FAIL(ESF_ERROR_MEMORY, "out of memory opening %s", path));
+    reader->context = call.context;
+    const esf_status status =
+        start(reader, path, options ? options : &(esf_read_options){0}, labels);
+    if (status == ESF_OK)
+        *opened = reader;
+    else
+        esf_reader_close(reader);
+    return esf_call_end(&call, status);
+}
+
+/* Reports progress, and refuses early a file whose rows will not fit in memory. */
+static esf_status take_stock(const esf_reader *reader, const esf_table *table) {
+    const esf_source *source = &reader->source;
+    const size_t position = esf_source_position(source);
+    const double growth = position ? (double)source->file_bytes / (double)position : 1;
+    ESF_TRY(esf_source_check_memory(source, (double)table->owned_cells.bytes * growth));
+    return position ? esf_progress(&reader->context, "read", position, source->file_bytes) : ESF_OK;
+}
+
+static esf_status read_text(esf_reader *reader, bool whole, esf_table **table) {
+    ESF_TRY(esf_text_new_table(&reader->text, table));
+    while (!reader->text.finished && (whole || (*table)->cells.rows == 0)) {
+        ESF_TRY(esf_text_read_chunk(&reader->text, &reader->context, *table));
+        if (whole)
+            ESF_TRY(take_stock(reader, *table));
+    }
+    esf_buffer_trim(&(*table)->owned_cells);
+    (*table)->cells.base = (*table)->owned_cells.data;
+    return esf_text_describe(&reader->text, *table);
+}
+
+static esf_status read_table(esf_reader *reader, bool whole, esf_table **table) {
+    *table = NULL;
+    if (reader->finished)
+        return ESF_OK;
+    const esf_float_mode host_mode = esf_float_mode_enter();
+    const esf_status status = reader->is_array
+                                  ? esf_read_array(&reader->source, &reader->array, table)
+                                  : read_text(reader, whole, table);
+    esf_float_mode_leave(host_mode);
+    reader->finished = reader->is_array || reader->text.finished || status != ESF_OK;
+    if (status != ESF_OK || (*table)->cells.rows == 0) {
+        esf_table_free(*table);
+        *table = NULL;
+    }
+    return status;
+}
+
+esf_status esf_reader_open(const char *path, const esf_read_options *options,
+                           const esf_context *context, esf_reader **reader) {
+    return open_reader(path, options, false, context, reader);
+}
+
+esf_status esf_reader_next(esf_reader *reader, esf_table **batch) {
+    return read_table(reader, false, batch);
+}
+
+double esf_reader_share_read(const esf_reader *reader) {
+    const size_t position = esf_source_position(&reader->source);
+    return position ? (double)position / (double)reader->source.file_bytes : 0;
+}
+
+void esf_reader_close(esf_reader *reader) {
+    if (!reader)
+        return;
+    esf_arena_free(&reader->text.layout.arena);
+    esf_source_close(&reader->source);
+    free(reader);
+}
+
+esf_status esf_read_whole(const char *path, const esf_read_options *options, bool labels,
+                          const esf_context *context, esf_table **table) {
+    *table = NULL;
+    esf_reader *reader = NULL;
+    ESF_TRY(open_reader(path, options, labels, context, &reader));
+    const esf_status status = read_table(reader, true, table);
+    esf_reader_close(reader);
+    return status;
+}
+
+esf_status esf_table_read(const char *path, const esf_read_options *options,
+                          const esf_context *context, esf_table **table) {
+    return esf_read_whole(path, options, false, context, table);
+}

@@ -1,0 +1,56 @@
+/* Where and how a text file holds its table, worked out from its first lines. */
+#ifndef ESF_IO_TEXT_LAYOUT_H
+#define ESF_IO_TEXT_LAYOUT_H
+
+#include "core/data/table.h"
+#include "core/io/text/spelling.h"
+
+typedef struct esf_layout {
+    esf_arena arena;
+    const char *format; /* NULL for delimited text */
+    char separator;
+    esf_spelling spelling;
+    size_t columns;
+    const char **names; /* NULL if there are none */
+    esf_column_role *roles;
+    const char *body; /* the first line after the header, within the head */
+    size_t body_line, header_line, title_lines;
+    bool starts_with_text; /* the first column does, so '#' may start a row */
+    bool has_text;         /* some column does, so a row of bare separators is only a spacer */
+    bool drops_total;      /* a last row called "total" sums up the others */
+    bool labels_follow;    /* SOM_PAK: the last column is the rest of the line, if any */
+    size_t claimed_rows;   /* ESOM; else 0 */
+    esf_map_header map;
+} esf_layout;
+
+/* The first lines of a file. The text ends with a newline. */
+typedef struct esf_head {
+    const char *source;
+    const char *text, *end;
+    size_t line;
+    bool whole; /* nothing follows */
+    esf_read_options options;
+    bool labels; /* a file of labels: blanks are part of them, and a header is told by count */
+} esf_head;
+
+/* These leave layout->format NULL if the file is not of their kind. */
+esf_status esf_find_som_pak_layout(const esf_head *head, esf_layout *layout);
+esf_status esf_find_esom_layout(const esf_head *head, esf_layout *layout);
+
+esf_status esf_find_delimited_layout(const esf_head *head, esf_layout *layout);
+
+/* Makes room for the roles, within the limit on columns. */
+esf_status esf_layout_set_columns(esf_layout *layout, const esf_head *head, size_t columns);
+/* Names the columns from `first` on, as far as there are fields. */
+esf_status esf_layout_set_names(esf_layout *layout, const esf_head *head, size_t line,
+                                const esf_record *names, size_t first);
+
+/* Whether the line at `at` starts like a comment. A row may too: see the callers. */
+bool esf_starts_like_comment(const char *at);
+/* Whether the line's first cell is "total" or the like. */
+bool esf_starts_with_total(const char *at, char separator);
+
+bool esf_can_separate(char c);
+const char *esf_separator_name(char separator);
+
+#endif

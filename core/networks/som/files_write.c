@@ -1,0 +1,105 @@
+/* A map in the files of SOM_PAK and ESOM. Each number has as many digits as it takes to give back
+ * the model's float32. */
+#include "core/base/arena.h"
+#include "core/base/call.h"
+#include "core/base/number_text.h"
+#include "core/base/numbers.h"
+#include "core/base/whole_file.h"
+#include "core/io/results/codes.h"
+#include "core/model/model.h"
+#include "core/networks/som/saved_map.h"
+
+#include <stdlib.h>
+
+enum {
+    MATCHED_ROWS = 1 << 18
+};
+
+esf_status esf_map_codes_from_model(const esf_model *model, esf_map_codes *codes) {
+    ESF_TRY(esf_saved_map(model, codes));
+    const size_t cells = esf_grid_units(&codes->grid) * codes->columns;
+    codes->values = calloc(cells, sizeof *codes->values);
+    if (!codes->values)
+        return ESF_FAIL(ESF_ERROR_MEMORY, "no memory for %zu numbers", cells);
+    const esf_scaling *scaling = esf_model_scaling(model);
+    const float *scaled = esf_model_values(model, "codes");
+    const esf_float_mode host_mode = esf_float_mode_enter();
+    for (size_t i = 0; i < cells; i++)
+        codes->values[i] = esf_unscaled_cell(scaling, i % codes->columns, scaled[i]);
+    esf_float_mode_leave(host_mode);
+    return ESF_OK;
+}
+
+static esf_status put_lines(const double *values, size_t lines, size_t columns, FILE *stream) {
+    for (size_t i = 0; i < lines * columns; i++) {
+        char text[ESF_NUMBER_TEXT_BYTES + 1];
+        char *end = esf_double_text(text, values[i]);
+        *end++ = (i + 1) % columns ? ' ' : '\n';
+        fwrite(text, 1, (size_t)(end - text), stream);
+    }
+    return esf_stream_status(stream);
+}
+
+static esf_status put_units_and_free(esf_map_codes *codes, FILE *stream) {
+    const esf_status status =
+        put_lines(codes->values, esf_grid_units(&codes->grid), codes->columns, stream);
+    esf_map_codes_free(codes);
+    return status;
+}
+
+static void put_esom_size(const esf_grid *grid, FILE *stream) {
+    fprintf(stream, "%%%zu %zu\n", grid->height, grid->width);
+}
+
+esf_status esf_som_write_cod(const esf_model *model, FILE *stream) {
+    esf_map_codes codes;
+    ESF_TRY(esf_map_codes_from_model(model, &codes));
+    fprintf(stream, "%zu %s %zu %zu %s\n", codes.columns,
+            codes.grid.topology == ESF_TOPOLOGY_HEX ? "hexa" : "rect", codes.grid.width,
+            codes.grid.height,
+            codes.neighbourhood == ESF_NEIGHBOURHOOD_BUBBLE ? "bubble" : "gaussian");
+    return put_units_and_free(&codes, stream);
+}
+
+esf_status esf_som_write_wts(const esf_model *model, FILE *stream) {
+    esf_map_codes codes;
+    ESF_TRY(esf_map_codes_from_model(model, &codes));
+    put_esom_size(&codes.grid, stream);
+    fprintf(stream, "%%%zu\n", codes.columns);
+    return put_units_and_free(&codes, stream);
+}
+
+esf_status esf_som_write_umx(const esf_model *model, FILE *stream) {
+    esf_map_codes map;
+    ESF_TRY(esf_saved_map(model, &map));
+    put_esom_size(&map.grid, stream);
+    return put_lines(esf_model_values(model, "unit.neighbour_distance"), map.grid.height,
+                     map.grid.width, stream);
+}
+
+static void put_matches(const uint32_t *units, size_t first, size_t count, size_t width,
+                        FILE *stream) {
+    for (size_t i = 0; i < count; i++)
+        if (units[i] != ESF_NO_UNIT)
+            fprintf(stream, "%zu %zu %zu\n", first + i, units[i] / width, units[i] % width);
+}
+
+esf_status esf_som_write_bm(const esf_model *model, const esf_dataset *dataset,
+                            const esf_context *context, FILE *stream) {
+    esf_map_codes map;
+    ESF_TRY(esf_saved_map(model, &map));
+    const size_t rows = esf_dataset_rows(dataset);
+    put_esom_size(&map.grid, stream);
+    fprintf(stream, "%%%zu\n", rows - esf_dataset_empty_rows(dataset));
+    esf_arena arena = {0};
+    uint32_t *units = ESF_NEW(&arena, uint32_t, esf_min(rows, MATCHED_ROWS), 1);
+    esf_status status = esf_arena_status(&arena);
+    for (size_t first = 0; status == ESF_OK && first < rows; first += MATCHED_ROWS) {
+        const size_t count = esf_min(rows - first, MATCHED_ROWS);
+        status = esf_predict(model, dataset, first, count, context, &(esf_labels){.unit = units});
+        if (status == ESF_OK)
+            put_matches(units, first, count, map.grid.width, stream);
+    }
+    esf_arena_free(&arena);
+    return status == ESF_OK ? esf_stream_status(stream) : status;
+}

@@ -1,0 +1,69 @@
+#include "core/networks/som/online_rule.h"
+
+#include "core/networks/som/plan.h"
+#include "core/networks/som/stencil.h"
+
+enum {
+    /* Inhibition widens a gap by at most a twentieth in a step: 500-fold in so many, which is far
+     * from overflow. */
+    STEPS_BETWEEN_CONFINING = 128
+};
+
+typedef struct {
+    const esf_som_options *plan;
+    const esf_tally *tally;
+    esf_stencil stencil;
+    esf_span *spans;
+    uint64_t steps;
+} map_rule;
+
+/* Repelled units would drift away for ever, so they are held to the range of the data. */
+static void confine(const esf_tally *tally, float *code) {
+    for (size_t j = 0; j < tally->d; j++) {
+        const float raised = code[j] < tally->low[j] ? tally->low[j] : code[j];
+        code[j] = raised > tally->high[j] ? tally->high[j] : raised;
+    }
+}
+
+static void begin_stage(void *self, const esf_online_layer *online, double time) {
+    (void)online;
+    map_rule *rule = self;
+    esf_stencil_set(&rule->stencil, esf_som_radius(rule->plan, time),
+                    esf_som_rate(rule->plan, time));
+}
+
+static void learn(void *self, const esf_online_layer *online, const esf_online_step *step) {
+    const map_rule *rule = self;
+    const size_t count = esf_stencil_spans(&rule->stencil, step->winner, rule->spans);
+    online->kernels->pull(&online->layer, step->row, rule->spans, count);
+}
+
+static void learn_and_confine(void *self, const esf_online_layer *online,
+                              const esf_online_step *step) {
+    map_rule *rule = self;
+    learn(self, online, step);
+    if (++rule->steps % STEPS_BETWEEN_CONFINING != 0)
+        return;
+    for (size_t unit = 0; unit < online->layer.units; unit++) {
+        online->kernels->get(&online->layer, unit, online->code);
+        confine(rule->tally, online->code);
+        online->kernels->put(&online->layer, unit, online->code);
+    }
+}
+
+esf_status esf_som_online(const esf_online_run *run, const esf_som_options *plan) {
+    const bool repels = plan->neighbourhood == ESF_NEIGHBOURHOOD_MEXICAN_HAT;
+    esf_arena arena = {0};
+    map_rule map = {.plan = plan, .tally = run->tally};
+    const esf_dataset *dataset = run->tally->dataset;
+    map.steps =
+        run->resumable->first_epoch * (esf_dataset_rows(dataset) - esf_dataset_empty_rows(dataset));
+    map.stencil = esf_stencil_create(&plan->grid, plan->neighbourhood, &arena);
+    map.spans = ESF_NEW(&arena, esf_span, 2, plan->grid.height);
+    const esf_online_rule rule = {begin_stage, repels ? learn_and_confine : learn, NULL, &map};
+    const esf_status status = arena.failed ? ESF_ERROR_MEMORY : esf_train_online(run, &rule);
+    for (size_t unit = 0; repels && unit < run->units; unit++)
+        confine(run->tally, run->codes + unit * run->tally->d);
+    esf_arena_free(&arena);
+    return status;
+}

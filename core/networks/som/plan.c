@@ -1,0 +1,137 @@
+#include "core/networks/som/plan.h"
+
+#include "core/base/error.h"
+#include "core/base/numbers.h"
+#include "core/networks/som/grid.h"
+#include "core/prototype/online.h"
+#include "core/prototype/trained.h"
+
+#include <math.h>
+
+enum {
+    UNITS_PER_ROOT_OF_ROWS = 5, /* the rule of thumb of the SOM Toolbox */
+    LONGEST_DEFAULT_SIDE = 30,
+    STEPS_A_UNIT = 500, /* Kohonen's rule of thumb */
+    FEWEST_EPOCHS = 10,
+    MOST_BATCH_EPOCHS = 50,
+    MOST_ONLINE_EPOCHS = 500
+};
+
+static const double DEFAULT_RATE = 0.1;
+static const double LAST_SHARE_OF_RATE = 0.02;
+/* A random start has more to put in order than the principal components leave. */
+static const double PCA_RADIUS_A_SIDE = 0.2, RANDOM_RADIUS_A_SIDE = 0.45;
+static const double CONTINUING_RADIUS = 1;
+/* A smaller final radius trades topographic error for quantisation error, and a larger map has
+ * more of the first and less of the second. These keep both near or below those of R's kohonen. */
+static const double FINAL_RADIUS = 0.48, FINAL_RADIUS_A_SIDE = 0.006, LARGEST_FINAL_RADIUS = 0.7;
+/* A bubble below 1 holds the winner alone. */
+static const double FINAL_BUBBLE_RADIUS = 0.93;
+/* A bubble of twice a Gaussian's radius has the same spread, but would cover most of a torus. */
+static const double BUBBLE_RADII = 2;
+static const double SMALLEST_RADIUS = 1e-3, LARGEST_RADIUS = 1e7;
+
+esf_som_options esf_som_defaults(void) {
+    return (esf_som_options){.seed = 1, .rate = DEFAULT_RATE};
+}
+
+esf_som_options esf_som_defaults_from(const esf_map_codes *codes) {
+    esf_som_options options = esf_som_defaults();
+    options.grid = codes->grid;
+    options.neighbourhood = codes->neighbourhood;
+    options.from = codes;
+    if (codes->neighbourhood == ESF_NEIGHBOURHOOD_MEXICAN_HAT)
+        options.mode = ESF_TRAIN_ONLINE;
+    return options;
+}
+
+static void choose_size(esf_som_options *plan, size_t rows) {
+    const double side = round(sqrt(UNITS_PER_ROOT_OF_ROWS * sqrt((double)rows)));
+    const double enough = ceil(sqrt((double)plan->classes));
+    esf_grid *grid = &plan->grid;
+    grid->width = grid->height = (size_t)fmax(fmin(side, LONGEST_DEFAULT_SIDE), enough);
+    grid->height += grid->torus && esf_grid_shifts(grid, (int64_t)grid->height);
+}
+
+static esf_status check_start(const esf_dataset *dataset, const esf_som_options *plan) {
+    const esf_map_codes *from = plan->from;
+    if (plan->start != ESF_START_PCA && plan->start != ESF_START_RANDOM)
+        return ESF_FAIL(ESF_ERROR_ARGUMENT, "there is no start %d", (int)plan->start);
+    if (from && (from->grid.width != plan->grid.width || from->grid.height != plan->grid.height))
+        return ESF_FAIL(ESF_ERROR_ARGUMENT,
+                        "the codes to start from are a %zux%zu map, not %zux%zu", from->grid.width,
+                        from->grid.height, plan->grid.width, plan->grid.height);
+    if (from && from->columns != esf_dataset_columns(dataset))
+        return ESF_FAIL(ESF_ERROR_INPUT,
+                        "the codes to start from have %zu columns, but %zu of the data are in use",
+                        from->columns, esf_dataset_columns(dataset));
+    return ESF_OK;
+}
+
+static esf_status check_neighbourhood(const esf_som_options *plan) {
+    if ((unsigned)plan->neighbourhood > ESF_NEIGHBOURHOOD_MEXICAN_HAT)
+        return ESF_FAIL(ESF_ERROR_ARGUMENT, "there is no neighbourhood %d",
+                        (int)plan->neighbourhood);
+    if (plan->neighbourhood == ESF_NEIGHBOURHOOD_MEXICAN_HAT && plan->mode != ESF_TRAIN_ONLINE)
+        return ESF_FAIL(ESF_ERROR_ARGUMENT,
+                        "the Mexican hat needs online training: a batch would divide by a sum of "
+                        "weights that can be zero");
+    const double radii[] = {plan->radius, plan->final_radius};
+    for (size_t i = 0; i < ESF_COUNT_OF(radii); i++)
+        if (radii[i] != 0 && !(radii[i] >= SMALLEST_RADIUS && radii[i] <= LARGEST_RADIUS))
+            return ESF_FAIL(ESF_ERROR_ARGUMENT, "a radius must be from %g to %g, not %g",
+                            SMALLEST_RADIUS, LARGEST_RADIUS, radii[i]);
+    if (plan->radius > 0 && plan->final_radius > plan->radius)
+        return ESF_FAIL(ESF_ERROR_ARGUMENT, "the final radius, %g, is larger than the first, %g",
+                        plan->final_radius, plan->radius);
+    return ESF_OK;
+}
+
+static void choose_radii(esf_som_options *plan) {
+    const bool bubble = plan->neighbourhood == ESF_NEIGHBOURHOOD_BUBBLE;
+    const double side = (double)esf_max(plan->grid.width, plan->grid.height);
+    const double share = plan->start == ESF_START_PCA ? PCA_RADIUS_A_SIDE : RANDOM_RADIUS_A_SIDE;
+    const double first = plan->from ? CONTINUING_RADIUS : fmax(share * side, CONTINUING_RADIUS);
+    const double mean_side = sqrt((double)esf_grid_units(&plan->grid));
+    const double last =
+        bubble ? FINAL_BUBBLE_RADIUS
+               : fmin(FINAL_RADIUS + FINAL_RADIUS_A_SIDE * mean_side, LARGEST_FINAL_RADIUS);
+    if (plan->radius == 0)
+        plan->radius =
+            fmax(bubble && !plan->grid.torus ? BUBBLE_RADII * first : first, plan->final_radius);
+    if (plan->final_radius == 0)
+        plan->final_radius = fmin(last, plan->radius);
+}
+
+esf_status esf_som_plan(const esf_dataset *dataset, const esf_som_options *options,
+                        esf_som_options *plan) {
+    const size_t rows = esf_dataset_rows(dataset);
+    *plan = options ? *options : esf_som_defaults();
+    if (plan->grid.width == 0 && plan->grid.height == 0)
+        choose_size(plan, rows);
+    ESF_TRY(esf_grid_check(&plan->grid));
+    ESF_TRY(esf_check_training_options(plan->mode, plan->epochs, plan->rate));
+    ESF_TRY(check_start(dataset, plan));
+    ESF_TRY(check_neighbourhood(plan));
+    const size_t units = esf_grid_units(&plan->grid);
+    if (plan->classes > units)
+        return ESF_FAIL(ESF_ERROR_ARGUMENT, "%zu classes are more than the map's %zu units",
+                        plan->classes, units);
+    choose_radii(plan);
+    if (plan->epochs == 0)
+        plan->epochs =
+            esf_epochs_for(rows, units, STEPS_A_UNIT, FEWEST_EPOCHS,
+                           plan->mode == ESF_TRAIN_ONLINE ? MOST_ONLINE_EPOCHS : MOST_BATCH_EPOCHS);
+    plan->epochs = plan->untrained ? 0 : plan->epochs;
+    return ESF_OK;
+}
+
+double esf_som_radius(const esf_som_options *plan, double time) {
+    /* Online, a map is soon in order, and gains more from the steps at small radii. */
+    const double progress = plan->mode == ESF_TRAIN_ONLINE ? time * (2 - time) : time;
+    return esf_falling(plan->radius, plan->final_radius, progress);
+}
+
+double esf_som_rate(const esf_som_options *plan, double time) {
+    return esf_falling(plan->rate, plan->rate * LAST_SHARE_OF_RATE, time);
+}

@@ -1,0 +1,98 @@
+#include "core/networks/som/start.h"
+
+#include "core/base/error.h"
+#include "core/base/numbers.h"
+#include "core/base/random.h"
+#include "core/networks/som/grid.h"
+#include "core/numeric/principal.h"
+#include "core/prototype/sample.h"
+
+#include <math.h>
+
+enum {
+    SAMPLE_ROWS = 2048,
+    MOST_AXES = 4,
+    AXIS_ROUNDS = 12
+};
+
+static void scale_given_codes(const esf_scaling *scaling, const esf_map_codes *given,
+                              float *codes) {
+    const size_t d = scaling->columns;
+    for (size_t i = 0; i < esf_grid_units(&given->grid) * d; i++)
+        codes[i] = (float)((given->values[i] - scaling->offset[i % d]) * scaling->factor[i % d]);
+}
+
+static esf_status start_at_rows(const esf_sample *sample, const esf_som_options *plan,
+                                esf_arena *arena, float *codes) {
+    size_t *rows = ESF_NEW(arena, size_t, sample->n, 1);
+    ESF_TRY(esf_arena_status(arena));
+    for (size_t row = 0; row < sample->n; row++)
+        rows[row] = row;
+    esf_random random = esf_random_stream(plan->seed, "map start", 0);
+    size_t next = sample->n;
+    for (size_t unit = 0; unit < esf_grid_units(&plan->grid); unit++) {
+        if (next == sample->n) {
+            esf_random_shuffle(&random, rows, sample->n);
+            next = 0;
+        }
+        esf_sample_code(sample, rows[next++], codes + unit * sample->d);
+    }
+    return ESF_OK;
+}
+
+/* A unit's coordinates along the principal axes, in standard deviations, so that the map has the
+ * data's spread. The grid's longer side takes the first axis. A plane would tear at a torus's seam,
+ * so there each side becomes a circle, through two axes. */
+static void coordinates_of(const esf_grid *grid, size_t unit, double along[MOST_AXES]) {
+    const esf_place place = esf_grid_place(grid, unit);
+    const double shares[2] = {(place.x + 0.5) / (double)grid->width,
+                              (place.y / sqrt(esf_grid_row_pitch2(grid)) + 0.5) /
+                                  (double)grid->height};
+    for (size_t side = 0; side < 2; side++) {
+        const double share = shares[grid->height > grid->width ? 1 - side : side];
+        along[side] = grid->torus ? M_SQRT2 * esf_sin(2 * M_PI * share) : sqrt(12) * (share - 0.5);
+        along[side + 2] = grid->torus ? M_SQRT2 * esf_cos(2 * M_PI * share) : 0;
+    }
+}
+
+static esf_status start_on_axes(const esf_sample *sample, const esf_grid *grid,
+                                const esf_context *context, esf_arena *arena, float *codes) {
+    const size_t d = sample->d;
+    float variance[MOST_AXES];
+    esf_principal principal = {esf_min(d, MOST_AXES), AXIS_ROUNDS, NULL, NULL, variance};
+    principal.mean = ESF_NEW(arena, float, d, 1);
+    principal.axes = ESF_NEW(arena, float, principal.count, d);
+    ESF_TRY(esf_arena_status(arena));
+    ESF_TRY(esf_principal_axes(sample->rows, sample->n, d, context, &principal));
+    for (size_t unit = 0; unit < esf_grid_units(grid); unit++) {
+        double along[MOST_AXES];
+        coordinates_of(grid, unit, along);
+        float *code = codes + unit * d;
+        for (size_t j = 0; j < d; j++)
+            code[j] = principal.mean[j];
+        for (size_t axis = 0; axis < principal.count; axis++) {
+            const float length = (float)along[axis] * sqrtf(variance[axis]);
+            for (size_t j = 0; j < d; j++)
+                code[j] += length * principal.axes[axis * d + j];
+        }
+    }
+    return ESF_OK;
+}
+
+esf_status esf_som_first_codes(const esf_dataset *dataset, const esf_som_options *plan,
+                               const esf_context *context, float *codes) {
+    if (plan->from) {
+        scale_given_codes(esf_dataset_scaling(dataset), plan->from, codes);
+        return ESF_OK;
+    }
+    const bool random = plan->start == ESF_START_RANDOM;
+    const size_t rows = random ? esf_grid_units(&plan->grid) : SAMPLE_ROWS;
+    esf_arena arena = {0};
+    esf_sample sample;
+    esf_status status = esf_sample_draw(dataset, rows, plan->seed, context, &arena, &sample);
+    if (status == ESF_OK)
+        status = random ? start_at_rows(&sample, plan, &arena, codes)
+                        : start_on_axes(&sample, &plan->grid, context, &arena, codes);
+    esf_arena_free(&arena);
+    return status;
+}

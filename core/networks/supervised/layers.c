@@ -1,0 +1,184 @@
+#include "core/networks/supervised/layers.h"
+
+#include "core/base/isa.h"
+#include "core/base/numbers.h"
+#include "core/data/dataset.h"
+
+enum {
+    PREFETCHED_BYTES = 4096, /* of a row; the CPU has seen the pattern by then */
+    SECOND_LEVEL = 2,
+    ROWS_AHEAD = 5
+};
+
+static bool by_unit(const esf_layers *layers) {
+    return layers->rule != ESF_RULE_BACKPROPAGATION;
+}
+
+void esf_layers_arrange(esf_layers *layers, esf_isa isa) {
+    layers->products = ESF_KERNELS(esf_product_kernels, isa);
+    layers->neurons = ESF_KERNELS(esf_neuron_kernels, isa);
+    layers->start[0] = 0;
+    for (size_t layer = 0; layer < layers->count; layer++) {
+        const size_t inputs = layers->width[layer] + 1, units = layers->width[layer + 1];
+        const size_t panel_rows =
+            by_unit(layers) ? units * esf_panels_for(inputs) : inputs * esf_panels_for(units);
+        layers->start[layer + 1] = layers->start[layer] + panel_rows * ESF_PANEL;
+    }
+}
+
+esf_panels esf_layer_matrix(const esf_layers *layers, float *weights, size_t layer) {
+    const size_t inputs = layers->width[layer] + 1;
+    weights += layers->start[layer];
+    return by_unit(layers) ? (esf_panels){weights, esf_panels_for(inputs) * ESF_PANEL, ESF_PANEL}
+                           : (esf_panels){weights, ESF_PANEL, inputs * ESF_PANEL};
+}
+
+float *esf_layer_weight(const esf_layers *layers, float *weights, size_t layer, size_t unit,
+                        size_t input) {
+    const esf_panels matrix = esf_layer_matrix(layers, weights, layer);
+    return by_unit(layers) ? esf_panel_cell(matrix, unit, input)
+                           : esf_panel_cell(matrix, input, unit);
+}
+
+esf_signals esf_signals_create(const esf_layers *layers, size_t rows, size_t first_level,
+                               esf_arena *arena) {
+    esf_signals signals = {0};
+    for (size_t level = first_level; level <= layers->count; level++) {
+        /* An odd number of cache lines a row spreads a column over all the cache's sets. */
+        signals.step[level] = (esf_panels_for(layers->width[level] + 1) | 1) * ESF_PANEL;
+        signals.level[level] = ESF_NEW(arena, float, rows, signals.step[level]);
+    }
+    return signals;
+}
+
+void esf_set_inputs(const esf_layers *layers, const float *row, const esf_signals *signals,
+                    size_t place) {
+    float *inputs = esf_signal(signals, 0, place);
+    layers->neurons->recode(row, layers->gain, layers->shift, layers->width[0], inputs);
+    inputs[layers->width[0]] = 1;
+}
+
+static void prefetch(const void *address) {
+    __builtin_prefetch(address, 0, SECOND_LEVEL);
+    /* GCC drops calls to a function that does nothing but prefetch. */
+    __asm__ volatile("");
+}
+
+/* The bytes that a row of the dataset is made from, as far as they are worth prefetching. */
+typedef struct {
+    const char *start;
+    size_t bytes;
+} row_memory;
+
+static row_memory memory_of(const esf_dataset *dataset, size_t row) {
+    const esf_matrix *cells = &dataset->selection.cells;
+    const size_t step = dataset->held ? cells->columns * sizeof(float) : cells->row_bytes;
+    return (row_memory){(dataset->held ? (const char *)dataset->held : cells->base) + row * step,
+                        step < PREFETCHED_BYTES ? step : PREFETCHED_BYTES};
+}
+
+/* Shuffled rows defeat the CPU's own prefetching. Asking for the ends of several rows together
+ * overlaps the look-ups of their pages. */
+static void prefetch_ends(const esf_examples *examples, const size_t *rows, size_t first,
+                          size_t end) {
+    const esf_target *target = examples->target;
+    for (size_t i = first; i < end; i++) {
+        const row_memory row = memory_of(examples->dataset, rows[i]);
+        prefetch(row.start);
+        prefetch(row.start + row.bytes - 1);
+        prefetch(target->values ? (const void *)(target->values + rows[i])
+                                : target->class_of_row + rows[i]);
+    }
+}
+
+static void prefetch_span(const char *start, size_t bytes) {
+    for (size_t at = 0; at < bytes; at += ESF_CACHE_LINE)
+        prefetch(start + at);
+}
+
+/* The CPU can wait for only so many cache lines at once, so a row is asked for in two halves,
+ * between other work. */
+void esf_fetch_inputs(const esf_layers *layers, const esf_examples *examples, const size_t *rows,
+                      size_t count, size_t listed, const esf_signals *signals, size_t place) {
+    for (size_t i = 0; i < count; i++) {
+        if (i % ESF_TILE_ROWS == 0)
+            prefetch_ends(examples, rows, i + ESF_TILE_ROWS,
+                          esf_min(i + (size_t)2 * ESF_TILE_ROWS, listed));
+        const row_memory coming =
+            memory_of(examples->dataset, rows[esf_min(i + ROWS_AHEAD, listed - 1)]);
+        prefetch_span(coming.start, coming.bytes / 2);
+        const float *row =
+            esf_dataset_block(examples->dataset, rows[i], 1, esf_signal(signals, 0, place + i));
+        prefetch_span(coming.start + coming.bytes / 2, coming.bytes / 2);
+        esf_set_inputs(layers, row, signals, place + i);
+    }
+}
+
+void esf_input_dots(const esf_layers *layers, const esf_signals *signals, size_t first,
+                    size_t count, esf_panels units, size_t unit_count, float *out,
+                    size_t out_step) {
+    static const uint32_t tile_rows[] = {0, 1, 2, 3, 4, 5};
+    _Static_assert(ESF_COUNT_OF(tile_rows) == ESF_TILE_ROWS, "each row of a tile is listed");
+    for (size_t row = 0; row < count; row += ESF_TILE_ROWS)
+        layers->products->dots(&(esf_dots){.left = esf_signal(signals, 0, first + row),
+                                           .left_step = signals->step[0],
+                                           .chosen_rows = tile_rows,
+                                           .rows = esf_min(ESF_TILE_ROWS, count - row),
+                                           .units = units,
+                                           .unit_count = unit_count,
+                                           .panels = esf_panels_for(layers->width[0] + 1),
+                                           .out = out + row * out_step,
+                                           .out_step = out_step});
+}
+
+static void forward_layer(const esf_layers *layers, float *weights, const esf_signals *signals,
+                          size_t layer, size_t first, size_t count) {
+    const size_t units = layers->width[layer + 1], panels = esf_panels_for(units);
+    layers->products->multiply(&(esf_product){
+        .left = esf_signal(signals, layer, first),
+        .left_step = signals->step[layer],
+        .right = esf_layer_matrix(layers, weights, layer),
+        .out = {esf_signal(signals, layer + 1, first), signals->step[layer + 1], ESF_PANEL},
+        .rows = count,
+        .panels = panels,
+        .terms = layers->width[layer] + 1});
+    for (size_t row = first; layer + 1 < layers->count && row < first + count; row++) {
+        float *outputs = esf_signal(signals, layer + 1, row);
+        layers->neurons->squash(outputs, panels * ESF_PANEL);
+        outputs[units] = 1;
+    }
+}
+
+void esf_forward(const esf_layers *layers, float *weights, const esf_signals *signals, size_t first,
+                 size_t count) {
+    if (by_unit(layers))
+        esf_input_dots(layers, signals, first, count, esf_layer_matrix(layers, weights, 0),
+                       layers->width[1], esf_signal(signals, 1, first), signals->step[1]);
+    else
+        for (size_t layer = 0; layer < layers->count; layer++)
+            forward_layer(layers, weights, signals, layer, first, count);
+}
+
+size_t esf_largest_output(const float *outputs, size_t count) {
+    size_t winner = 0;
+    float largest = outputs[0];
+    for (size_t unit = 1; unit < count; unit++) {
+        winner = outputs[unit] > largest ? unit : winner;
+        largest = outputs[unit] > largest ? outputs[unit] : largest;
+    }
+    return winner;
+}
+
+esf_softmax esf_softmax_terms(const esf_layers *layers, float *outputs) {
+    const size_t units = layers->width[layers->count], padded = esf_panels_for(units) * ESF_PANEL;
+    const size_t winner = esf_largest_output(outputs, units);
+    esf_softmax softmax = {winner, outputs[winner], 0};
+    for (size_t unit = 0; unit < units; unit++)
+        outputs[unit] -= softmax.largest;
+    layers->neurons->exponentiate(outputs, padded);
+    for (size_t unit = 0; unit < units; unit++)
+        softmax.sum += outputs[unit];
+    for (size_t unit = units; unit < padded; unit++)
+        outputs[unit] = 0;
+    return softmax;
+}

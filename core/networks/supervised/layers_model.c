@@ -1,0 +1,207 @@
+#include "core/networks/supervised/layers_model.h"
+
+#include "core/base/error.h"
+#include "core/base/gaps.h"
+#include "core/base/numbers.h"
+#include "core/base/parallel.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    BLOCKS_A_TASK = 16
+};
+
+typedef struct {
+    char weight[sizeof "layer.weight" + ESF_COUNT_TEXT_BYTES];
+    char bias[sizeof "layer.bias" + ESF_COUNT_TEXT_BYTES];
+} layer_names;
+
+static layer_names names_of(size_t layer) {
+    layer_names names;
+    snprintf(names.weight, sizeof names.weight, "layer%zu.weight", layer + 1);
+    snprintf(names.bias, sizeof names.bias, "layer%zu.bias", layer + 1);
+    return names;
+}
+
+static esf_status store_layer(const esf_layers *layers, float *weights, size_t layer,
+                              esf_model *model) {
+    const size_t inputs = layers->width[layer], units = layers->width[layer + 1];
+    esf_arena arena = {0};
+    float *matrix = ESF_NEW(&arena, float, units, inputs + 1);
+    ESF_TRY(esf_arena_status(&arena));
+    float *biases = matrix + units * inputs;
+    for (size_t unit = 0; unit < units; unit++) {
+        for (size_t input = 0; input < inputs; input++)
+            matrix[unit * inputs + input] = *esf_layer_weight(layers, weights, layer, unit, input);
+        biases[unit] = *esf_layer_weight(layers, weights, layer, unit, inputs);
+    }
+    const layer_names names = names_of(layer);
+    esf_model_set_tensor(model, names.weight, ESF_FLOAT32, units, inputs, matrix);
+    esf_model_set_tensor(model, names.bias, ESF_FLOAT32, units, 1, biases);
+    esf_arena_free(&arena);
+    return ESF_OK;
+}
+
+esf_status esf_store_layers(const esf_layers *layers, float *weights, const esf_examples *examples,
+                            esf_model *model) {
+    esf_model_set_tensor(model, "input.gain", ESF_FLOAT32, layers->width[0], 1, layers->gain);
+    esf_model_set_tensor(model, "input.shift", ESF_FLOAT32, layers->width[0], 1, layers->shift);
+    if (!examples->classes) {
+        esf_model_set_tensor(model, "target.offset", ESF_FLOAT64, 1, 1, &examples->target_offset);
+        esf_model_set_tensor(model, "target.scale", ESF_FLOAT64, 1, 1, &examples->target_scale);
+    }
+    for (size_t layer = 0; layer < layers->count; layer++)
+        ESF_TRY(store_layer(layers, weights, layer, model));
+    return ESF_OK;
+}
+
+static esf_rule rule_of(const esf_model *model) {
+    const char *network = esf_model_network(model);
+    return strcmp(network, "mlp") == 0       ? ESF_RULE_BACKPROPAGATION
+           : strcmp(network, "adaline") == 0 ? ESF_RULE_ADALINE
+                                             : ESF_RULE_PERCEPTRON;
+}
+
+static esf_layers layers_of(const esf_model *model) {
+    esf_layers layers = {.rule = rule_of(model),
+                         .width = {esf_model_scaling(model)->columns},
+                         .gain = esf_model_values(model, "input.gain"),
+                         .shift = esf_model_values(model, "input.shift")};
+    while (layers.count < ESF_MAX_LAYERS) {
+        const layer_names names = names_of(layers.count);
+        const esf_tensor *weight = esf_model_tensor(model, names.weight);
+        if (!weight)
+            break;
+        layers.width[++layers.count] = weight->rows;
+    }
+    return layers;
+}
+
+esf_status esf_layers_check(const esf_model *model) {
+    size_t classes;
+    ESF_TRY(esf_supervised_check(model, &classes));
+    const esf_layers layers = layers_of(model);
+    ESF_TRY(esf_model_require(model, "input.gain", ESF_FLOAT32, layers.width[0], 1));
+    ESF_TRY(esf_model_require(model, "input.shift", ESF_FLOAT32, layers.width[0], 1));
+    for (size_t layer = 0; layer < esf_max(layers.count, 1); layer++) {
+        const layer_names names = names_of(layer);
+        ESF_TRY(
+            esf_model_require(model, names.weight, ESF_FLOAT32, ESF_ANY_SIZE, layers.width[layer]));
+        ESF_TRY(esf_model_require(model, names.bias, ESF_FLOAT32, layers.width[layer + 1], 1));
+    }
+    if (layers.width[layers.count] != esf_max(classes, 1) ||
+        (layers.rule != ESF_RULE_BACKPROPAGATION && layers.count > 1))
+        return ESF_FAIL(ESF_ERROR_INPUT, "the model's layers do not fit its network and classes");
+    if (classes)
+        return ESF_OK;
+    ESF_TRY(esf_model_require(model, "target.offset", ESF_FLOAT64, 1, 1));
+    return esf_model_require(model, "target.scale", ESF_FLOAT64, 1, 1);
+}
+
+unsigned esf_layers_outputs(const esf_model *model) {
+    if (esf_model_fact_is(model, "task", "regress"))
+        return ESF_OUTPUT_VALUE;
+    return ESF_OUTPUT_CLASS | (rule_of(model) == ESF_RULE_BACKPROPAGATION ? ESF_OUTPUT_CONFIDENCE
+                                                                          : ESF_OUTPUT_RECOGNISED);
+}
+
+static void load_weights(const esf_model *model, const esf_layers *layers, float *weights) {
+    for (size_t layer = 0; layer < layers->count; layer++) {
+        const layer_names names = names_of(layer);
+        const float *matrix = esf_model_values(model, names.weight);
+        const float *biases = esf_model_values(model, names.bias);
+        const size_t inputs = layers->width[layer];
+        for (size_t unit = 0; unit < layers->width[layer + 1]; unit++)
+            for (size_t input = 0; input <= inputs; input++)
+                *esf_layer_weight(layers, weights, layer, unit, input) =
+                    input < inputs ? matrix[unit * inputs + input] : biases[unit];
+    }
+}
+
+typedef struct {
+    esf_signals signals;
+    float *scratch;
+} workspace;
+
+typedef struct {
+    esf_layers layers;
+    float *weights;
+    const double *target_offset, *target_scale;
+    const esf_dataset *dataset;
+    size_t first, count;
+    const esf_labels *labels;
+    workspace *workspaces;
+} label_job;
+
+/* Every trained pattern has one unit at +1 and the others at -1. */
+static bool matches_a_pattern(const float *outputs, size_t units) {
+    size_t firing = 0;
+    for (size_t unit = 0; unit < units; unit++)
+        firing += outputs[unit] > 0;
+    return firing == 1;
+}
+
+static void label_row(const label_job *job, float *outputs, bool blank, size_t place) {
+    const esf_labels *out = job->labels;
+    const size_t units = job->layers.width[job->layers.count];
+    if (out->value)
+        out->value[place] = blank ? NAN : outputs[0] * *job->target_scale + *job->target_offset;
+    if (out->class_index)
+        out->class_index[place] =
+            blank ? ESF_NO_CLASS : (int32_t)esf_largest_output(outputs, units);
+    if (out->recognised)
+        out->recognised[place] = !blank && matches_a_pattern(outputs, units);
+    if (out->confidence)
+        out->confidence[place] = blank ? NAN : 1 / esf_softmax_terms(&job->layers, outputs).sum;
+}
+
+static esf_status label_rows(void *argument, const esf_task *task) {
+    const label_job *job = argument;
+    const esf_layers *layers = &job->layers;
+    const workspace *own = &job->workspaces[task->worker];
+    const size_t columns = layers->width[0], start = task->index * BLOCKS_A_TASK * ESF_BLOCK_ROWS;
+    const size_t end = esf_min(start + (size_t)BLOCKS_A_TASK * ESF_BLOCK_ROWS, job->count);
+    for (size_t first = start; first < end; first += ESF_BLOCK_ROWS) {
+        const size_t count = esf_min(ESF_BLOCK_ROWS, end - first);
+        const float *rows =
+            esf_dataset_block(job->dataset, job->first + first, count, own->scratch);
+        for (size_t i = 0; i < count; i++)
+            esf_set_inputs(layers, rows + i * columns, &own->signals, i);
+        esf_forward(layers, job->weights, &own->signals, 0, count);
+        for (size_t i = 0; i < count; i++)
+            label_row(job, esf_signal(&own->signals, layers->count, i),
+                      esf_row_is_blank(rows + i * columns, columns), first + i);
+    }
+    return ESF_OK;
+}
+
+esf_status esf_layers_predict(const esf_model *model, const esf_dataset *dataset, size_t first,
+                              size_t count, const esf_context *context, const esf_labels *labels) {
+    const size_t tasks = esf_divide_up(count, (size_t)BLOCKS_A_TASK * ESF_BLOCK_ROWS);
+    const size_t workers = esf_worker_count(context, tasks);
+    const size_t block_rows = esf_min(count, ESF_BLOCK_ROWS);
+    label_job job = {.layers = layers_of(model),
+                     .target_offset = esf_model_values(model, "target.offset"),
+                     .target_scale = esf_model_values(model, "target.scale"),
+                     .dataset = dataset,
+                     .first = first,
+                     .count = count,
+                     .labels = labels};
+    esf_layers_arrange(&job.layers, context->isa);
+    esf_arena arena = {0};
+    job.weights = ESF_NEW(&arena, float, esf_weight_count(&job.layers), 1);
+    job.workspaces = ESF_NEW(&arena, workspace, workers, 1);
+    for (size_t worker = 0; job.workspaces && worker < workers; worker++)
+        job.workspaces[worker] =
+            (workspace){esf_signals_create(&job.layers, block_rows, 0, &arena),
+                        ESF_NEW(&arena, float, block_rows, job.layers.width[0])};
+    esf_status status = esf_arena_status(&arena);
+    if (status == ESF_OK) {
+        load_weights(model, &job.layers, job.weights);
+        status = esf_parallel_for(context, "label", tasks, label_rows, &job);
+    }
+    esf_arena_free(&arena);
+    return status;
+}

@@ -1,0 +1,44 @@
+/* Scoring a network's answers against the target. */
+#ifndef ESF_SUPERVISED_SCORE_H
+#define ESF_SUPERVISED_SCORE_H
+
+#include "core/networks/supervised/examples.h"
+
+/* How a network did on one row. */
+typedef struct esf_outcome {
+    float loss;
+    float miss; /* 1 for a wrong class, or the squared error of the standardised value */
+} esf_outcome;
+
+/* The means of the outcomes. */
+typedef struct esf_score {
+    double loss, miss;
+} esf_score;
+
+esf_score esf_score_of(const esf_outcome *outcomes, size_t count);
+
+/* The accuracy, or the root mean squared error in the target's units. */
+double esf_score_for_users(const esf_examples *examples, esf_score score);
+
+/* Sets SET_accuracy, or SET_rmse and SET_r2, unless there are no rows. */
+void esf_set_score_figures(esf_model *model, const char *set, const esf_examples *examples,
+                           esf_row_list rows, esf_score score);
+
+enum {
+    ESF_CURVE_LOSS,
+    ESF_CURVE_SCORE,
+    ESF_CURVE_COLUMNS
+};
+
+/* The scores as training goes on. */
+typedef struct esf_curves {
+    double *training, *held_out;
+    size_t points;
+} esf_curves;
+
+esf_curves esf_curves_create(size_t most_points, esf_arena *arena);
+void esf_curves_add(esf_curves *curves, const esf_examples *examples, esf_score training,
+                    esf_score held_out);
+void esf_curves_store(const esf_curves *curves, const esf_examples *examples, esf_model *model);
+
+#endif

@@ -1,0 +1,54 @@
+/* Online training, as far as the competitive layer and the map have it in common: the order of the
+ * rows, the search, and the passing of time. A rule says which units then move. */
+#ifndef ESF_PROTOTYPE_ONLINE_H
+#define ESF_PROTOTYPE_ONLINE_H
+
+#include "core/prototype/resume.h"
+#include "core/prototype/tally.h"
+#include "simd/maps/online.h"
+
+typedef struct esf_online_layer {
+    const esf_online_kernels *kernels;
+    esf_layer layer;
+    float *code; /* scratch for one */
+} esf_online_layer;
+
+typedef struct esf_online_step {
+    const float *row;
+    size_t row_number;
+    uint32_t winner;
+    float squared_gap;
+} esf_online_step;
+
+typedef struct esf_online_rule {
+    /* Begins a stage, through which rate and radius hold. `time` runs from 0 to 1. */
+    void (*begin_stage)(void *self, const esf_online_layer *online, double time);
+    void (*learn)(void *self, const esf_online_layer *online, const esf_online_step *step);
+    /* May be NULL. Not called after the last epoch. */
+    esf_status (*between_epochs)(void *self, const esf_online_layer *online);
+    void *self;
+} esf_online_rule;
+
+typedef struct esf_online_run {
+    const esf_tally *tally; /* for its dataset, metric and context */
+    uint64_t seed;
+    size_t units, epochs;
+    float *codes;             /* the start, and then the result */
+    double *epoch_error;      /* the mean distance in each epoch, in scaled units */
+    esf_resumable *resumable; /* over the same codes and errors */
+} esf_online_run;
+
+esf_status esf_train_online(const esf_online_run *run, const esf_online_rule *rule);
+
+/* From `first` at time 0 to `last` at time 1, by the same factor in equal times. */
+double esf_falling(double first, double last, double time);
+
+/* The stage of training that a step belongs to, and the first step after it. */
+typedef struct esf_stage {
+    double time;
+    uint64_t end;
+} esf_stage;
+
+esf_stage esf_stage_of_step(uint64_t step, uint64_t steps);
+
+#endif
