@@ -28,9 +28,10 @@ esf_status esf_buffer_reserve(esf_buffer *buffer, size_t more) {
     const size_t roomy = buffer->capacity + buffer->capacity / 4 + LEAST_CAPACITY;
     const size_t capacity = esf_max(buffer->bytes + more, roomy);
     void *data = more < PTRDIFF_MAX - buffer->bytes ? realloc(buffer->data, capacity) : NULL;
-    if (!data)
-        return ESF_FAIL(ESF_ERROR_MEMORY, "out of memory: %.1f MB are needed",
-                        fmax((double)buffer->bytes + (double)more, (double)roomy) / 1e6);
+    if (!data) {
+        esf_set_memory_error(fmax((double)buffer->bytes + (double)more, (double)roomy));
+        return ESF_ERROR_MEMORY;
+    }
     if (capacity >= LEAST_FOR_HUGE_PAGES)
         advise_huge_pages(data);
     buffer->data = data;

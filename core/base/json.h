@@ -1,4 +1,4 @@
-/* JSON through jansson, safe from a lack of memory. As with its own calls, NULL means failure. */
+/* JSON through jansson. As with its own calls, NULL means failure. */
 #ifndef ESF_BASE_JSON_H
 #define ESF_BASE_JSON_H
 
