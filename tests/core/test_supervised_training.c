@@ -71,7 +71,7 @@ static void each_class_gives_its_share_and_keeps_a_row(void) {
     esf_dataset_free(given.dataset);
 }
 
-static void held_out_rows_are_scored_and_never_taught(void) {
+static void held_out_rows_are_scored_and_never_learned(void) {
     const problem given = blob_problem(2, 400, 6, 3, 0.8);
     problem spoilt = given;
     const esf_row_use *uses = split(&given, briefly());
@@ -249,6 +249,25 @@ static bool refuse(void *user, const char *phase, uint64_t done, uint64_t total)
     return false;
 }
 
+static bool refuse_and_note(void *user, const char *phase, uint64_t done, uint64_t total) {
+    *(uint64_t *)user = done;
+    return refuse(NULL, phase, done, total);
+}
+
+static void one_long_batch_can_be_cancelled(void) {
+    const problem given = blob_problem(9, 3000, 100, 2, 1);
+    uint64_t done = 1;
+    esf_model *model;
+    EXPECT_ERROR(
+        esf_mlp(given.dataset, &given.target,
+                &(esf_mlp_options){briefly(), .hidden = {400}, .batch = given.rows},
+                &(esf_context){.threads = 1, .progress = refuse_and_note, .progress_user = &done},
+                &model),
+        ESF_ERROR_CANCELLED, "cancelled");
+    CU_ASSERT(done == 0);
+    esf_dataset_free(given.dataset);
+}
+
 static void bad_requests_are_named(void) {
     problem given = gate_problem(GATE_AND);
     const esf_target good = given.target;
@@ -325,10 +344,11 @@ static void batches_are_shared_only_while_that_pays(void) {
 }
 
 TEST_MAIN(TEST(each_class_gives_its_share_and_keeps_a_row),
-          TEST(held_out_rows_are_scored_and_never_taught),
+          TEST(held_out_rows_are_scored_and_never_learned),
           TEST(the_best_trial_is_kept_on_any_threads),
           TEST(batches_are_shared_only_while_that_pays),
           TEST(threads_share_a_batch_without_changing_it),
           TEST(early_stopping_returns_to_the_best_epoch), TEST(divergence_gives_no_model),
           TEST(gaps_are_left_out_or_bridged), TEST(empty_units_are_counted_and_still_answer),
-          TEST(bad_requests_are_named), TEST(a_model_of_the_wrong_shape_is_refused))
+          TEST(one_long_batch_can_be_cancelled), TEST(bad_requests_are_named),
+          TEST(a_model_of_the_wrong_shape_is_refused))

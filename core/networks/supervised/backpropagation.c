@@ -1,4 +1,7 @@
-/* A batch has two phases. First each row goes forward and its errors come back; then each strip of
+/* Error back-propagation (Rumelhart, Hinton and Williams, 1986) by mini-batch gradient descent:
+ * plain, with momentum, or by Adam (Kingma and Ba, 2015).
+ *
+ * A batch has two phases. First each row goes forward and its errors come back; then each strip of
  * weights sums its gradient over the rows, in their order, and takes a step. Neither phase splits
  * a sum, so threads may share the work in any way. */
 #include "core/networks/supervised/backpropagation.h"
@@ -35,9 +38,9 @@ typedef struct {
     const esf_mlp_options *options;
     esf_context context; /* with as many threads as a batch can keep busy */
     esf_pace pace;
-    esf_signals outputs;
-    esf_signals errors; /* its last level is that of `outputs` */
-    uint32_t *teaching; /* the batch's rows that have a loss */
+    esf_activations outputs;
+    esf_activations errors; /* its last level is that of `outputs` */
+    uint32_t *active;       /* the batch's rows that have a loss */
     weight_strip *strips;
     size_t strip_count, block_rows;
     float *gradients; /* a strip's worth for each worker */
@@ -46,7 +49,7 @@ typedef struct {
     double decay;                        /* for this epoch */
     double momentum_power, memory_power; /* to the number of steps, for Adam's bias */
 
-    size_t first, rows, teaching_count; /* the batch in hand */
+    size_t first, rows, active_count; /* the batch in hand */
     bool shared;
     float error_factor, rate;
 } learner;
@@ -60,7 +63,7 @@ static bool adds_directly(const esf_mlp_options *options) {
  * usually a problem of curves, which a nearly linear start is slow to find. Wide biases
  * in the first layer serve the same end, since tanh does not bend at 0. */
 static void draw_weights(esf_trial *trial) {
-    const esf_layers *layers = &trial->course->layers;
+    const esf_layers *layers = &trial->trainer->layers;
     for (size_t layer = 0; layer < layers->count; layer++) {
         const size_t inputs = layers->width[layer], units = layers->width[layer + 1];
         const double deviation = layer == 0
@@ -99,8 +102,8 @@ void esf_backpropagation_begin(esf_trial *trial) {
     learner *own = trial->learner = ESF_NEW(arena, learner, 1, 1);
     if (!own)
         return;
-    const esf_layers *layers = &trial->course->layers;
-    const esf_mlp_options *options = trial->course->options;
+    const esf_layers *layers = &trial->trainer->layers;
+    const esf_mlp_options *options = trial->trainer->options;
     const size_t weights = esf_weight_count(layers), batch = options->batch;
     *own = (learner){.trial = trial,
                      .layers = layers,
@@ -112,10 +115,10 @@ void esf_backpropagation_begin(esf_trial *trial) {
         trial->context, esf_min(batch * weights / WORK_A_THREAD, batch / ESF_TILE_ROWS));
     const size_t blocks = esf_round_up(esf_divide_up(batch, ESF_BLOCK_ROWS), own->context.threads);
     own->block_rows = esf_round_up(esf_divide_up(batch, blocks), ESF_TILE_ROWS);
-    own->outputs = esf_signals_create(layers, batch, 0, arena);
-    own->errors = esf_signals_create(layers, batch, 1, arena);
+    own->outputs = esf_activations_create(layers, batch, 0, arena);
+    own->errors = esf_activations_create(layers, batch, 1, arena);
     own->errors.level[layers->count] = own->outputs.level[layers->count];
-    own->teaching = ESF_NEW(arena, uint32_t, batch, 1);
+    own->active = ESF_NEW(arena, uint32_t, batch, 1);
     if (!adds_directly(options))
         own->momenta = ESF_NEW(arena, float, weights, 1);
     if (options->optimiser == ESF_OPTIMISER_ADAM)
@@ -124,8 +127,8 @@ void esf_backpropagation_begin(esf_trial *trial) {
     draw_weights(trial);
 }
 
-/* Lists the rows among these that have something to teach. */
-static size_t list_teaching(const learner *own, size_t first, size_t count, uint32_t *rows) {
+/* Lists the active rows among these: those with a loss, and so a gradient. */
+static size_t list_active(const learner *own, size_t first, size_t count, uint32_t *rows) {
     const esf_outcome *outcomes = own->trial->outcomes + own->first;
     size_t listed = 0;
     for (size_t row = first; row < first + count; row++) {
@@ -150,8 +153,8 @@ static void send_errors_back(const learner *own, const uint32_t *rows, size_t co
                         .out = own->errors.level[level],
                         .out_step = own->errors.step[level]});
         for (size_t i = 0; i < count; i++)
-            layers->neurons->unsquash(esf_signal(&own->errors, level, rows[i]),
-                                      esf_signal(&own->outputs, level, rows[i]),
+            layers->neurons->unsquash(esf_activation(&own->errors, level, rows[i]),
+                                      esf_activation(&own->outputs, level, rows[i]),
                                       esf_round_up(layers->width[level], ESF_PANEL));
     }
 }
@@ -159,7 +162,7 @@ static void send_errors_back(const learner *own, const uint32_t *rows, size_t co
 static esf_status pass_block(void *job, const esf_task *task) {
     const learner *own = job;
     const esf_layers *layers = own->layers;
-    const esf_examples *examples = &own->trial->course->examples;
+    const esf_examples *examples = &own->trial->trainer->examples;
     const size_t first = task->index * own->block_rows;
     const size_t count = esf_min(own->block_rows, own->rows - first);
     const size_t *order = own->trial->order + own->first;
@@ -167,15 +170,15 @@ static esf_status pass_block(void *job, const esf_task *task) {
                      examples->training.count - own->first - first, &own->outputs, first);
     esf_forward(layers, own->trial->weights, &own->outputs, first, count);
     for (size_t row = first; row < first + count; row++) {
-        float *errors = esf_signal(&own->errors, layers->count, row);
+        float *errors = esf_activation(&own->errors, layers->count, row);
         own->trial->outcomes[own->first + row] =
             esf_output_errors(layers, examples, order[row], errors);
         for (size_t unit = 0; unit < layers->width[layers->count]; unit++)
             errors[unit] *= own->error_factor;
     }
-    uint32_t teaching[ESF_BLOCK_ROWS];
-    send_errors_back(own, teaching, list_teaching(own, first, count, teaching));
-    return ESF_OK;
+    uint32_t active[ESF_BLOCK_ROWS];
+    send_errors_back(own, active, list_active(own, first, count, active));
+    return esf_trial_poll(own->trial, task, esf_max(own->rows, ROWS_BETWEEN_REPORTS), own->first);
 }
 
 static void descend(const learner *own, size_t place, const float *gradients, size_t count) {
@@ -207,14 +210,14 @@ static esf_status update_strip(void *job, const esf_task *task) {
         .out = directly ? weights : gradients,
         .rows = strip->inputs,
         .panels = esf_panels_for(own->layers->width[layer + 1]),
-        .terms = own->teaching_count,
-        .chosen_terms = own->teaching,
+        .terms = own->active_count,
+        .chosen_terms = own->active,
         .accumulate = directly};
     own->layers->products->multiply_transposed(&product);
     for (size_t panel = 0; !directly && panel < product.panels; panel++)
         descend(own, (size_t)(weights.values - own->trial->weights) + panel * weights.panel_step,
                 gradients.values + panel * panel_size, panel_size);
-    return ESF_OK;
+    return esf_trial_poll(own->trial, task, own->rows, own->first);
 }
 
 /* A short last batch gets a step in proportion, so that every row weighs the same. */
@@ -242,8 +245,8 @@ static esf_status run_tasks(learner *own, size_t tasks, esf_task_fn *run) {
 static esf_status learn_batch(learner *own) {
     set_rates(own);
     ESF_TRY(run_tasks(own, esf_divide_up(own->rows, own->block_rows), pass_block));
-    own->teaching_count = list_teaching(own, 0, own->rows, own->teaching);
-    if (own->teaching_count == 0 && adds_directly(own->options))
+    own->active_count = list_active(own, 0, own->rows, own->active);
+    if (own->active_count == 0 && adds_directly(own->options))
         return ESF_OK;
     return run_tasks(own, own->strip_count, update_strip);
 }
@@ -261,8 +264,8 @@ static esf_status learn_paced_batch(learner *own) {
 /* A loss that stays high points to noise, and the more columns there are, the more easily noise is
  * learned by heart. Decay sets in over the first half, once the network has found what there is. */
 static double automatic_decay(const esf_trial *trial) {
-    const esf_examples *examples = &trial->course->examples;
-    const double ramp = fmin(1, 2 * (double)trial->epoch / (double)trial->course->training.epochs);
+    const esf_examples *examples = &trial->trainer->examples;
+    const double ramp = fmin(1, 2 * (double)trial->epoch / (double)trial->trainer->training.epochs);
     const double columns = (double)esf_min(examples->columns, MOST_COLUMNS_FOR_DECAY);
     return DECAY_STRENGTH * (ramp * columns) * (ramp * columns) * fmin(trial->last_loss, 1) /
            (double)examples->training.count;
@@ -280,7 +283,7 @@ static void shrink_weights(const learner *own, size_t rows) {
 
 esf_status esf_backpropagation_epoch(esf_trial *trial) {
     learner *own = trial->learner;
-    const size_t rows = trial->course->examples.training.count;
+    const size_t rows = trial->trainer->examples.training.count;
     own->decay =
         own->options->decay == ESF_DECAY_AUTO ? automatic_decay(trial) : own->options->decay;
     size_t reported = 0;

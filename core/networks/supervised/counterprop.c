@@ -1,6 +1,6 @@
-/* Counterpropagation: a competitive or sphere layer, then an output layer that learns each unit's
- * target. Grossberg's rule moves the winner's output toward the target; with a rate of 1 / wins it
- * ends at the mean over the unit's rows, which is what is worked out here. */
+/* Counterpropagation (Hecht-Nielsen, 1987), forward only: a competitive or sphere layer finds the
+ * unit nearest to a row, and an outstar layer holds each unit's answer. The first layer is trained
+ * without the target, and the second after it. */
 #include "core/base/call.h"
 #include "core/base/numbers.h"
 #include "core/base/random.h"
@@ -64,7 +64,7 @@ static void copy_tensor(esf_model *model, const char *name, const esf_tensor *te
 }
 
 static esf_status make_model(const counterprop_job *job, const esf_model *layer,
-                             const esf_context *context, esf_attempt *result) {
+                             const esf_context *context, esf_trial_result *result) {
     ESF_TRY(esf_supervised_model("counterprop", &job->examples, &job->options.training,
                                  &result->model));
     const esf_tensor *codes = esf_model_tensor(layer, "codes");
@@ -78,8 +78,8 @@ static esf_status make_model(const counterprop_job *job, const esf_model *layer,
     return esf_learn_outstar(&job->examples, codes, context, result);
 }
 
-static esf_status attempt(const void *job, size_t trial, const esf_context *context,
-                          esf_attempt *result) {
+static esf_status train_trial(const void *job, size_t trial, const esf_context *context,
+                              esf_trial_result *result) {
     esf_model *layer = NULL;
     ESF_TRY(train_first_layer(job, trial, context, &layer));
     const esf_status status = make_model(job, layer, context, result);
@@ -125,7 +125,7 @@ static esf_status train(counterprop_job *job, const esf_dataset *dataset, const 
     esf_random random = esf_random_stream(training.seed, "counterprop rows", 0);
     esf_random_shuffle(&random, job->examples.training.rows, job->examples.training.count);
     ESF_TRY(copy_layer_rows(job, context, arena));
-    return esf_best_attempt(&job->examples, training.trials, attempt, job, context, model);
+    return esf_best_trial(&job->examples, training.trials, train_trial, job, context, model);
 }
 
 esf_status esf_counterprop(const esf_dataset *dataset, const esf_target *target,

@@ -6,7 +6,7 @@
 #include "core/networks/supervised/score.h"
 
 /* Replaces the outputs for this row of the dataset by their errors, each an output less what it
- * should be. A row whose loss is 0 has nothing to teach, and its errors are left undefined.
+ * should be. A row whose loss is 0 has no gradient, and its errors are left undefined.
  *
  *   Perceptron        errors of the quantised outputs; the loss is 1 if there is any
  *   Adaline           errors of the linear outputs against -1 and +1; the mean of their squares

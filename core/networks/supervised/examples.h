@@ -1,4 +1,4 @@
-/* A dataset and its target, checked and split into the rows that teach and the rows that judge. */
+/* A dataset and its target, checked and split into training rows and held-out rows. */
 #ifndef ESF_SUPERVISED_EXAMPLES_H
 #define ESF_SUPERVISED_EXAMPLES_H
 
@@ -30,7 +30,7 @@ static inline double esf_standard_value(const esf_examples *examples, size_t row
     return (examples->target->values[row] - examples->target_offset) / examples->target_scale;
 }
 
-/* A model that says what it was taught, and on how many rows. */
+/* A model that says what it learned, and on how many rows. */
 esf_status esf_supervised_model(const char *network, const esf_examples *examples,
                                 const esf_training_options *training, esf_model **model);
 

@@ -40,20 +40,20 @@ float *esf_layer_weight(const esf_layers *layers, float *weights, size_t layer, 
                            : esf_panel_cell(matrix, input, unit);
 }
 
-esf_signals esf_signals_create(const esf_layers *layers, size_t rows, size_t first_level,
-                               esf_arena *arena) {
-    esf_signals signals = {0};
+esf_activations esf_activations_create(const esf_layers *layers, size_t rows, size_t first_level,
+                                       esf_arena *arena) {
+    esf_activations activations = {0};
     for (size_t level = first_level; level <= layers->count; level++) {
         /* An odd number of cache lines a row spreads a column over all the cache's sets. */
-        signals.step[level] = (esf_panels_for(layers->width[level] + 1) | 1) * ESF_PANEL;
-        signals.level[level] = ESF_NEW(arena, float, rows, signals.step[level]);
+        activations.step[level] = (esf_panels_for(layers->width[level] + 1) | 1) * ESF_PANEL;
+        activations.level[level] = ESF_NEW(arena, float, rows, activations.step[level]);
     }
-    return signals;
+    return activations;
 }
 
-void esf_set_inputs(const esf_layers *layers, const float *row, const esf_signals *signals,
+void esf_set_inputs(const esf_layers *layers, const float *row, const esf_activations *activations,
                     size_t place) {
-    float *inputs = esf_signal(signals, 0, place);
+    float *inputs = esf_activation(activations, 0, place);
     layers->neurons->recode(row, layers->gain, layers->shift, layers->width[0], inputs);
     inputs[layers->width[0]] = 1;
 }
@@ -99,7 +99,8 @@ static void prefetch_span(const char *start, size_t bytes) {
 /* The CPU can wait for only so many cache lines at once, so a row is asked for in two halves,
  * between other work. */
 void esf_fetch_inputs(const esf_layers *layers, const esf_examples *examples, const size_t *rows,
-                      size_t count, size_t listed, const esf_signals *signals, size_t place) {
+                      size_t count, size_t listed, const esf_activations *activations,
+                      size_t place) {
     for (size_t i = 0; i < count; i++) {
         if (i % ESF_TILE_ROWS == 0)
             prefetch_ends(examples, rows, i + ESF_TILE_ROWS,
@@ -107,21 +108,21 @@ void esf_fetch_inputs(const esf_layers *layers, const esf_examples *examples, co
         const row_memory coming =
             memory_of(examples->dataset, rows[esf_min(i + ROWS_AHEAD, listed - 1)]);
         prefetch_span(coming.start, coming.bytes / 2);
-        const float *row =
-            esf_dataset_block(examples->dataset, rows[i], 1, esf_signal(signals, 0, place + i));
+        const float *row = esf_dataset_block(examples->dataset, rows[i], 1,
+                                             esf_activation(activations, 0, place + i));
         prefetch_span(coming.start + coming.bytes / 2, coming.bytes / 2);
-        esf_set_inputs(layers, row, signals, place + i);
+        esf_set_inputs(layers, row, activations, place + i);
     }
 }
 
-void esf_input_dots(const esf_layers *layers, const esf_signals *signals, size_t first,
+void esf_input_dots(const esf_layers *layers, const esf_activations *activations, size_t first,
                     size_t count, esf_panels units, size_t unit_count, float *out,
                     size_t out_step) {
     static const uint32_t tile_rows[] = {0, 1, 2, 3, 4, 5};
     _Static_assert(ESF_COUNT_OF(tile_rows) == ESF_TILE_ROWS, "each row of a tile is listed");
     for (size_t row = 0; row < count; row += ESF_TILE_ROWS)
-        layers->products->dots(&(esf_dots){.left = esf_signal(signals, 0, first + row),
-                                           .left_step = signals->step[0],
+        layers->products->dots(&(esf_dots){.left = esf_activation(activations, 0, first + row),
+                                           .left_step = activations->step[0],
                                            .chosen_rows = tile_rows,
                                            .rows = esf_min(ESF_TILE_ROWS, count - row),
                                            .units = units,
@@ -131,32 +132,34 @@ void esf_input_dots(const esf_layers *layers, const esf_signals *signals, size_t
                                            .out_step = out_step});
 }
 
-static void forward_layer(const esf_layers *layers, float *weights, const esf_signals *signals,
-                          size_t layer, size_t first, size_t count) {
+static void forward_layer(const esf_layers *layers, float *weights,
+                          const esf_activations *activations, size_t layer, size_t first,
+                          size_t count) {
     const size_t units = layers->width[layer + 1], panels = esf_panels_for(units);
-    layers->products->multiply(&(esf_product){
-        .left = esf_signal(signals, layer, first),
-        .left_step = signals->step[layer],
-        .right = esf_layer_matrix(layers, weights, layer),
-        .out = {esf_signal(signals, layer + 1, first), signals->step[layer + 1], ESF_PANEL},
-        .rows = count,
-        .panels = panels,
-        .terms = layers->width[layer] + 1});
+    layers->products->multiply(&(esf_product){.left = esf_activation(activations, layer, first),
+                                              .left_step = activations->step[layer],
+                                              .right = esf_layer_matrix(layers, weights, layer),
+                                              .out = {esf_activation(activations, layer + 1, first),
+                                                      activations->step[layer + 1], ESF_PANEL},
+                                              .rows = count,
+                                              .panels = panels,
+                                              .terms = layers->width[layer] + 1});
     for (size_t row = first; layer + 1 < layers->count && row < first + count; row++) {
-        float *outputs = esf_signal(signals, layer + 1, row);
+        float *outputs = esf_activation(activations, layer + 1, row);
         layers->neurons->squash(outputs, panels * ESF_PANEL);
         outputs[units] = 1;
     }
 }
 
-void esf_forward(const esf_layers *layers, float *weights, const esf_signals *signals, size_t first,
-                 size_t count) {
+void esf_forward(const esf_layers *layers, float *weights, const esf_activations *activations,
+                 size_t first, size_t count) {
     if (by_unit(layers))
-        esf_input_dots(layers, signals, first, count, esf_layer_matrix(layers, weights, 0),
-                       layers->width[1], esf_signal(signals, 1, first), signals->step[1]);
+        esf_input_dots(layers, activations, first, count, esf_layer_matrix(layers, weights, 0),
+                       layers->width[1], esf_activation(activations, 1, first),
+                       activations->step[1]);
     else
         for (size_t layer = 0; layer < layers->count; layer++)
-            forward_layer(layers, weights, signals, layer, first, count);
+            forward_layer(layers, weights, activations, layer, first, count);
 }
 
 size_t esf_largest_output(const float *outputs, size_t count) {

@@ -49,35 +49,36 @@ float *esf_layer_weight(const esf_layers *layers, float *weights, size_t layer, 
                         size_t input);
 
 /* A number for each row and each neuron: level 0 is the inputs, and level i + 1 is layer i. */
-typedef struct esf_signals {
+typedef struct esf_activations {
     float *level[ESF_MAX_LAYERS + 1];
     size_t step[ESF_MAX_LAYERS + 1];
-} esf_signals;
+} esf_activations;
 
 /* Levels below `first_level` get no room. */
-esf_signals esf_signals_create(const esf_layers *layers, size_t rows, size_t first_level,
-                               esf_arena *arena);
+esf_activations esf_activations_create(const esf_layers *layers, size_t rows, size_t first_level,
+                                       esf_arena *arena);
 
-static inline float *esf_signal(const esf_signals *signals, size_t level, size_t row) {
-    return signals->level[level] + row * signals->step[level];
+static inline float *esf_activation(const esf_activations *activations, size_t level, size_t row) {
+    return activations->level[level] + row * activations->step[level];
 }
 
 /* Makes a scaled row, which may already lie there, the inputs at `place`. */
-void esf_set_inputs(const esf_layers *layers, const float *row, const esf_signals *signals,
+void esf_set_inputs(const esf_layers *layers, const float *row, const esf_activations *activations,
                     size_t place);
 
 /* The same for the first `count` of the listed rows of a dataset, from `place` on. The rest of
  * the list says which rows will be wanted next. */
 void esf_fetch_inputs(const esf_layers *layers, const esf_examples *examples, const size_t *rows,
-                      size_t count, size_t listed, const esf_signals *signals, size_t place);
+                      size_t count, size_t listed, const esf_activations *activations,
+                      size_t place);
 
 /* The dot products of `count` rows of inputs, from `first`, with each row of `units`. */
-void esf_input_dots(const esf_layers *layers, const esf_signals *signals, size_t first,
+void esf_input_dots(const esf_layers *layers, const esf_activations *activations, size_t first,
                     size_t count, esf_panels units, size_t unit_count, float *out, size_t out_step);
 
 /* Works out every level from the inputs, for `count` rows from `first`. */
-void esf_forward(const esf_layers *layers, float *weights, const esf_signals *signals, size_t first,
-                 size_t count);
+void esf_forward(const esf_layers *layers, float *weights, const esf_activations *activations,
+                 size_t first, size_t count);
 
 /* The lowest index wins a tie. */
 size_t esf_largest_output(const float *outputs, size_t count);

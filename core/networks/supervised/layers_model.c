@@ -121,7 +121,7 @@ static void load_weights(const esf_model *model, const esf_layers *layers, float
 }
 
 typedef struct {
-    esf_signals signals;
+    esf_activations activations;
     float *scratch;
 } workspace;
 
@@ -168,10 +168,10 @@ static esf_status label_rows(void *argument, const esf_task *task) {
         const float *rows =
             esf_dataset_block(job->dataset, job->first + first, count, own->scratch);
         for (size_t i = 0; i < count; i++)
-            esf_set_inputs(layers, rows + i * columns, &own->signals, i);
-        esf_forward(layers, job->weights, &own->signals, 0, count);
+            esf_set_inputs(layers, rows + i * columns, &own->activations, i);
+        esf_forward(layers, job->weights, &own->activations, 0, count);
         for (size_t i = 0; i < count; i++)
-            label_row(job, esf_signal(&own->signals, layers->count, i),
+            label_row(job, esf_activation(&own->activations, layers->count, i),
                       esf_row_is_blank(rows + i * columns, columns), first + i);
     }
     return ESF_OK;
@@ -195,7 +195,7 @@ esf_status esf_layers_predict(const esf_model *model, const esf_dataset *dataset
     job.workspaces = ESF_NEW(&arena, workspace, workers, 1);
     for (size_t worker = 0; job.workspaces && worker < workers; worker++)
         job.workspaces[worker] =
-            (workspace){esf_signals_create(&job.layers, block_rows, 0, &arena),
+            (workspace){esf_activations_create(&job.layers, block_rows, 0, &arena),
                         ESF_NEW(&arena, float, block_rows, job.layers.width[0])};
     esf_status status = esf_arena_status(&arena);
     if (status == ESF_OK) {

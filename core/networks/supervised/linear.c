@@ -1,4 +1,6 @@
-/* The Perceptron and Adaline: one layer that learns after every row.
+/* The Perceptron (Rosenblatt, 1958) and Adaline (Widrow and Hoff, 1960): one layer that, after
+ * every row, adds the row times each unit's error to the unit's weights. The Perceptron takes the
+ * error of the output's sign, and Adaline that of the output itself (the least-mean-squares rule).
  *
  * The outputs for a tile of rows are worked out together, which reads the weights once. When row i
  * then adds c times its inputs to a unit, that unit's output for a later row j gains c times the
@@ -7,16 +9,16 @@
 #include "core/base/numbers.h"
 #include "core/model/model.h"
 #include "core/networks/supervised/errors.h"
-#include "core/networks/supervised/lessons.h"
+#include "core/networks/supervised/trainer.h"
 
 #include <math.h>
 #include <string.h>
 
 enum {
     USUAL_UPDATES = 200000,
-    STRETCH_ROWS = 42 * ESF_TILE_ROWS, /* between two looks at the weights for their mean */
-    /* The n-th look has a share of RECENCY / (n + RECENCY - 1) in the mean, which soon forgets the
-     * first weights. */
+    AVERAGING_ROWS = 42 * ESF_TILE_ROWS, /* between two samples of the weights for their mean */
+    /* The n-th sample has a share of RECENCY / (n + RECENCY - 1) in the mean, which soon forgets
+     * the first weights. */
     RECENCY = 3
 };
 
@@ -24,9 +26,9 @@ static const double LOWEST_RATE = 0.01, PERCEPTRON_RATE = 1, ADALINE_RATE = 0.2;
 
 typedef struct {
     float *weights; /* the Perceptron's own, or Adaline's trial's */
-    esf_signals signals;
+    esf_activations activations;
     bool fixed_threshold;
-    size_t looks;
+    size_t averaged;
     float usual_length2; /* the mean squared length of the first epoch's rows so far */
 } linear_learner;
 
@@ -44,15 +46,15 @@ static void set_thresholds(const esf_layers *layers, float *weights, float thres
 }
 
 static void begin(esf_trial *trial) {
-    const esf_layers *layers = &trial->course->layers;
-    const esf_linear_options *options = trial->course->options;
+    const esf_layers *layers = &trial->trainer->layers;
+    const esf_linear_options *options = trial->trainer->options;
     linear_learner *learner = trial->learner = ESF_NEW(&trial->arena, linear_learner, 1, 1);
     if (!learner)
         return;
     learner->weights = layers->rule == ESF_RULE_PERCEPTRON
                            ? ESF_NEW(&trial->arena, float, esf_weight_count(layers), 1)
                            : trial->weights;
-    learner->signals = esf_signals_create(layers, ESF_TILE_ROWS, 0, &trial->arena);
+    learner->activations = esf_activations_create(layers, ESF_TILE_ROWS, 0, &trial->arena);
     learner->fixed_threshold = options->fixed_threshold;
     if (learner->weights && options->fixed_threshold)
         set_thresholds(layers, learner->weights, (float)options->threshold);
@@ -71,14 +73,14 @@ static float adaline_step(const esf_trial *trial, float length2, size_t done, do
 
 /* Learns from the errors of the row at `place` in a tile of `count` rows. */
 static void learn_row(const esf_trial *trial, size_t done, size_t place, size_t count) {
-    const esf_layers *layers = &trial->course->layers;
+    const esf_layers *layers = &trial->trainer->layers;
     const linear_learner *learner = trial->learner;
-    float *inputs = esf_signal(&learner->signals, 0, place);
-    const float *errors = esf_signal(&learner->signals, 1, place);
+    float *inputs = esf_activation(&learner->activations, 0, place);
+    const float *errors = esf_activation(&learner->activations, 1, place);
     if (learner->fixed_threshold)
         inputs[layers->width[0]] = 0;
     float overlaps[ESF_TILE_ROWS];
-    esf_input_dots(layers, &learner->signals, 0, count, (esf_panels){inputs, 0, ESF_PANEL}, 1,
+    esf_input_dots(layers, &learner->activations, 0, count, (esf_panels){inputs, 0, ESF_PANEL}, 1,
                    overlaps, 1);
     const double rate = esf_trial_rate(trial, done);
     const float step = layers->rule == ESF_RULE_ADALINE
@@ -92,20 +94,20 @@ static void learn_row(const esf_trial *trial, size_t done, size_t place, size_t 
         layers->products->add_row(esf_panel_cell(units, unit, 0), change, inputs,
                                   units.row_step / ESF_PANEL);
         for (size_t later = place + 1; later < count; later++)
-            esf_signal(&learner->signals, 1, later)[unit] += change * overlaps[later];
+            esf_activation(&learner->activations, 1, later)[unit] += change * overlaps[later];
     }
 }
 
 static void learn_tile(const esf_trial *trial, size_t first, size_t count) {
-    const esf_layers *layers = &trial->course->layers;
-    const esf_examples *examples = &trial->course->examples;
+    const esf_layers *layers = &trial->trainer->layers;
+    const esf_examples *examples = &trial->trainer->examples;
     const linear_learner *learner = trial->learner;
     esf_fetch_inputs(layers, examples, trial->order + first, count,
-                     examples->training.count - first, &learner->signals, 0);
-    esf_forward(layers, learner->weights, &learner->signals, 0, count);
+                     examples->training.count - first, &learner->activations, 0);
+    esf_forward(layers, learner->weights, &learner->activations, 0, count);
     for (size_t place = 0, done = first; place < count; place++, done++) {
         trial->outcomes[done] = esf_output_errors(layers, examples, trial->order[done],
-                                                  esf_signal(&learner->signals, 1, place));
+                                                  esf_activation(&learner->activations, 1, place));
         if (trial->outcomes[done].loss != 0)
             learn_row(trial, done, place, count);
     }
@@ -115,22 +117,24 @@ static void learn_tile(const esf_trial *trial, size_t first, size_t count) {
  * classifies far better than the latest. */
 static void update_mean(const esf_trial *trial) {
     linear_learner *learner = trial->learner;
-    const float share = RECENCY / (float)(learner->looks++ + RECENCY);
-    const size_t count = esf_weight_count(&trial->course->layers);
+    const float share = RECENCY / (float)(learner->averaged++ + RECENCY);
+    const size_t count = esf_weight_count(&trial->trainer->layers);
     float *mean = trial->weights;
     for (size_t i = 0; i < count; i++)
         mean[i] += share * (learner->weights[i] - mean[i]);
 }
 
 static esf_status run_epoch(esf_trial *trial) {
-    const esf_layers *layers = &trial->course->layers;
+    const esf_layers *layers = &trial->trainer->layers;
     const linear_learner *learner = trial->learner;
-    const size_t rows = trial->course->examples.training.count;
+    const size_t rows = trial->trainer->examples.training.count;
     const bool perceptron = layers->rule == ESF_RULE_PERCEPTRON;
-    for (size_t start = 0; start < rows; start += STRETCH_ROWS) {
-        const size_t end = esf_min(start + STRETCH_ROWS, rows);
-        for (size_t first = start; first < end; first += ESF_TILE_ROWS)
+    for (size_t start = 0; start < rows; start += AVERAGING_ROWS) {
+        const size_t end = esf_min(start + AVERAGING_ROWS, rows);
+        for (size_t first = start; first < end; first += ESF_TILE_ROWS) {
             learn_tile(trial, first, esf_min(ESF_TILE_ROWS, end - first));
+            ESF_TRY(esf_trial_poll(trial, &(esf_task){0}, AVERAGING_ROWS, first));
+        }
         if (perceptron)
             update_mean(trial);
         ESF_TRY(esf_trial_progress(trial, end));
@@ -142,25 +146,25 @@ static esf_status run_epoch(esf_trial *trial) {
 }
 
 static void describe(const esf_trial *trial, esf_model *model) {
-    const esf_linear_options *options = trial->course->options;
+    const esf_linear_options *options = trial->trainer->options;
     if (options->fixed_threshold)
         esf_model_set_number(model, ESF_SETTING, "threshold", options->threshold);
-    if (trial->course->layers.rule == ESF_RULE_PERCEPTRON)
+    if (trial->trainer->layers.rule == ESF_RULE_PERCEPTRON)
         esf_model_set_number(model, ESF_FIGURE, "converged", trial->converged);
 }
 
-static esf_status check_options(const esf_course *course, const esf_linear_options *options) {
-    const double rate = course->training.rate;
+static esf_status check_options(const esf_trainer *trainer, const esf_linear_options *options) {
+    const double rate = trainer->training.rate;
     if (rate < LOWEST_RATE || rate > 1)
         return ESF_FAIL(ESF_ERROR_ARGUMENT, "the rate must lie in %g to 1, not %g", LOWEST_RATE,
                         rate);
     if (options->fixed_threshold && !(fabs(options->threshold) <= ESF_LARGEST_INPUT))
         return ESF_FAIL(ESF_ERROR_ARGUMENT, "the threshold %g is out of range", options->threshold);
-    if (!course->examples.classes && course->layers.rule == ESF_RULE_PERCEPTRON)
+    if (!trainer->examples.classes && trainer->layers.rule == ESF_RULE_PERCEPTRON)
         return ESF_FAIL(ESF_ERROR_INPUT,
                         "the Perceptron learns only classes, and the target is taken as numbers; "
                         "use adaline or mlp, or give --task classify");
-    if (!course->examples.classes && options->fixed_threshold)
+    if (!trainer->examples.classes && options->fixed_threshold)
         return ESF_FAIL(ESF_ERROR_ARGUMENT, "a regression has no threshold to fix");
     return ESF_OK;
 }
@@ -169,20 +173,21 @@ static esf_status train(esf_rule rule, const esf_dataset *dataset, const esf_tar
                         const esf_linear_options *options, const esf_context *context,
                         esf_arena *arena, esf_model **model) {
     const bool perceptron = rule == ESF_RULE_PERCEPTRON;
-    esf_course course = {.network = perceptron ? "perceptron" : "adaline",
-                         .training = options->training,
-                         .layers = {.rule = rule, .count = 1},
-                         .options = options,
-                         .begin = begin,
-                         .run_epoch = run_epoch,
-                         .describe = describe};
-    ESF_TRY(esf_examples_prepare(dataset, target, &course.training, arena, &course.examples));
-    if (course.training.epochs == 0)
-        course.training.epochs = esf_usual_epochs(course.examples.training.count, 1, USUAL_UPDATES);
-    if (course.training.rate == 0)
-        course.training.rate = perceptron ? PERCEPTRON_RATE : ADALINE_RATE;
-    ESF_TRY(check_options(&course, options));
-    return esf_teach(&course, context, arena, model);
+    esf_trainer trainer = {.network = perceptron ? "perceptron" : "adaline",
+                           .training = options->training,
+                           .layers = {.rule = rule, .count = 1},
+                           .options = options,
+                           .begin = begin,
+                           .run_epoch = run_epoch,
+                           .describe = describe};
+    ESF_TRY(esf_examples_prepare(dataset, target, &trainer.training, arena, &trainer.examples));
+    if (trainer.training.epochs == 0)
+        trainer.training.epochs =
+            esf_usual_epochs(trainer.examples.training.count, 1, USUAL_UPDATES);
+    if (trainer.training.rate == 0)
+        trainer.training.rate = perceptron ? PERCEPTRON_RATE : ADALINE_RATE;
+    ESF_TRY(check_options(&trainer, options));
+    return esf_train_layers(&trainer, context, arena, model);
 }
 
 static esf_status train_in_call(esf_rule rule, const esf_dataset *dataset, const esf_target *target,

@@ -52,21 +52,21 @@ static size_t usual_batch(size_t rows) {
 /* A step moves a unit's sum by more the more inputs it has, and a larger batch points more surely.
  * Squared errors, unlike softmax's, have no bound, so a regression must stay further from
  * overshooting. */
-static double usual_rate(const esf_course *course, const esf_mlp_options *options) {
+static double usual_rate(const esf_trainer *trainer, const esf_mlp_options *options) {
     size_t widest = NARROWEST_FOR_RATE;
-    for (size_t level = 1; level < course->layers.count; level++)
-        widest = esf_max(widest, course->layers.width[level]);
+    for (size_t level = 1; level < trainer->layers.count; level++)
+        widest = esf_max(widest, trainer->layers.width[level]);
     const double sureness = sqrt((double)esf_min(options->batch, SMALLEST_BATCH) / SMALLEST_BATCH);
     if (options->optimiser == ESF_OPTIMISER_ADAM)
         return ADAM_RATE * sureness / sqrt((double)widest);
     const double plain =
-        (course->examples.classes ? CLASSES_RATE * sureness : REGRESSION_RATE) / (double)widest;
+        (trainer->examples.classes ? CLASSES_RATE * sureness : REGRESSION_RATE) / (double)widest;
     return options->optimiser == ESF_OPTIMISER_PLAIN ? plain : plain * sureness / 2;
 }
 
-static void settle(esf_course *course, esf_mlp_options *options) {
-    const size_t rows = course->examples.training.count;
-    esf_layers *layers = &course->layers;
+static void settle(esf_trainer *trainer, esf_mlp_options *options) {
+    const size_t rows = trainer->examples.training.count;
+    esf_layers *layers = &trainer->layers;
     for (; layers->count < ESF_MAX_LAYERS && options->hidden[layers->count - 1]; layers->count++)
         layers->width[layers->count] = options->hidden[layers->count - 1];
     layers->sufficient_probability = (float)(1 - options->tolerance);
@@ -74,16 +74,16 @@ static void settle(esf_course *course, esf_mlp_options *options) {
         options->optimiser = options->batch == 1 ? ESF_OPTIMISER_PLAIN : ESF_OPTIMISER_ADAM;
     options->batch = esf_min(options->batch ? options->batch : usual_batch(rows), rows);
     options->batch = esf_min(options->batch, UINT32_MAX);
-    if (course->training.epochs == 0)
-        course->training.epochs =
+    if (trainer->training.epochs == 0)
+        trainer->training.epochs =
             esf_usual_epochs(rows, esf_max(options->batch, SMALLEST_BATCH), USUAL_UPDATES);
-    if (course->training.rate == 0)
-        course->training.rate = usual_rate(course, options);
+    if (trainer->training.rate == 0)
+        trainer->training.rate = usual_rate(trainer, options);
 }
 
 static void describe(const esf_trial *trial, esf_model *model) {
-    const esf_layers *layers = &trial->course->layers;
-    const esf_mlp_options *options = trial->course->options;
+    const esf_layers *layers = &trial->trainer->layers;
+    const esf_mlp_options *options = trial->trainer->options;
     char hidden[ESF_MAX_HIDDEN_LAYERS * sizeof "65536,"] = "none";
     for (size_t level = 1, length = 0; level < layers->count; level++)
         length += (size_t)snprintf(hidden + length, sizeof hidden - length, "%s%zu",
@@ -91,7 +91,7 @@ static void describe(const esf_trial *trial, esf_model *model) {
     esf_model_set_text(model, ESF_SETTING, "hidden", hidden);
     esf_model_set_text(model, ESF_SETTING, "optimiser", optimiser_names[options->optimiser]);
     esf_model_set_number(model, ESF_SETTING, "batch", (double)options->batch);
-    if (trial->course->examples.classes)
+    if (trial->trainer->examples.classes)
         esf_model_set_number(model, ESF_SETTING, "tolerance", options->tolerance);
     if (options->decay == ESF_DECAY_AUTO)
         esf_model_set_text(model, ESF_SETTING, "decay", "auto");
@@ -102,17 +102,17 @@ static void describe(const esf_trial *trial, esf_model *model) {
 static esf_status train(const esf_dataset *dataset, const esf_target *target,
                         esf_mlp_options options, const esf_context *context, esf_arena *arena,
                         esf_model **model) {
-    esf_course course = {.network = "mlp",
-                         .training = options.training,
-                         .layers = {.rule = ESF_RULE_BACKPROPAGATION, .count = 1},
-                         .options = &options,
-                         .begin = esf_backpropagation_begin,
-                         .run_epoch = esf_backpropagation_epoch,
-                         .describe = describe};
+    esf_trainer trainer = {.network = "mlp",
+                           .training = options.training,
+                           .layers = {.rule = ESF_RULE_BACKPROPAGATION, .count = 1},
+                           .options = &options,
+                           .begin = esf_backpropagation_begin,
+                           .run_epoch = esf_backpropagation_epoch,
+                           .describe = describe};
     ESF_TRY(check_options(&options));
-    ESF_TRY(esf_examples_prepare(dataset, target, &course.training, arena, &course.examples));
-    settle(&course, &options);
-    return esf_teach(&course, context, arena, model);
+    ESF_TRY(esf_examples_prepare(dataset, target, &trainer.training, arena, &trainer.examples));
+    settle(&trainer, &options);
+    return esf_train_layers(&trainer, context, arena, model);
 }
 
 esf_status esf_mlp(const esf_dataset *dataset, const esf_target *target,

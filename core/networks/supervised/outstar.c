@@ -1,3 +1,5 @@
+/* Grossberg's outstar rule moves the winning unit's output toward the target. With a rate of
+ * 1 / wins it ends at the mean over the unit's rows, which is worked out here directly. */
 #include "core/networks/supervised/outstar.h"
 
 #include "core/base/error.h"
@@ -46,16 +48,17 @@ static void learn_values(const outstar *layer, esf_row_list training) {
 }
 
 /* The lowest class wins a tie. Leaves the votes at zero. */
-static void elect(const outstar *layer, size_t unit, const int32_t *ballots, size_t *votes) {
+static void take_majority(const outstar *layer, size_t unit, const int32_t *classes,
+                          size_t *votes) {
     const size_t count = (size_t)layer->rows[unit];
-    int32_t best = ballots[0];
-    for (const int32_t *ballot = ballots; ballot < ballots + count; ballot++)
-        if (++votes[*ballot] > votes[best] || (votes[*ballot] == votes[best] && *ballot < best))
-            best = *ballot;
+    int32_t best = classes[0];
+    for (const int32_t *label = classes; label < classes + count; label++)
+        if (++votes[*label] > votes[best] || (votes[*label] == votes[best] && *label < best))
+            best = *label;
     layer->class_index[unit] = best;
     layer->confidence[unit] = (float)votes[best] / (float)count;
-    for (const int32_t *ballot = ballots; ballot < ballots + count; ballot++)
-        votes[*ballot] = 0;
+    for (const int32_t *label = classes; label < classes + count; label++)
+        votes[*label] = 0;
 }
 
 /* Groups the rows' classes by unit, since a table of units by classes could be huge. */
@@ -63,15 +66,15 @@ static esf_status learn_classes(const outstar *layer, esf_row_list training, esf
     const size_t units = layer->codes->rows;
     size_t *place = ESF_NEW(arena, size_t, units, 1);
     size_t *votes = ESF_NEW(arena, size_t, layer->examples->classes, 1);
-    int32_t *ballots = ESF_NEW(arena, int32_t, training.count, 1);
+    int32_t *classes = ESF_NEW(arena, int32_t, training.count, 1);
     ESF_TRY(esf_arena_status(arena));
     for (size_t unit = 0, end = 0; unit < units; unit++)
         place[unit] = end += (size_t)layer->rows[unit];
     for (const size_t *row = training.rows; row < training.rows + training.count; row++)
-        ballots[--place[layer->winner[*row]]] = layer->examples->target->class_of_row[*row];
+        classes[--place[layer->winner[*row]]] = layer->examples->target->class_of_row[*row];
     for (size_t unit = 0; unit < units; unit++)
         if (layer->rows[unit])
-            elect(layer, unit, ballots + place[unit], votes);
+            take_majority(layer, unit, classes + place[unit], votes);
     return ESF_OK;
 }
 
@@ -127,7 +130,7 @@ static esf_score score_rows(const outstar *layer, esf_row_list rows, esf_outcome
         const double error = examples->classes
                                  ? layer->class_index[unit] != examples->target->class_of_row[row]
                                  : layer->value[unit] - esf_standard_value(examples, row);
-        outcomes[i].loss = outcomes[i].miss = (float)(error * error);
+        outcomes[i].loss = outcomes[i].error = (float)(error * error);
     }
     return esf_score_of(outcomes, rows.count);
 }
@@ -148,7 +151,7 @@ static void store(const outstar *layer, esf_model *model) {
 
 /* Learns from more and more of the rows, and last from all. */
 static esf_status learn_with_curve(outstar *layer, const esf_context *context, esf_arena *arena,
-                                   esf_attempt *attempt) {
+                                   esf_trial_result *result) {
     const esf_examples *examples = layer->examples;
     esf_outcome *outcomes = ESF_NEW(arena, esf_outcome, examples->target->rows, 1);
     esf_curves curves = esf_curves_create(CURVE_POINTS, arena);
@@ -159,18 +162,18 @@ static esf_status learn_with_curve(outstar *layer, const esf_context *context, e
         if (rows.count == 0)
             continue;
         ESF_TRY(learn_rows(layer, rows, context));
-        attempt->training = score_rows(layer, rows, outcomes);
-        attempt->held_out = score_rows(layer, examples->held_out, outcomes);
+        result->training = score_rows(layer, rows, outcomes);
+        result->held_out = score_rows(layer, examples->held_out, outcomes);
         shown[curves.points] = (double)rows.count;
-        esf_curves_add(&curves, examples, attempt->training, attempt->held_out);
+        esf_curves_add(&curves, examples, result->training, result->held_out);
     }
-    esf_model_set_tensor(attempt->model, "curve.rows", ESF_FLOAT64, curves.points, 1, shown);
-    esf_curves_store(&curves, examples, attempt->model);
+    esf_model_set_tensor(result->model, "curve.rows", ESF_FLOAT64, curves.points, 1, shown);
+    esf_curves_store(&curves, examples, result->model);
     return ESF_OK;
 }
 
 static esf_status learn(const esf_examples *examples, const esf_tensor *codes,
-                        const esf_context *context, esf_arena *arena, esf_attempt *attempt) {
+                        const esf_context *context, esf_arena *arena, esf_trial_result *result) {
     outstar layer = {.examples = examples,
                      .codes = codes,
                      .winner = ESF_NEW(arena, uint32_t, examples->target->rows, 1),
@@ -180,19 +183,19 @@ static esf_status learn(const esf_examples *examples, const esf_tensor *codes,
                      .value = ESF_NEW(arena, double, codes->rows, 1)};
     ESF_TRY(esf_arena_status(arena));
     ESF_TRY(find_winners(&layer, context));
-    ESF_TRY(learn_with_curve(&layer, context, arena, attempt));
-    esf_model *model = attempt->model;
+    ESF_TRY(learn_with_curve(&layer, context, arena, result));
+    esf_model *model = result->model;
     esf_model_set_number(model, ESF_FIGURE, "empty_units", (double)layer.empty_units);
-    esf_set_score_figures(model, "training", examples, examples->training, attempt->training);
-    esf_set_score_figures(model, "held_out", examples, examples->held_out, attempt->held_out);
+    esf_set_score_figures(model, "training", examples, examples->training, result->training);
+    esf_set_score_figures(model, "held_out", examples, examples->held_out, result->held_out);
     store(&layer, model);
     return ESF_OK;
 }
 
 esf_status esf_learn_outstar(const esf_examples *examples, const esf_tensor *codes,
-                             const esf_context *context, esf_attempt *attempt) {
+                             const esf_context *context, esf_trial_result *result) {
     esf_arena arena = {0};
-    const esf_status status = learn(examples, codes, context, &arena, attempt);
+    const esf_status status = learn(examples, codes, context, &arena, result);
     esf_arena_free(&arena);
     return status;
 }

@@ -13,13 +13,13 @@ esf_score esf_score_of(const esf_outcome *outcomes, size_t count) {
     esf_score sum = {0, 0};
     for (size_t i = 0; i < count; i++) {
         sum.loss += outcomes[i].loss;
-        sum.miss += outcomes[i].miss;
+        sum.error += outcomes[i].error;
     }
-    return count ? (esf_score){sum.loss / (double)count, sum.miss / (double)count} : sum;
+    return count ? (esf_score){sum.loss / (double)count, sum.error / (double)count} : sum;
 }
 
 double esf_score_for_users(const esf_examples *examples, esf_score score) {
-    return examples->classes ? 1 - score.miss : sqrt(score.miss) * examples->target_scale;
+    return examples->classes ? 1 - score.error : sqrt(score.error) * examples->target_scale;
 }
 
 static double standard_variance(const esf_examples *examples, esf_row_list rows) {
@@ -47,7 +47,7 @@ void esf_set_score_figures(esf_model *model, const char *set, const esf_examples
     set_figure(model, set, examples->classes ? "accuracy" : "rmse",
                esf_score_for_users(examples, score));
     if (!examples->classes)
-        set_figure(model, set, "r2", 1 - score.miss / standard_variance(examples, rows));
+        set_figure(model, set, "r2", 1 - score.error / standard_variance(examples, rows));
 }
 
 esf_curves esf_curves_create(size_t most_points, esf_arena *arena) {

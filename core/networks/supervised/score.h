@@ -7,12 +7,12 @@
 /* How a network did on one row. */
 typedef struct esf_outcome {
     float loss;
-    float miss; /* 1 for a wrong class, or the squared error of the standardised value */
+    float error; /* 1 for a wrong class, or the squared error of the standardised value */
 } esf_outcome;
 
 /* The means of the outcomes. */
 typedef struct esf_score {
-    double loss, miss;
+    double loss, error;
 } esf_score;
 
 esf_score esf_score_of(const esf_outcome *outcomes, size_t count);

@@ -1,3 +1,4 @@
+/* Random restarts. Trials run side by side, and each draws from a random stream of its own. */
 #include "core/networks/supervised/trials.h"
 
 #include "core/base/call.h"
@@ -16,40 +17,40 @@ typedef struct {
 typedef struct {
     const esf_examples *examples;
     size_t trials;
-    esf_attempt_fn *attempt;
+    esf_trial_fn *train;
     const void *job;
     const esf_context *context;
     double *scores;
-    candidate *leaders; /* one a worker, so that memory does not grow with the trials */
+    candidate *best_so_far; /* one a worker, so that memory does not grow with the trials */
     atomic_bool cancelled;
-} contest;
+} trial_set;
 
 /* A total order, so the winner does not depend on which worker ran what. */
-static bool beats(const candidate *a, const candidate *b) {
+static bool is_better(const candidate *a, const candidate *b) {
     if (!a->model || !b->model)
         return a->model != NULL;
-    if (a->score.miss != b->score.miss)
-        return a->score.miss < b->score.miss;
+    if (a->score.error != b->score.error)
+        return a->score.error < b->score.error;
     return a->score.loss != b->score.loss ? a->score.loss < b->score.loss : a->index < b->index;
 }
 
-static void challenge(candidate *leader, candidate rival) {
-    const bool wins = beats(&rival, leader);
-    esf_model_free(wins ? leader->model : rival.model);
+static void keep_better(candidate *best, candidate other) {
+    const bool wins = is_better(&other, best);
+    esf_model_free(wins ? best->model : other.model);
     if (wins)
-        *leader = rival;
+        *best = other;
 }
 
 /* What a running trial's progress callback needs. Only the caller's thread, which is worker 0, may
  * tell the user; the others just learn whether to stop. */
 typedef struct {
-    contest *contest;
+    trial_set *all;
     const esf_task *task;
-} listener;
+} progress_relay;
 
-static bool hear_progress(void *user, const char *phase, uint64_t done, uint64_t total) {
-    const listener *own = user;
-    contest *all = own->contest;
+static bool relay_progress(void *user, const char *phase, uint64_t done, uint64_t total) {
+    const progress_relay *own = user;
+    trial_set *all = own->all;
     const uint64_t round = own->task->index / esf_worker_count(all->context, all->trials);
     const uint64_t rounds = esf_divide_up(all->trials, esf_worker_count(all->context, all->trials));
     if (own->task->worker == 0 &&
@@ -58,29 +59,29 @@ static bool hear_progress(void *user, const char *phase, uint64_t done, uint64_t
     return !atomic_load(&all->cancelled);
 }
 
-static esf_status run_attempt(void *argument, const esf_task *task) {
-    contest *all = argument;
-    listener own = {all, task};
+static esf_status run_trial(void *argument, const esf_task *task) {
+    trial_set *all = argument;
+    progress_relay own = {all, task};
     esf_context context = all->trials == 1 ? *all->context : *task->context;
-    context.progress = hear_progress;
+    context.progress = relay_progress;
     context.progress_user = &own;
-    esf_attempt result = {0};
-    const esf_status status = all->attempt(all->job, task->index, &context, &result);
+    esf_trial_result result = {0};
+    const esf_status status = all->train(all->job, task->index, &context, &result);
     if (status != ESF_OK) {
         esf_model_free(result.model);
         return status;
     }
     const esf_score score = all->examples->held_out.count ? result.held_out : result.training;
     all->scores[task->index] = esf_score_for_users(all->examples, score);
-    challenge(&all->leaders[task->worker], (candidate){result.model, score, task->index});
+    keep_better(&all->best_so_far[task->worker], (candidate){result.model, score, task->index});
     return ESF_OK;
 }
 
-static esf_status hold_contest(contest *all, size_t workers, esf_model **model) {
-    const esf_status status = esf_parallel_for(all->context, NULL, all->trials, run_attempt, all);
-    candidate *best = all->leaders;
+static esf_status run_trials(trial_set *all, size_t workers, esf_model **model) {
+    const esf_status status = esf_parallel_for(all->context, NULL, all->trials, run_trial, all);
+    candidate *best = all->best_so_far;
     for (size_t worker = 1; worker < workers; worker++)
-        challenge(best, all->leaders[worker]);
+        keep_better(best, all->best_so_far[worker]);
     if (status != ESF_OK) {
         esf_model_free(best->model);
         return status;
@@ -92,15 +93,15 @@ static esf_status hold_contest(contest *all, size_t workers, esf_model **model) 
     return esf_model_finish(best->model, model);
 }
 
-esf_status esf_best_attempt(const esf_examples *examples, size_t trials, esf_attempt_fn *attempt,
-                            const void *job, const esf_context *context, esf_model **model) {
+esf_status esf_best_trial(const esf_examples *examples, size_t trials, esf_trial_fn *train,
+                          const void *job, const esf_context *context, esf_model **model) {
     const size_t workers = esf_worker_count(context, trials);
     esf_arena arena = {0};
-    contest all = {
-        .examples = examples, .trials = trials, .attempt = attempt, .job = job, .context = context};
+    trial_set all = {
+        .examples = examples, .trials = trials, .train = train, .job = job, .context = context};
     all.scores = ESF_NEW(&arena, double, trials, 1);
-    all.leaders = ESF_NEW(&arena, candidate, workers, 1);
-    const esf_status status = arena.failed ? ESF_ERROR_MEMORY : hold_contest(&all, workers, model);
+    all.best_so_far = ESF_NEW(&arena, candidate, workers, 1);
+    const esf_status status = arena.failed ? ESF_ERROR_MEMORY : run_trials(&all, workers, model);
     esf_arena_free(&arena);
     return status;
 }

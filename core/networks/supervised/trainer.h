@@ -1,16 +1,17 @@
 /* Training layers, whatever the rule: epochs, held-out scores, early stopping and trials. */
-#ifndef ESF_SUPERVISED_LESSONS_H
-#define ESF_SUPERVISED_LESSONS_H
+#ifndef ESF_SUPERVISED_TRAINER_H
+#define ESF_SUPERVISED_TRAINER_H
 
+#include "core/base/parallel.h"
 #include "core/base/random.h"
 #include "core/networks/supervised/layers.h"
 #include "core/networks/supervised/score.h"
 
-typedef struct esf_course esf_course;
+typedef struct esf_trainer esf_trainer;
 
-/* One start's way through a course. */
+/* One training run, from one random start. */
 typedef struct esf_trial {
-    const esf_course *course;
+    const esf_trainer *trainer;
     const esf_context *context;
     esf_arena arena;
     esf_random random;
@@ -23,7 +24,8 @@ typedef struct esf_trial {
     bool converged;        /* set by the rule to end the training */
 } esf_trial;
 
-struct esf_course {
+/* What all trials share: the examples, the layers and the learning rule. */
+struct esf_trainer {
     const char *network;
     esf_training_options training; /* with the epochs and the rate settled */
     esf_examples examples;
@@ -38,6 +40,10 @@ struct esf_course {
 /* Reports that `done` rows of the current epoch are over; fails if the user cancels. */
 esf_status esf_trial_progress(const esf_trial *trial, size_t done);
 
+/* The same from a task of a step over so many rows, if that is long enough to keep a user waiting.
+ */
+esf_status esf_trial_poll(const esf_trial *trial, const esf_task *task, size_t rows, size_t done);
+
 /* The rate after `done` rows of the trial's current epoch. */
 double esf_trial_rate(const esf_trial *trial, size_t done);
 
@@ -46,7 +52,7 @@ size_t esf_usual_epochs(size_t rows, size_t batch, size_t updates);
 
 /* Completes the layers, of which the rule, the count and the hidden widths must be set, and trains
  * them. The context must be resolved. */
-esf_status esf_teach(esf_course *course, const esf_context *context, esf_arena *arena,
-                     esf_model **model);
+esf_status esf_train_layers(esf_trainer *trainer, const esf_context *context, esf_arena *arena,
+                            esf_model **model);
 
 #endif
