@@ -1,8 +1,8 @@
 #include "core/numeric/seeding.h"
 
 #include "core/base/call.h"
+#include "core/base/gaps.h"
 #include "core/base/numbers.h"
-#include "core/base/random.h"
 #include "core/esfera/search.h"
 
 #include <math.h>
@@ -10,111 +10,104 @@
 
 enum {
     CANDIDATES = 4,
-    /* A code that is chosen alone costs a pass over the sample, so later ones come in rounds. */
+    /* A code that is chosen alone costs a pass over the rows, so later ones come in rounds. */
     FEWEST_CHOSEN_ALONE = 32,
     MOST_CHOSEN_ALONE = 192,
     CELLS_READ_FOR_THEM = 1 << 26,
     CODES_FOR_ONE_MORE_A_ROUND = 8
 };
 
-typedef struct {
-    const esf_sample *sample;
-    esf_random random;
-    float *gap;         /* each row's squared distance from its nearest code */
-    double *gap_so_far; /* the running sum of that */
-    float *candidates, *scores;
-    uint32_t *nearest;
-} seeding;
+esf_status esf_seeding_begin(esf_seeding *s, esf_arena *arena) {
+    s->winner = ESF_NEW(arena, uint32_t, s->n, 1);
+    s->dist2 = ESF_NEW(arena, float, s->n, 1);
+    s->cumulated = ESF_NEW(arena, double, s->n, 1);
+    s->mean = ESF_NEW(arena, float, s->d, 1);
+    s->candidates = ESF_NEW(arena, float, CANDIDATES, s->d);
+    s->new_dist2 = ESF_NEW(arena, float, s->n, CANDIDATES);
+    s->new_winner = ESF_NEW(arena, uint32_t, s->n, 1);
+    ESF_TRY(esf_arena_status(arena));
+    for (size_t row = 0; row < s->n; row++) {
+        s->dist2[row] = INFINITY;
+        s->cumulated[row] = (double)row + 1;
+    }
+    return esf_column_means(s->rows, s->n, s->d, s->mean);
+}
 
-static size_t draw_row(seeding *s) {
+static void draw_code(const esf_seeding *s, float *code) {
     size_t low = 0;
-    size_t high = s->sample->n - 1;
-    const double target = esf_random_uniform(&s->random) * s->gap_so_far[high];
+    size_t high = s->n - 1;
+    const double target = esf_random_uniform(s->random) * s->cumulated[high];
     while (low < high) {
         const size_t middle = (low + high) / 2;
-        if (s->gap_so_far[middle] > target)
+        if (s->cumulated[middle] > target)
             high = middle;
         else
             low = middle + 1;
     }
-    return low;
+    const float *cells = s->rows + low * s->d;
+    for (size_t j = 0; j < s->d; j++)
+        code[j] = isnan(cells[j]) ? s->mean[j] : cells[j];
 }
 
 static float smaller(float a, float b) {
     return a < b ? a : b;
 }
 
-static size_t best_candidate(const seeding *s) {
+static size_t best_candidate(const esf_seeding *s) {
     double error[CANDIDATES] = {0};
-    for (size_t row = 0; row < s->sample->n; row++)
+    for (size_t row = 0; row < s->n; row++)
         for (size_t candidate = 0; candidate < CANDIDATES; candidate++)
-            error[candidate] += smaller(s->scores[row * CANDIDATES + candidate], s->gap[row]);
+            error[candidate] += smaller(s->new_dist2[row * CANDIDATES + candidate], s->dist2[row]);
     size_t best = 0;
     for (size_t candidate = 1; candidate < CANDIDATES; candidate++)
         best = error[candidate] < error[best] ? candidate : best;
     return best;
 }
 
-/* `scores`, `stride` apart, are the rows' squared distances from new codes. */
-static void adopt(seeding *s, const float *scores, size_t stride) {
+/* `dist2`, `stride` apart, are the rows' squared distances from the nearest of `count` new codes.
+ */
+static void adopt(esf_seeding *s, size_t count, const float *dist2, size_t stride) {
+    const uint32_t first = (uint32_t)s->count;
     double sum = 0;
-    for (size_t row = 0; row < s->sample->n; row++) {
-        s->gap[row] = smaller(scores[row * stride], s->gap[row]);
-        sum += s->gap[row];
-        s->gap_so_far[row] = sum;
+    for (size_t row = 0; row < s->n; row++) {
+        const uint32_t nearer = dist2[row * stride] < s->dist2[row];
+        s->winner[row] += nearer * (first + (count > 1 ? s->new_winner[row] : 0) - s->winner[row]);
+        s->dist2[row] = smaller(dist2[row * stride], s->dist2[row]);
+        sum += s->dist2[row];
+        s->cumulated[row] = sum;
     }
+    s->count += count;
 }
 
-static esf_status choose_one(seeding *s, const esf_context *context, float *code) {
-    const size_t d = s->sample->d;
+static esf_status choose_one(esf_seeding *s) {
     for (size_t candidate = 0; candidate < CANDIDATES; candidate++)
-        esf_sample_code(s->sample, draw_row(s), s->candidates + candidate * d);
-    ESF_TRY(esf_scores(s->sample->rows, s->sample->n, s->candidates, CANDIDATES, d,
-                       ESF_METRIC_EUCLIDEAN, context, s->scores));
+        draw_code(s, s->candidates + candidate * s->d);
+    ESF_TRY(esf_scores(s->rows, s->n, s->candidates, CANDIDATES, s->d, ESF_METRIC_EUCLIDEAN,
+                       s->context, s->new_dist2));
     const size_t best = best_candidate(s);
-    memcpy(code, s->candidates + best * d, d * sizeof *code);
-    adopt(s, s->scores + best, CANDIDATES);
+    memcpy(s->codes + s->count * s->d, s->candidates + best * s->d, s->d * sizeof *s->codes);
+    adopt(s, 1, s->new_dist2 + best, CANDIDATES);
     return ESF_OK;
 }
 
-static esf_status draw_many(seeding *s, size_t count, const esf_context *context, float *codes) {
-    const size_t d = s->sample->d;
+esf_status esf_seeding_draw(esf_seeding *s, size_t count) {
+    float *codes = s->codes + s->count * s->d;
     for (size_t i = 0; i < count; i++)
-        esf_sample_code(s->sample, draw_row(s), codes + i * d);
-    ESF_TRY(esf_search(s->sample->rows, s->sample->n, codes, count, d, ESF_METRIC_EUCLIDEAN,
-                       context, &(esf_matches){.winner = s->nearest, .score = s->scores}));
-    adopt(s, s->scores, 1);
+        draw_code(s, codes + i * s->d);
+    ESF_TRY(esf_search(s->rows, s->n, codes, count, s->d, ESF_METRIC_EUCLIDEAN, s->context,
+                       &(esf_matches){.winner = s->new_winner, .score = s->new_dist2}));
+    adopt(s, count, s->new_dist2, 1);
     return ESF_OK;
 }
 
-static esf_status seed_all(seeding *s, size_t units, const esf_context *context, float *codes) {
-    for (size_t row = 0; row < s->sample->n; row++) {
-        s->gap[row] = INFINITY;
-        s->gap_so_far[row] = (double)row + 1;
-    }
-    const size_t affordable = CELLS_READ_FOR_THEM / esf_max(s->sample->n * s->sample->d, 1);
+esf_status esf_seeding_fill(esf_seeding *s, size_t total) {
+    const size_t affordable = CELLS_READ_FOR_THEM / esf_max(s->n * s->d, 1);
     const size_t alone = esf_clamp(affordable, FEWEST_CHOSEN_ALONE, MOST_CHOSEN_ALONE);
-    for (size_t placed = 0; placed < units;) {
-        float *next = codes + placed * s->sample->d;
+    while (s->count < total) {
         const size_t count =
-            placed < alone ? 1 : esf_min(units - placed, placed / CODES_FOR_ONE_MORE_A_ROUND);
-        ESF_TRY(count == 1 ? choose_one(s, context, next) : draw_many(s, count, context, next));
-        placed += count;
-        ESF_TRY(esf_progress(context, "seed", placed, units));
+            s->count < alone ? 1 : esf_min(total - s->count, s->count / CODES_FOR_ONE_MORE_A_ROUND);
+        ESF_TRY(count == 1 ? choose_one(s) : esf_seeding_draw(s, count));
+        ESF_TRY(esf_progress(s->context, "seed", s->count, total));
     }
     return ESF_OK;
-}
-
-esf_status esf_seed_codes(const esf_sample *sample, size_t units, uint64_t seed,
-                          const esf_context *context, float *codes) {
-    esf_arena arena = {0};
-    seeding s = {.sample = sample, .random = esf_random_stream(seed, "seeding", 0)};
-    s.gap = ESF_NEW(&arena, float, sample->n, 1);
-    s.gap_so_far = ESF_NEW(&arena, double, sample->n, 1);
-    s.candidates = ESF_NEW(&arena, float, CANDIDATES, sample->d);
-    s.scores = ESF_NEW(&arena, float, sample->n, CANDIDATES);
-    s.nearest = ESF_NEW(&arena, uint32_t, sample->n, 1);
-    const esf_status status = arena.failed ? ESF_ERROR_MEMORY : seed_all(&s, units, context, codes);
-    esf_arena_free(&arena);
-    return status;
 }

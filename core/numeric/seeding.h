@@ -1,11 +1,35 @@
-/* k-means++: codes are rows, drawn with a probability that rises with their squared distance from
- * the codes so far. Each of the first codes is the best of a few such rows. */
+/* k-means++ seeding (Arthur and Vassilvitskii, 2007): codes are rows, drawn with a probability in
+ * proportion to their squared distance from the codes so far. A missing cell of a drawn row takes
+ * its column's mean. */
 #ifndef ESF_NUMERIC_SEEDING_H
 #define ESF_NUMERIC_SEEDING_H
 
-#include "core/prototype/sample.h"
+#include "core/base/arena.h"
+#include "core/base/random.h"
 
-esf_status esf_seed_codes(const esf_sample *sample, size_t units, uint64_t seed,
-                          const esf_context *context, float *codes);
+typedef struct esf_seeding {
+    const float *rows;
+    size_t n, d;
+    esf_random *random;
+    const esf_context *context; /* resolved */
+    float *codes;               /* room for all that will be drawn */
+
+    /* The rest starts at 0, and is kept by the calls below. */
+    size_t count;      /* of the codes so far */
+    uint32_t *winner;  /* each row's nearest of them */
+    float *dist2;      /* its squared distance from that */
+    double *cumulated; /* the running sum of dist2; the last is the squared error */
+    float *mean, *candidates, *new_dist2;
+    uint32_t *new_winner;
+} esf_seeding;
+
+esf_status esf_seeding_begin(esf_seeding *seeding, esf_arena *arena);
+
+/* Draws `count` codes independently, for one search of the rows. Two may be the same row. */
+esf_status esf_seeding_draw(esf_seeding *seeding, size_t count);
+
+/* Goes on until there are `total` codes. Each of the first is the best of a few rows ("greedy"
+ * k-means++), and later ones come in rounds that grow with their number. */
+esf_status esf_seeding_fill(esf_seeding *seeding, size_t total);
 
 #endif

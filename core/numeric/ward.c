@@ -1,22 +1,25 @@
 /* The nearest-neighbour chain: follow nearest neighbours until two groups are each other's, and
- * join them. It finds the whole tree, out of order, in under three searches for each unit. */
+ * join them. It finds the whole tree, out of order, in under three searches for each point. */
 #include "core/numeric/ward.h"
 
+#include "core/base/arena.h"
 #include "core/base/call.h"
 #include "core/base/forest.h"
 #include "core/base/isa.h"
 #include "core/base/numbers.h"
 #include "core/base/sort.h"
+#include "core/esfera/search.h"
 #include "simd/search/exact.h"
 
 #include <math.h>
 #include <string.h>
 
 typedef struct {
-    const esf_tally *tally;
-    size_t leaves;   /* the units with rows */
-    uint32_t *units; /* which those are */
-    float *leaf_codes;
+    esf_weighted_points points;
+    const esf_context *context;
+    size_t leaves; /* the points with weight */
+    uint32_t *point_of_leaf;
+    float *leaf_values;
 
     /* The groups that are left. The first `chained` of them are the chain, in order. */
     size_t left, chained;
@@ -38,7 +41,7 @@ static void swap_floats(float *a, float *b, size_t count) {
 }
 
 static void swap_groups(tree *t, size_t a, size_t b) {
-    const size_t d = t->tally->d;
+    const size_t d = t->points.d;
     swap_floats(t->centres + a * d, t->centres + b * d, d);
     swap_floats(t->weights + a, t->weights + b, 1);
     const uint32_t member = t->member[a];
@@ -49,12 +52,12 @@ static void swap_groups(tree *t, size_t a, size_t b) {
 /* The cheapest partner of the chain's last group: the one before it, which keeps a tie, or one
  * outside the chain. The rest of the chain could only be cheaper by rounding. */
 static size_t cheapest_partner(const tree *t) {
-    const size_t d = t->tally->d;
+    const size_t d = t->points.d;
     const size_t last = t->chained - 1;
     const size_t from = last > 0 ? last - 1 : 1;
     const esf_pairing pairing = {
         t->centres + from * d, t->centres + last * d, t->left - from, 1, d, false};
-    ESF_KERNELS(esf_exact_kernels, t->tally->context->isa)->scores(&pairing, t->costs + from);
+    ESF_KERNELS(esf_exact_kernels, t->context->isa)->scores(&pairing, t->costs + from);
     const float weight = t->weights[last];
     for (size_t other = from; other < t->left; other++)
         t->costs[other] *= weight * t->weights[other] / (weight + t->weights[other]);
@@ -70,7 +73,7 @@ static size_t cheapest_partner(const tree *t) {
 }
 
 static void join_end_of_chain(tree *t) {
-    const size_t d = t->tally->d;
+    const size_t d = t->points.d;
     const size_t gone = t->chained - 1;
     const size_t kept = gone - 1;
     const size_t join = t->leaves - t->left;
@@ -94,7 +97,7 @@ static esf_status find_joins(tree *t) {
             continue;
         }
         join_end_of_chain(t);
-        ESF_TRY(esf_progress(t->tally->context, "group", t->leaves - t->left, t->leaves - 1));
+        ESF_TRY(esf_progress(t->context, "group", t->leaves - t->left, t->leaves - 1));
     }
     return ESF_OK;
 }
@@ -109,69 +112,66 @@ static esf_status cut(tree *t, size_t groups) {
     }
     float *minus_size = memset(t->costs, 0, t->leaves * sizeof *t->costs);
     for (uint32_t leaf = 0; leaf < t->leaves; leaf++)
-        minus_size[esf_forest_root(t->parent, leaf)] -=
-            (float)esf_tally_unit_rows(t->tally, t->units[leaf]);
+        minus_size[esf_forest_root(t->parent, leaf)] -= t->points.weights[t->point_of_leaf[leaf]];
     ESF_TRY(esf_sort_order(minus_size, t->leaves, t->order));
     for (size_t rank = 0; rank < groups; rank++)
         t->number[t->order[rank]] = (int32_t)rank;
     return ESF_OK;
 }
 
-static void plant_leaves(tree *t, const float *codes) {
-    const size_t d = t->tally->d;
-    for (uint32_t unit = 0; unit < t->tally->units; unit++) {
-        const int64_t rows = esf_tally_unit_rows(t->tally, unit);
-        if (rows == 0)
+static void plant_leaves(tree *t) {
+    const size_t d = t->points.d;
+    for (uint32_t point = 0; point < t->points.n; point++) {
+        if (t->points.weights[point] == 0)
             continue;
         const size_t leaf = t->leaves++;
-        t->units[leaf] = unit;
+        t->point_of_leaf[leaf] = point;
         t->member[leaf] = (uint32_t)leaf;
-        t->weights[leaf] = (float)rows;
-        memcpy(t->leaf_codes + leaf * d, codes + unit * d, d * sizeof *codes);
+        t->weights[leaf] = t->points.weights[point];
+        memcpy(t->leaf_values + leaf * d, t->points.values + point * d, d * sizeof(float));
     }
-    memcpy(t->centres, t->leaf_codes, t->leaves * d * sizeof *codes);
+    memcpy(t->centres, t->leaf_values, t->leaves * d * sizeof(float));
     t->left = t->leaves;
 }
 
-static esf_status group(tree *t, const float *codes, size_t wanted, int32_t *group_of_unit,
-                        size_t *groups) {
-    const esf_tally *tally = t->tally;
-    plant_leaves(t, codes);
+static esf_status group(tree *t, size_t wanted, int32_t *group_of_point, size_t *groups) {
+    const esf_weighted_points *points = &t->points;
+    plant_leaves(t);
     if (t->leaves == 0)
         return ESF_FAIL(ESF_ERROR_INPUT, "no row has any cell");
     *groups = esf_min(wanted, t->leaves);
     ESF_TRY(find_joins(t));
     ESF_TRY(cut(t, *groups));
-    if (t->leaves < tally->units)
-        ESF_TRY(esf_search(codes, tally->units, t->leaf_codes, t->leaves, tally->d,
-                           ESF_METRIC_EUCLIDEAN, tally->context,
+    if (t->leaves < points->n)
+        ESF_TRY(esf_search(points->values, points->n, t->leaf_values, t->leaves, points->d,
+                           ESF_METRIC_EUCLIDEAN, t->context,
                            &(esf_matches){.winner = t->nearest_leaf}));
     for (uint32_t leaf = 0; leaf < t->leaves; leaf++)
-        t->nearest_leaf[t->units[leaf]] = leaf;
-    for (size_t unit = 0; unit < tally->units; unit++)
-        group_of_unit[unit] = t->number[esf_forest_root(t->parent, t->nearest_leaf[unit])];
+        t->nearest_leaf[t->point_of_leaf[leaf]] = leaf;
+    for (size_t point = 0; point < points->n; point++)
+        group_of_point[point] = t->number[esf_forest_root(t->parent, t->nearest_leaf[point])];
     return ESF_OK;
 }
 
-esf_status esf_group_units(const esf_tally *tally, const float *codes, size_t wanted,
-                           int32_t *group_of_unit, size_t *groups) {
-    const size_t units = tally->units;
+esf_status esf_ward_groups(const esf_weighted_points *points, size_t wanted,
+                           const esf_context *context, int32_t *group_of_point, size_t *groups) {
+    const size_t n = points->n;
     esf_arena arena = {0};
-    tree t = {.tally = tally};
-    t.units = ESF_NEW(&arena, uint32_t, units, 1);
-    t.leaf_codes = ESF_NEW(&arena, float, units, tally->d);
-    t.centres = ESF_NEW(&arena, float, units, tally->d);
-    t.weights = ESF_NEW(&arena, float, units, 1);
-    t.costs = ESF_NEW(&arena, float, units, 1);
-    t.member = ESF_NEW(&arena, uint32_t, units, 1);
-    t.joined = esf_arena_allocate(&arena, units, 1, sizeof *t.joined);
-    t.join_costs = ESF_NEW(&arena, float, units, 1);
-    t.order = ESF_NEW(&arena, uint32_t, units, 1);
-    t.parent = esf_forest_create(units, &arena);
-    t.nearest_leaf = ESF_NEW(&arena, uint32_t, units, 1);
-    t.number = ESF_NEW(&arena, int32_t, units, 1);
+    tree t = {.points = *points, .context = context};
+    t.point_of_leaf = ESF_NEW(&arena, uint32_t, n, 1);
+    t.leaf_values = ESF_NEW(&arena, float, n, points->d);
+    t.centres = ESF_NEW(&arena, float, n, points->d);
+    t.weights = ESF_NEW(&arena, float, n, 1);
+    t.costs = ESF_NEW(&arena, float, n, 1);
+    t.member = ESF_NEW(&arena, uint32_t, n, 1);
+    t.joined = esf_arena_allocate(&arena, n, 1, sizeof *t.joined);
+    t.join_costs = ESF_NEW(&arena, float, n, 1);
+    t.order = ESF_NEW(&arena, uint32_t, n, 1);
+    t.parent = esf_forest_create(n, &arena);
+    t.nearest_leaf = ESF_NEW(&arena, uint32_t, n, 1);
+    t.number = ESF_NEW(&arena, int32_t, n, 1);
     const esf_status status =
-        arena.failed ? ESF_ERROR_MEMORY : group(&t, codes, wanted, group_of_unit, groups);
+        arena.failed ? ESF_ERROR_MEMORY : group(&t, wanted, group_of_point, groups);
     esf_arena_free(&arena);
     return status;
 }

@@ -1,14 +1,19 @@
-/* Grouping units by Ward's rule: always join the two groups whose union adds least to the squared
- * error. Memory grows with the units, never with their square. */
+/* Ward's linkage (1963): always join the two groups whose union adds least to the squared error.
+ * Memory grows with the points, never with their square. */
 #ifndef ESF_NUMERIC_WARD_H
 #define ESF_NUMERIC_WARD_H
 
-#include "core/prototype/tally.h"
+#include "core/esfera/base.h"
 
-/* Puts each of the tally's units, weighted by its rows, in one of `wanted` groups, numbered from 0
- * by falling size. A unit without rows joins the group of the nearest unit that has some, so there
- * are fewer groups if fewer units have rows. */
-esf_status esf_group_units(const esf_tally *tally, const float *codes, size_t wanted,
-                           int32_t *group_of_unit, size_t *groups);
+typedef struct esf_weighted_points {
+    const float *values; /* n rows of d, all finite */
+    const float *weights;
+    size_t n, d;
+} esf_weighted_points;
+
+/* Puts each point in one of `wanted` groups, numbered from 0 by falling weight. A point of weight 0
+ * joins the group of the nearest that has some, so there are fewer groups if fewer points have. */
+esf_status esf_ward_groups(const esf_weighted_points *points, size_t wanted,
+                           const esf_context *context, int32_t *group_of_point, size_t *groups);
 
 #endif

@@ -5,6 +5,7 @@
 #include "core/base/numbers.h"
 #include "core/base/team.h"
 #include "core/data/dataset.h"
+#include "core/numeric/ward.h"
 #include "simd/maps/sums.h"
 
 #include <float.h>
@@ -211,4 +212,18 @@ esf_pass_errors esf_tally_errors(const esf_tally *tally) {
     const double divisor = fmax((double)rows, 1);
     return (esf_pass_errors){(double)rows, (double)distance * tally->distance_quantum / divisor,
                              squares / divisor, (double)whole[NOT_ADJACENT] / divisor};
+}
+
+esf_status esf_group_units(const esf_tally *tally, const float *codes, size_t wanted,
+                           int32_t *group_of_unit, size_t *groups) {
+    esf_arena arena = {0};
+    float *weights = ESF_NEW(&arena, float, tally->units, 1);
+    ESF_TRY(esf_arena_status(&arena));
+    for (size_t unit = 0; unit < tally->units; unit++)
+        weights[unit] = (float)esf_tally_unit_rows(tally, unit);
+    const esf_weighted_points points = {codes, weights, tally->units, tally->d};
+    const esf_status status =
+        esf_ward_groups(&points, wanted, tally->context, group_of_unit, groups);
+    esf_arena_free(&arena);
+    return status;
 }

@@ -83,6 +83,10 @@ typedef struct esf_pass_errors {
 
 esf_pass_errors esf_tally_errors(const esf_tally *tally);
 
+/* Ward's groups of the latest pass's codes, weighted by their rows: see esf_ward_groups. */
+esf_status esf_group_units(const esf_tally *tally, const float *codes, size_t wanted,
+                           int32_t *group_of_unit, size_t *groups);
+
 /* The squared Euclidean distance that a score stands for; under ESF_METRIC_DOT, between vectors of
  * unit length. */
 static inline float esf_squared_gap(float score, esf_metric metric) {

@@ -1,4 +1,5 @@
-/* Online training of the competitive layer: only the winner moves. */
+/* Winner-take-all learning, or online k-means: the winner alone moves towards each row, by a rate
+ * that falls with time. Between epochs, a unit that won nothing is put on a far row. */
 #ifndef ESF_COMPETE_ONLINE_RULE_H
 #define ESF_COMPETE_ONLINE_RULE_H
 

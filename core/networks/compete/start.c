@@ -5,7 +5,7 @@
 #include "core/data/scaled_rows.h"
 #include "core/networks/compete/update.h"
 #include "core/numeric/seeding.h"
-#include "core/numeric/ward.h"
+#include "core/prototype/sample.h"
 
 #include <string.h>
 
@@ -128,7 +128,15 @@ static esf_status place_units(start *s, esf_tally *tally) {
     ESF_TRY(esf_sample_draw(tally->dataset,
                             esf_max(FEWEST_SAMPLE_ROWS, SEEDING_ROWS_A_UNIT * s->units), s->seed,
                             tally->context, &s->arena, &sample));
-    ESF_TRY(esf_seed_codes(&sample, count, s->seed, tally->context, s->codes));
+    esf_random random = esf_random_stream(s->seed, "seeding", 0);
+    esf_seeding seeding = {.rows = sample.rows,
+                           .n = sample.n,
+                           .d = sample.d,
+                           .random = &random,
+                           .context = tally->context,
+                           .codes = s->codes};
+    ESF_TRY(esf_seeding_begin(&seeding, &s->arena));
+    ESF_TRY(esf_seeding_fill(&seeding, count));
     for (size_t unit = 0; unit < count; unit++)
         esf_fit_code_to_metric(s->codes + unit * tally->d, tally->d, tally->metric);
     const size_t settling_rows = esf_max(FEWEST_SAMPLE_ROWS, SETTLING_ROWS_A_UNIT * s->units);

@@ -1,4 +1,5 @@
-/* Turning a tally into the competitive layer's next codes. */
+/* The update step of Lloyd's k-means: each code moves to the mean of the rows that it won, and a
+ * unit that won none is put on a far row. */
 #ifndef ESF_COMPETE_UPDATE_H
 #define ESF_COMPETE_UPDATE_H
 

@@ -1,6 +1,6 @@
-/* The half of a batch epoch that reads no data: each code becomes the mean of all rows, weighted by
- * how near their winners lie to it on the grid. The units' sums are smoothed instead of the rows.
- * Nothing is kept from one epoch to the next. */
+/* Kohonen's batch map, in the half of an epoch that reads no data: each code becomes the mean of
+ * all rows, weighted by how near their winners lie to it on the grid. The units' sums are smoothed
+ * instead of the rows. Nothing is kept from one epoch to the next. */
 #ifndef ESF_SOM_BATCH_H
 #define ESF_SOM_BATCH_H
 

@@ -1,4 +1,5 @@
-/* Online training of a map: the winner and its neighbours move. */
+/* Kohonen's online rule (1982): the winner and its neighbours on the grid move towards each row, by
+ * a rate and within a radius that both fall with time. */
 #ifndef ESF_SOM_ONLINE_RULE_H
 #define ESF_SOM_ONLINE_RULE_H
 
