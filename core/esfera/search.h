@@ -37,6 +37,28 @@ ESF_API esf_status esf_search(const float *rows, size_t n, const float *codes, s
                               esf_metric metric, const esf_context *context,
                               const esf_matches *matches);
 
+/* The `count` nearest of k codes for each of n rows, nearest first, the lower index first in a tie.
+ * `index` and `dist2` are n by count; dist2 may be NULL. The count is from 1 to k. */
+ESF_API esf_status esf_nearest_k(const float *rows, size_t n, const float *codes, size_t k,
+                                 size_t d, size_t count, uint32_t *index, float *dist2);
+
+/* Where a search for several codes writes: `count` entries a row, the best first. */
+typedef struct esf_neighbours {
+    size_t count;
+    uint32_t *index;
+    float *score; /* may be NULL */
+} esf_neighbours;
+
+/* esf_nearest_k with a choice of metric, and a context. */
+ESF_API esf_status esf_search_k(const float *rows, size_t n, const float *codes, size_t k, size_t d,
+                                esf_metric metric, const esf_context *context,
+                                const esf_neighbours *neighbours);
+
+/* Each row's best other rows. The rows must be finite, and the count is from 1 to n - 1. */
+ESF_API esf_status esf_neighbour_graph(const float *rows, size_t n, size_t d, esf_metric metric,
+                                       const esf_context *context,
+                                       const esf_neighbours *neighbours);
+
 /* Codes prepared once for many searches, which may run on several threads at once. */
 typedef struct esf_codebook esf_codebook;
 
@@ -47,6 +69,9 @@ ESF_API esf_status esf_codebook_prepare(const float *codes, size_t k, size_t d, 
                                         esf_codebook **codebook);
 ESF_API esf_status esf_codebook_search(const esf_codebook *codebook, const float *rows, size_t n,
                                        const esf_context *context, const esf_matches *matches);
+ESF_API esf_status esf_codebook_search_k(const esf_codebook *codebook, const float *rows, size_t n,
+                                         const esf_context *context,
+                                         const esf_neighbours *neighbours);
 ESF_API void esf_codebook_free(esf_codebook *codebook);
 
 /* The score of every row against every code, as n rows of k. */

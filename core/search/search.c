@@ -74,7 +74,8 @@ static esf_status search(const esf_codebook *book, const float *rows, size_t n,
         const size_t share = esf_max(n / (resolved.threads * TASKS_PER_THREAD), fewest_rows);
         job.task_rows = esf_min(esf_round_up(share, TASK_ROW_STEP), MOST_TASK_ROWS);
     }
-    return esf_parallel_for(&resolved, NULL, esf_divide_up(n, job.task_rows), search_task, &job);
+    return esf_parallel_for(&resolved, "searching", esf_divide_up(n, job.task_rows), search_task,
+                            &job);
 }
 
 static esf_status prepare(const esf_pairing *codes, size_t expected_rows,
@@ -100,6 +101,8 @@ static esf_status prepare(const esf_pairing *codes, size_t expected_rows,
 esf_status esf_codebook_prepare(const float *codes, size_t k, size_t d, esf_metric metric,
                                 size_t expected_rows, const esf_context *context,
                                 esf_codebook **codebook) {
+    if (!codebook)
+        return ESF_FAIL(ESF_ERROR_ARGUMENT, "the place for the codebook is NULL");
     ESF_TRY(esf_check_codes(codes, k, d, metric));
     const esf_pairing pairing = {NULL, codes, 0, k, d, metric == ESF_METRIC_DOT};
     esf_call call;
