@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(esfera VERSION 0.1.0 LANGUAGES C CXX
+project(esfera VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Fast, exact and reproducible competitive neural networks")
 
 option(ESFERA_WERROR "Treat compiler warnings as errors" OFF)

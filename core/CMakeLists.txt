@@ -22,7 +22,8 @@ target_compile_options(esfera_objects PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-
 
 add_library(esfera SHARED $<TARGET_OBJECTS:esfera_objects>)
 add_library(esfera_static STATIC $<TARGET_OBJECTS:esfera_objects>)
-set_target_properties(esfera PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+# Raised by each release that changes a public struct.
+set_target_properties(esfera PROPERTIES SOVERSION 1)
 foreach(library esfera esfera_static)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME esfera LINKER_LANGUAGE C)
   target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)

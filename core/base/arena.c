@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/numbers.h"
+#include "core/base/resources.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,9 +17,11 @@ void *esf_arena_allocate(esf_arena *arena, size_t rows, size_t columns, size_t i
         return NULL;
     size_t bytes = 0;
     struct esf_allocation *allocation = NULL;
-    /* calloc, unlike an aligned allocator, leaves large blocks untouched until they are used. */
+    /* calloc, unlike an aligned allocator, leaves large blocks untouched until they are used.
+     * It knows nothing of a container's limit, past which the process would be killed. */
     if (!__builtin_mul_overflow(rows, columns, &bytes) &&
-        !__builtin_mul_overflow(bytes, item_bytes, &bytes) && bytes < PTRDIFF_MAX - ESF_CACHE_LINE)
+        !__builtin_mul_overflow(bytes, item_bytes, &bytes) &&
+        (double)bytes < esf_process_resources().bytes)
         allocation = calloc(1, bytes + ESF_CACHE_LINE);
     if (!allocation) {
         arena->failed = true;

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/numbers.h"
+#include "core/base/resources.h"
 
 #include <malloc.h>
 #include <math.h>
@@ -27,9 +28,10 @@ esf_status esf_buffer_reserve(esf_buffer *buffer, size_t more) {
         return ESF_OK;
     const size_t roomy = buffer->capacity + buffer->capacity / 4 + LEAST_CAPACITY;
     const size_t capacity = esf_max(buffer->bytes + more, roomy);
-    void *data = more < PTRDIFF_MAX - buffer->bytes ? realloc(buffer->data, capacity) : NULL;
+    const double needed = (double)buffer->bytes + (double)more;
+    void *data = needed < esf_process_resources().bytes ? realloc(buffer->data, capacity) : NULL;
     if (!data) {
-        esf_set_memory_error(fmax((double)buffer->bytes + (double)more, (double)roomy));
+        esf_set_memory_error(fmax(needed, (double)roomy));
         return ESF_ERROR_MEMORY;
     }
     if (capacity >= LEAST_FOR_HUGE_PAGES)

@@ -1,16 +1,16 @@
 #include "core/base/call.h"
 
 #include "core/base/isa.h"
-#include "core/base/numbers.h"
+#include "core/base/workers.h"
 #include "core/esfera/team.h"
-
-#include <omp.h>
 
 const char *esf_version(void) {
     return ESF_VERSION_TEXT;
 }
 
 esf_status esf_context_resolve(const esf_context *context, esf_context *resolved) {
+    if (!resolved)
+        return ESF_FAIL(ESF_ERROR_ARGUMENT, "resolved must not be NULL");
     *resolved = context ? *context : (esf_context){0};
     if (resolved->threads > ESF_MAX_THREADS)
         return ESF_FAIL(ESF_ERROR_ARGUMENT, "%zu threads were asked for; the limit is %d",
@@ -20,19 +20,12 @@ esf_status esf_context_resolve(const esf_context *context, esf_context *resolved
         return ESF_FAIL(ESF_ERROR_ARGUMENT,
                         "a team needs a rank below its size, and both exchanges");
     if (resolved->threads == 0)
-        resolved->threads = esf_min((size_t)omp_get_max_threads(), ESF_MAX_THREADS);
+        resolved->threads = esf_default_threads();
     return esf_isa_resolve(resolved->isa, &resolved->isa);
 }
 
 esf_status esf_call_begin(esf_call *call, const esf_context *context) {
     ESF_TRY(esf_context_resolve(context, &call->context));
     call->host_mode = esf_float_mode_enter();
-    return ESF_OK;
-}
-
-esf_status esf_progress(const esf_context *context, const char *phase, uint64_t done,
-                        uint64_t total) {
-    if (context->progress && !context->progress(context->progress_user, phase, done, total))
-        return ESF_FAIL(ESF_ERROR_CANCELLED, "cancelled");
     return ESF_OK;
 }

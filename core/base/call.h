@@ -11,6 +11,7 @@
 
 #include "core/base/error.h"
 #include "core/base/float_mode.h"
+#include "core/base/progress.h"
 
 typedef struct esf_call {
     esf_context context;
@@ -23,9 +24,5 @@ static inline esf_status esf_call_end(const esf_call *call, esf_status status) {
     esf_float_mode_leave(call->host_mode);
     return status;
 }
-
-/* Tells the context's callback, if any. Fails with ESF_ERROR_CANCELLED if it asks to stop. */
-esf_status esf_progress(const esf_context *context, const char *phase, uint64_t done,
-                        uint64_t total);
 
 #endif

@@ -13,6 +13,8 @@ const char *esf_isa_name(esf_isa isa) {
 }
 
 esf_status esf_isa_from_name(const char *name, esf_isa *isa) {
+    if (!name || !isa)
+        return ESF_FAIL(ESF_ERROR_ARGUMENT, "name and isa must not be NULL");
     for (int candidate = 0; candidate < ESF_ISA_COUNT; candidate++) {
         if (esf_compare_caseless(name, names[candidate]) == 0) {
             *isa = (esf_isa)candidate;

@@ -47,7 +47,7 @@ ESF_API esf_status esf_isa_from_name(const char *name, esf_isa *isa);
 ESF_API bool esf_isa_supported(esf_isa isa);
 
 /* Hears that `done` of `total` steps of a phase are over, and returns false to cancel. It is only
- * ever called on the thread that made the library call. */
+ * ever called on the thread that made the library call, and may hear the same report again. */
 typedef bool esf_progress_fn(void *user, const char *phase, uint64_t done, uint64_t total);
 
 #define ESF_MAX_THREADS 1024
@@ -55,7 +55,7 @@ typedef bool esf_progress_fn(void *user, const char *phase, uint64_t done, uint6
 /* A zeroed context holds the defaults, and so does NULL wherever a call takes one. */
 typedef struct esf_context {
     esf_isa isa;
-    size_t threads; /* 0: as many as OpenMP would use */
+    size_t threads; /* 0: as many as OpenMP would use, within a container's quota */
     esf_progress_fn *progress;
     void *progress_user;
     const struct esf_team *team;               /* see team.h; NULL to work alone */

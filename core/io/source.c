@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/numbers.h"
+#include "core/base/resources.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -142,11 +143,11 @@ size_t esf_source_position(const esf_source *source) {
 }
 
 esf_status esf_source_check_memory(const esf_source *source, double bytes) {
-    const double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    if (memory > 0 && bytes > memory)
+    const double memory = esf_process_resources().bytes;
+    if (bytes > memory)
         return ESF_FAIL(ESF_ERROR_LIMIT,
-                        "%s needs about %.1f GB of memory, and this machine has %.1f GB; a plain "
-                        ".npy file is read in place and needs none",
+                        "%s needs about %.1f GB of memory, and only %.1f GB may be used here; a "
+                        "plain .npy file is read in place and needs none",
                         source->name, bytes / 1e9, memory / 1e9);
     return ESF_OK;
 }

@@ -15,7 +15,7 @@ from safetensors import safe_open
 
 def nearest(rows: NDArray[np.float32], codes: NDArray[np.float32]) -> NDArray[np.uint32]:
     """The index of the nearest code for each row."""
-    library = ctypes.CDLL("libesfera.so.0")
+    library = ctypes.CDLL("libesfera.so.1")
     floats = np.ctypeslib.ndpointer(np.float32, flags="C_CONTIGUOUS")
     indices = np.ctypeslib.ndpointer(np.uint32)
     size = ctypes.c_size_t

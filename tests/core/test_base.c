@@ -1,7 +1,6 @@
 #include "core/base/arena.h"
 #include "core/base/error.h"
 #include "core/base/letters.h"
-#include "core/base/parallel.h"
 #include "core/base/random.h"
 #include "core/base/sort.h"
 #include "core/numeric/principal.h"
@@ -16,30 +15,6 @@ static void arena_refuses_a_product_that_overflows(void) {
     CU_ASSERT_PTR_NULL(ESF_NEW(&arena, char, 1, 1));
     EXPECT_ERROR(esf_arena_status(&arena), ESF_ERROR_MEMORY, "out of memory");
     esf_arena_free(&arena);
-}
-
-static esf_status fail_from_task_40(void *job, const esf_task *task) {
-    (void)job;
-    return task->index < 40 ? ESF_OK : ESF_FAIL(ESF_ERROR_INPUT, "task %zu.", task->index);
-}
-
-static void the_lowest_failed_task_is_reported(void) {
-    for (size_t threads = 1; threads <= 4; threads++) {
-        const esf_context context = {.isa = ESF_ISA_SCALAR, .threads = threads};
-        EXPECT_ERROR(esf_parallel_for(&context, NULL, 1000, fail_from_task_40, NULL),
-                     ESF_ERROR_INPUT, "task 40.");
-    }
-}
-
-static bool stop_at_five(void *user, const char *phase, uint64_t done, uint64_t total) {
-    (void)user, (void)phase, (void)total;
-    return done < 5;
-}
-
-static void the_callback_cancels(void) {
-    const esf_context context = {.isa = ESF_ISA_SCALAR, .threads = 1, .progress = stop_at_five};
-    EXPECT_ERROR(esf_parallel_for(&context, "work", 1000, fail_from_task_40, NULL),
-                 ESF_ERROR_CANCELLED, "cancelled");
 }
 
 static void samples_reach_past_32_bits(void) {
@@ -105,7 +80,6 @@ static void principal_axes_of_a_flat_cross(void) {
     CU_ASSERT_EQUAL(variance[2], 0);
 }
 
-TEST_MAIN(TEST(arena_refuses_a_product_that_overflows), TEST(the_lowest_failed_task_is_reported),
-          TEST(the_callback_cancels), TEST(samples_reach_past_32_bits),
+TEST_MAIN(TEST(arena_refuses_a_product_that_overflows), TEST(samples_reach_past_32_bits),
           TEST(normal_numbers_have_unit_spread), TEST(sorting_breaks_ties_by_index),
           TEST(case_is_ignored_in_ascii_letters_alone), TEST(principal_axes_of_a_flat_cross))

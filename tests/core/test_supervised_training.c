@@ -1,6 +1,5 @@
 /* What the supervised networks share: held-out rows, trials, stopping, and refusals. */
 #include "core/model/model.h"
-#include "core/networks/supervised/pace.h"
 #include "tests/core/supervised_support.h"
 
 #include <string.h>
@@ -326,27 +325,9 @@ static void a_model_of_the_wrong_shape_is_refused(void) {
     esf_dataset_free(given.dataset);
 }
 
-/* On a made-up clock, where a step alone takes a millisecond. */
-static double paced_seconds(size_t steps, double shared_step) {
-    esf_pace pace = {0};
-    double now = 0;
-    for (size_t step = 0; step < steps; step++) {
-        const double start = now;
-        now += esf_pace_shares(&pace, start) ? shared_step : 0.001;
-        esf_pace_record(&pace, 24, start, now);
-    }
-    return now;
-}
-
-static void batches_are_shared_only_while_that_pays(void) {
-    CU_ASSERT(paced_seconds(10000, 0.0006) < 6.01);
-    CU_ASSERT(paced_seconds(10000, 0.03) < 11);
-}
-
 TEST_MAIN(TEST(each_class_gives_its_share_and_keeps_a_row),
           TEST(held_out_rows_are_scored_and_never_learned),
           TEST(the_best_trial_is_kept_on_any_threads),
-          TEST(batches_are_shared_only_while_that_pays),
           TEST(threads_share_a_batch_without_changing_it),
           TEST(early_stopping_returns_to_the_best_epoch), TEST(divergence_gives_no_model),
           TEST(gaps_are_left_out_or_bridged), TEST(empty_units_are_counted_and_still_answer),

@@ -42,6 +42,13 @@ test_a_job_that_cannot_be_split_says_so() {
     left_to_one_rank text predict trained/model.safetensors data.csv
 }
 
+test_a_rank_with_bound_threads_keeps_all_its_cores() {
+    table 60 >data.csv
+    esfera compete -k 3 data.csv -o plain --no-report -q
+    OMP_PROC_BIND=true on 1 compete -k 3 data.csv -o bound --no-report -q
+    expect_equal "$(jq .threads bound/summary.json)" "$(jq .threads plain/summary.json)"
+}
+
 test_only_esfera_mpi_links_mpi() {
     ldd "$ESFERA_BUILD/esfera-mpi" >with.txt
     expect_text with.txt libmpi

@@ -9,12 +9,11 @@
 #include "core/base/call.h"
 #include "core/base/numbers.h"
 #include "core/base/parallel.h"
+#include "core/base/workers.h"
 #include "core/networks/supervised/errors.h"
 #include "core/networks/supervised/inputs.h"
-#include "core/networks/supervised/pace.h"
 
 #include <math.h>
-#include <omp.h>
 
 enum {
     STRIP_INPUTS = 8 * ESF_TILE_ROWS,
@@ -37,7 +36,6 @@ typedef struct {
     const esf_layers *layers;
     const esf_mlp_options *options;
     esf_context context; /* with as many threads as a batch can keep busy */
-    esf_pace pace;
     esf_activations outputs;
     esf_activations errors; /* its last level is that of `outputs` */
     uint32_t *active;       /* the batch's rows that have a loss */
@@ -50,7 +48,6 @@ typedef struct {
     double momentum_power, memory_power; /* to the number of steps, for Adam's bias */
 
     size_t first, rows, active_count; /* the batch in hand */
-    bool shared;
     float error_factor, rate;
 } learner;
 
@@ -235,7 +232,7 @@ static void set_rates(learner *own) {
 
 /* One thread skips the scheduler, which would outweigh a small network's work on one row. */
 static esf_status run_tasks(learner *own, size_t tasks, esf_task_fn *run) {
-    if (own->shared)
+    if (own->context.threads > 1)
         return esf_parallel_for(&own->context, NULL, tasks, run, own);
     for (esf_task task = {0}; task.index < tasks; task.index++)
         ESF_TRY(run(own, &task));
@@ -249,16 +246,6 @@ static esf_status learn_batch(learner *own) {
     if (own->active_count == 0 && adds_directly(own->options))
         return ESF_OK;
     return run_tasks(own, own->strip_count, update_strip);
-}
-
-static esf_status learn_paced_batch(learner *own) {
-    if (own->context.threads == 1)
-        return learn_batch(own);
-    const double start = omp_get_wtime();
-    own->shared = esf_pace_shares(&own->pace, start);
-    ESF_TRY(learn_batch(own));
-    esf_pace_record(&own->pace, own->rows, start, omp_get_wtime());
-    return ESF_OK;
 }
 
 /* A loss that stays high points to noise, and the more columns there are, the more easily noise is
@@ -281,7 +268,8 @@ static void shrink_weights(const learner *own, size_t rows) {
         weights[i] = (fabsf(weights[i]) < ESF_NEGLIGIBLE ? 0 : weights[i]) * factor;
 }
 
-esf_status esf_backpropagation_epoch(esf_trial *trial) {
+static esf_status learn_epoch(void *argument) {
+    esf_trial *trial = argument;
     learner *own = trial->learner;
     const size_t rows = trial->trainer->examples.training.count;
     own->decay =
@@ -289,7 +277,7 @@ esf_status esf_backpropagation_epoch(esf_trial *trial) {
     size_t reported = 0;
     for (own->first = 0; own->first < rows; own->first += own->rows) {
         own->rows = esf_min(own->options->batch, rows - own->first);
-        ESF_TRY(learn_paced_batch(own));
+        ESF_TRY(learn_batch(own));
         const size_t done = own->first + own->rows;
         if (done < rows && done - reported < ROWS_BETWEEN_REPORTS)
             continue;
@@ -299,4 +287,9 @@ esf_status esf_backpropagation_epoch(esf_trial *trial) {
         reported = done;
     }
     return ESF_OK;
+}
+
+esf_status esf_backpropagation_epoch(esf_trial *trial) {
+    const learner *own = trial->learner;
+    return esf_hold_workers(own->context.threads, learn_epoch, trial);
 }
