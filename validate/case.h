@@ -3,9 +3,10 @@
 #define ESF_VALIDATE_CASE_H
 
 #include "core/base/arena.h"
+#include "core/base/error.h"
 #include "core/base/float_mode.h"
+#include "validate/case_id.h"
 #include "validate/guarded.h"
-#include "validate/run_kernel.h"
 
 #include <setjmp.h>
 
@@ -17,6 +18,21 @@ typedef struct esf_kept_array {
     const void *items;
     size_t rows, row_bytes;
 } esf_kept_array;
+
+typedef struct esf_kernel_timer {
+    bool (*keep_running)(void *user); /* asked before each call; set-up is over by the first */
+    void *user;
+    double flops, bytes; /* results: the arithmetic of one call, and the size of its buffers */
+} esf_kernel_timer;
+
+typedef struct esf_isa_result {
+    size_t cases;
+    uint64_t comparisons;
+    uint64_t digest; /* of all that was compared */
+    bool failed;     /* then no more cases were run, and the rest describes the smallest failure */
+    esf_case_id failure;
+    char message[ESF_MESSAGE_BYTES];
+} esf_isa_result;
 
 /* One call of a check. */
 typedef struct esf_case_pass {
