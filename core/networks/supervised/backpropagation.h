@@ -4,7 +4,8 @@
 
 #include "core/networks/supervised/trainer.h"
 
-/* These fit an esf_trainer whose options are an esf_mlp_options with nothing left automatic. */
+/* These fit an esf_layer_trainer whose options are an esf_mlp_options with nothing left automatic.
+ */
 void esf_backpropagation_begin(esf_trial *trial);
 esf_status esf_backpropagation_epoch(esf_trial *trial);
 

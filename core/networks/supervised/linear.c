@@ -153,7 +153,8 @@ static void describe(const esf_trial *trial, esf_model *model) {
         esf_model_set_number(model, ESF_FIGURE, "converged", trial->converged);
 }
 
-static esf_status check_options(const esf_trainer *trainer, const esf_linear_options *options) {
+static esf_status check_options(const esf_layer_trainer *trainer,
+                                const esf_linear_options *options) {
     const double rate = trainer->training.rate;
     if (rate < LOWEST_RATE || rate > 1)
         return ESF_FAIL(ESF_ERROR_ARGUMENT, "the rate must lie in %g to 1, not %g", LOWEST_RATE,
@@ -173,13 +174,13 @@ static esf_status train(esf_rule rule, const esf_dataset *dataset, const esf_tar
                         const esf_linear_options *options, const esf_context *context,
                         esf_arena *arena, esf_model **model) {
     const bool perceptron = rule == ESF_RULE_PERCEPTRON;
-    esf_trainer trainer = {.network = perceptron ? "perceptron" : "adaline",
-                           .training = options->training,
-                           .layers = {.rule = rule, .count = 1},
-                           .options = options,
-                           .begin = begin,
-                           .run_epoch = run_epoch,
-                           .describe = describe};
+    esf_layer_trainer trainer = {.network = perceptron ? "perceptron" : "adaline",
+                                 .training = options->training,
+                                 .layers = {.rule = rule, .count = 1},
+                                 .options = options,
+                                 .begin = begin,
+                                 .run_epoch = run_epoch,
+                                 .describe = describe};
     ESF_TRY(esf_examples_prepare(dataset, target, &trainer.training, arena, &trainer.examples));
     if (trainer.training.epochs == 0)
         trainer.training.epochs =

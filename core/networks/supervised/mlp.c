@@ -52,7 +52,7 @@ static size_t usual_batch(size_t rows) {
 /* A step moves a unit's sum by more the more inputs it has, and a larger batch points more surely.
  * Squared errors, unlike softmax's, have no bound, so a regression must stay further from
  * overshooting. */
-static double usual_rate(const esf_trainer *trainer, const esf_mlp_options *options) {
+static double usual_rate(const esf_layer_trainer *trainer, const esf_mlp_options *options) {
     size_t widest = NARROWEST_FOR_RATE;
     for (size_t level = 1; level < trainer->layers.count; level++)
         widest = esf_max(widest, trainer->layers.width[level]);
@@ -64,7 +64,7 @@ static double usual_rate(const esf_trainer *trainer, const esf_mlp_options *opti
     return options->optimiser == ESF_OPTIMISER_PLAIN ? plain : plain * sureness / 2;
 }
 
-static void settle(esf_trainer *trainer, esf_mlp_options *options) {
+static void settle(esf_layer_trainer *trainer, esf_mlp_options *options) {
     const size_t rows = trainer->examples.training.count;
     esf_layers *layers = &trainer->layers;
     for (; layers->count < ESF_MAX_LAYERS && options->hidden[layers->count - 1]; layers->count++)
@@ -102,13 +102,13 @@ static void describe(const esf_trial *trial, esf_model *model) {
 static esf_status train(const esf_dataset *dataset, const esf_target *target,
                         esf_mlp_options options, const esf_context *context, esf_arena *arena,
                         esf_model **model) {
-    esf_trainer trainer = {.network = "mlp",
-                           .training = options.training,
-                           .layers = {.rule = ESF_RULE_BACKPROPAGATION, .count = 1},
-                           .options = &options,
-                           .begin = esf_backpropagation_begin,
-                           .run_epoch = esf_backpropagation_epoch,
-                           .describe = describe};
+    esf_layer_trainer trainer = {.network = "mlp",
+                                 .training = options.training,
+                                 .layers = {.rule = ESF_RULE_BACKPROPAGATION, .count = 1},
+                                 .options = &options,
+                                 .begin = esf_backpropagation_begin,
+                                 .run_epoch = esf_backpropagation_epoch,
+                                 .describe = describe};
     ESF_TRY(check_options(&options));
     ESF_TRY(esf_examples_prepare(dataset, target, &trainer.training, arena, &trainer.examples));
     settle(&trainer, &options);

@@ -101,7 +101,7 @@ static esf_status score_rows(const trial_record *record, esf_row_list rows, esf_
 
 static esf_status begin_trial(trial_record *record) {
     esf_trial *trial = &record->trial;
-    const esf_trainer *trainer = trial->trainer;
+    const esf_layer_trainer *trainer = trial->trainer;
     const esf_row_list training = trainer->examples.training;
     const size_t weights = esf_weight_count(&trainer->layers);
     const size_t most_rows = esf_max(training.count, trainer->examples.held_out.count);
@@ -193,7 +193,7 @@ static esf_status run_trial(trial_record *record) {
 
 static esf_status make_model(const trial_record *record, esf_model **model) {
     const esf_trial *trial = &record->trial;
-    const esf_trainer *trainer = trial->trainer;
+    const esf_layer_trainer *trainer = trial->trainer;
     const esf_examples *examples = &trainer->examples;
     const esf_training_options *training = &trainer->training;
     ESF_TRY(esf_supervised_model(trainer->network, examples, training, model));
@@ -226,8 +226,8 @@ static esf_status train_trial(const void *trainer, size_t index, const esf_conte
     return status;
 }
 
-esf_status esf_train_layers(esf_trainer *trainer, const esf_context *context, esf_arena *arena,
-                            esf_model **model) {
+esf_status esf_train_layers(esf_layer_trainer *trainer, const esf_context *context,
+                            esf_arena *arena, esf_model **model) {
     const esf_examples *examples = &trainer->examples;
     esf_layers *layers = &trainer->layers;
     if (trainer->training.patience && examples->held_out.count == 0)

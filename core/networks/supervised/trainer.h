@@ -7,11 +7,11 @@
 #include "core/networks/supervised/layers.h"
 #include "core/networks/supervised/score.h"
 
-typedef struct esf_trainer esf_trainer;
+typedef struct esf_layer_trainer esf_layer_trainer;
 
 /* One training run, from one random start. */
 typedef struct esf_trial {
-    const esf_trainer *trainer;
+    const esf_layer_trainer *trainer;
     const esf_context *context;
     esf_arena arena;
     esf_random random;
@@ -25,7 +25,7 @@ typedef struct esf_trial {
 } esf_trial;
 
 /* What all trials share: the examples, the layers and the learning rule. */
-struct esf_trainer {
+struct esf_layer_trainer {
     const char *network;
     esf_training_options training; /* with the epochs and the rate settled */
     esf_examples examples;
@@ -52,7 +52,7 @@ size_t esf_usual_epochs(size_t rows, size_t batch, size_t updates);
 
 /* Completes the layers, of which the rule, the count and the hidden widths must be set, and trains
  * them. The context must be resolved. */
-esf_status esf_train_layers(esf_trainer *trainer, const esf_context *context, esf_arena *arena,
-                            esf_model **model);
+esf_status esf_train_layers(esf_layer_trainer *trainer, const esf_context *context,
+                            esf_arena *arena, esf_model **model);
 
 #endif
