@@ -1,7 +1,6 @@
 /* The digest and the quality of a trained model. */
 #include "core/base/call.h"
 #include "core/base/numbers.h"
-#include "core/model/labels.h"
 #include "core/model/model.h"
 #include "validate/clock.h"
 #include "validate/run_workload.h"
@@ -141,7 +140,10 @@ static esf_status assess(const esf_workload *workload, const esf_problem *proble
                          esf_assessment *out) {
     const size_t n = esf_dataset_rows(problem->dataset);
     /* Arrays that the model does not fill stay zero, and are digested all the same. */
-    const esf_labels labels = esf_labels_new(arena, ESF_EVERY_OUTPUT, n);
+    esf_labels labels = {0};
+    const esf_output *all;
+    for (size_t i = esf_outputs(&all); i-- > 0;)
+        esf_labels_set_array(&labels, &all[i], esf_arena_allocate(arena, n, 1, all[i].item_bytes));
     ESF_TRY(esf_arena_status(arena));
     ESF_TRY(esf_predict(model, problem->dataset, 0, n, context, &labels));
     const unsigned outputs = esf_model_outputs(model);

@@ -3,7 +3,6 @@
 #include "core/base/call.h"
 #include "core/base/numbers.h"
 #include "core/base/team.h"
-#include "core/model/labels.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -40,7 +39,7 @@ static esf_status collect(const cli_labelling *labelling, size_t first, size_t c
     const plot_block block = {.dataset = job->dataset,
                               .first = first,
                               .count = count,
-                              .labels = labelling->block,
+                              .labels = *labelling->block,
                               .known_name = known_column(job)->name,
                               .known_classes = scores->pairs ? &scores->classes : NULL,
                               .known_values = scores->values,
@@ -98,11 +97,10 @@ static esf_status label_stripe(cli_labelling *labelling, stripe own, FILE *strea
                                  .progress = show_block_progress,
                                  .progress_user = &progress};
     cli_enter_phase(job, CLI_PHASE_LABEL);
-    ESF_TRY(
-        esf_predict(job->model, job->dataset, own.first, own.count, &context, &labelling->block));
+    ESF_TRY(esf_predictor_label(labelling->predictor, job->dataset, own.first, own.count, &context,
+                                labelling->block));
     cli_enter_phase(job, CLI_PHASE_WRITE);
-    ESF_TRY(
-        esf_labels_write(job->model, &labelling->block, first_row, own.count, &context, stream));
+    ESF_TRY(esf_labels_write(job->model, labelling->block, first_row, own.count, &context, stream));
     return esf_progress(&context, "label", 1, 1);
 }
 
@@ -122,7 +120,13 @@ static esf_status label_stripe_in_memory(cli_labelling *labelling, stripe own) {
 static esf_status hand_in(cli_labelling *labelling, stripe next, FILE *stream) {
     const esf_context *context = &labelling->job->context;
     cli_enter_phase(labelling->job, CLI_PHASE_WRITE);
-    ESF_TRY(esf_labels_send(&labelling->block, next.count, next.owner, 0, context));
+    const esf_output *outputs;
+    for (size_t i = esf_outputs(&outputs); i-- > 0;) {
+        void *array = esf_labels_array(labelling->block, &outputs[i]);
+        if (array)
+            ESF_TRY(
+                esf_team_copy(context, next.owner, 0, array, next.count * outputs[i].item_bytes));
+    }
     ESF_TRY(esf_team_copy(context, next.owner, 0, &labelling->text_bytes, sizeof(size_t)));
     if (stream) {
         free(labelling->text);
@@ -138,7 +142,7 @@ static esf_status hand_in(cli_labelling *labelling, stripe next, FILE *stream) {
 
 static esf_status take_note(cli_labelling *labelling, stripe next) {
     cli_enter_phase(labelling->job, CLI_PHASE_LABEL);
-    ESF_TRY(cli_scores_add(&labelling->scores, &labelling->block, next.first, next.count));
+    ESF_TRY(cli_scores_add(&labelling->scores, labelling->block, next.first, next.count));
     return labelling->collector ? collect(labelling, next.first, next.count) : ESF_OK;
 }
 
@@ -173,10 +177,13 @@ static esf_status prepare_output(cli_labelling *labelling, FILE *stream) {
 esf_status cli_label_dataset(cli_labelling *labelling, FILE *stream) {
     cli_job *job = labelling->job;
     cli_enter_phase(job, CLI_PHASE_LABEL);
-    if (labelling->rows_done == 0)
-        labelling->block =
-            esf_labels_new(&job->arena, esf_model_outputs(job->model), ESF_MOST_STRIPE_ROWS);
-    ESF_TRY(esf_arena_status(&job->arena));
+    if (labelling->rows_done == 0) {
+        ESF_TRY(esf_labels_create(esf_model_outputs(job->model), ESF_MOST_STRIPE_ROWS,
+                                  &labelling->block));
+        ESF_TRY(esf_predictor_create(job->model,
+                                     expected_rows(labelling) / esf_ranks(&job->context),
+                                     &job->context, &labelling->predictor));
+    }
     if (stream)
         ESF_TRY(prepare_output(labelling, stream));
     for (size_t first = 0; stripe_at(job, first).count > 0; first += esf_ranks(&job->context))
@@ -214,6 +221,8 @@ esf_status cli_report_labels(cli_labelling *labelling) {
 
 void cli_labelling_free(cli_labelling *labelling) {
     free(labelling->text);
+    esf_labels_free(labelling->block);
+    esf_predictor_free(labelling->predictor);
     plot_collector_free(labelling->collector);
     esf_categories_free(&labelling->row_names);
     cli_scores_free(&labelling->scores);

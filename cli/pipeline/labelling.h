@@ -3,12 +3,14 @@
 #define ESF_CLI_LABELLING_H
 
 #include "cli/pipeline/scores.h"
+#include "core/esfera/predictor.h"
 
 /* Starts zeroed, but for the job. */
 typedef struct cli_labelling {
     cli_job *job;
     esf_reader *reader; /* of the batches after job->table, if any */
-    esf_labels block;
+    esf_predictor *predictor;
+    esf_labels *block;
     char *text; /* of a block, on its way to rank 0 */
     size_t text_bytes, rows_done;
     cli_scores scores;

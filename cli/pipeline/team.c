@@ -4,7 +4,6 @@
 #include "core/base/numbers.h"
 #include "core/base/team.h"
 #include "core/data/table.h"
-#include "core/model/model.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -59,6 +58,7 @@ esf_status cli_require_same_model(const cli_job *job) {
     const esf_tensor *tensors;
     const size_t count = esf_model_tensors(job->model, &tensors);
     for (const esf_tensor *tensor = tensors; tensor < tensors + count; tensor++)
-        digest = esf_digest(digest, tensor->values, esf_tensor_bytes(tensor));
+        digest = esf_digest(digest, tensor->values,
+                            tensor->rows * tensor->columns * esf_dtype_bytes(tensor->dtype));
     return esf_team_require_same(&job->context, digest, "the model");
 }

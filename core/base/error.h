@@ -17,6 +17,16 @@ void esf_set_memory_error(double bytes);
 /* A macro, so that compilers and analysers see which status comes back. */
 #define ESF_FAIL(status, ...) (esf_set_error(__VA_ARGS__), (status))
 
+#define ESF_ALL_OF(a, b, c, d, e, f, ...) ((a) && (b) && (c) && (d) && (e) && (f))
+
+/* Opens a public call, with up to six pointers that it needs: ESF_REQUIRE(model, path). */
+#define ESF_REQUIRE(...)                                                                           \
+    do {                                                                                           \
+        if (!ESF_ALL_OF(__VA_ARGS__, 1, 1, 1, 1, 1, 1))                                            \
+            return ESF_FAIL(ESF_ERROR_ARGUMENT, "%s was given NULL: it needs %s", __func__,        \
+                            #__VA_ARGS__);                                                         \
+    } while (0)
+
 /* Returns from the calling function unless the call succeeds. */
 #define ESF_TRY(call)                                                                              \
     do {                                                                                           \

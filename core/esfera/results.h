@@ -12,6 +12,9 @@ ESF_API esf_status esf_model_save(const esf_model *model, const char *path);
 /* The same bytes, to a stream. */
 ESF_API esf_status esf_model_write(const esf_model *model, FILE *stream);
 
+/* The same bytes, in memory that is to be given to free(). */
+ESF_API esf_status esf_model_to_bytes(const esf_model *model, void **bytes, size_t *size);
+
 /* A truncated or altered model fails with ESF_ERROR_INPUT, and one of a newer format with
  * ESF_ERROR_UNSUPPORTED. */
 ESF_API esf_status esf_model_load(const char *path, esf_model **model);

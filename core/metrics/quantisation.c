@@ -2,14 +2,15 @@
 #include "core/base/call.h"
 #include "core/base/numbers.h"
 #include "core/esfera/metrics.h"
+#include "core/esfera/predictor.h"
 
 #include <math.h>
 
 enum {
-    BLOCK_ROWS = 1 << 19 /* enough that preparing the codes once a block costs little */
+    BLOCK_ROWS = 1 << 19
 };
 
-static esf_status mean_distance(const esf_model *model, const esf_dataset *dataset,
+static esf_status mean_distance(const esf_predictor *predictor, const esf_dataset *dataset,
                                 const esf_context *context, esf_arena *arena, double *mean) {
     const size_t n = esf_dataset_rows(dataset);
     const esf_labels labels = {.distance = ESF_NEW(arena, double, esf_min(n, BLOCK_ROWS), 1)};
@@ -19,7 +20,7 @@ static esf_status mean_distance(const esf_model *model, const esf_dataset *datas
     size_t matched = 0;
     for (size_t first = 0; first < n; first += BLOCK_ROWS) {
         const size_t count = esf_min(n - first, BLOCK_ROWS);
-        ESF_TRY(esf_predict(model, dataset, first, count, context, &labels));
+        ESF_TRY(esf_predictor_label(predictor, dataset, first, count, context, &labels));
         for (size_t row = 0; row < count; row++) {
             if (!isnan(labels.distance[row])) {
                 sum += labels.distance[row];
@@ -41,7 +42,11 @@ esf_status esf_quantisation_error(const esf_model *model, const esf_dataset *dat
     esf_call call;
     ESF_TRY(esf_call_begin(&call, context));
     esf_arena arena = {0};
-    const esf_status status = mean_distance(model, dataset, &call.context, &arena, error);
+    esf_predictor *predictor = NULL;
+    esf_status status = esf_predictor_create(model, esf_dataset_rows(dataset), context, &predictor);
+    if (status == ESF_OK)
+        status = mean_distance(predictor, dataset, &call.context, &arena, error);
+    esf_predictor_free(predictor);
     esf_arena_free(&arena);
     return esf_call_end(&call, status);
 }

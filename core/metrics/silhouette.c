@@ -106,8 +106,8 @@ static esf_status mean_width(const esf_dataset *dataset, const int32_t *class_of
     *mean = NAN;
     if (kept.count == 0 || kept.members[0].class_index == kept.members[kept.count - 1].class_index)
         return ESF_OK;
-    ESF_TRY(
-        esf_parallel_for(context, NULL, esf_divide_up(kept.count, TASK_ROWS), measure_rows, &kept));
+    ESF_TRY(esf_parallel_for(context, "silhouette", esf_divide_up(kept.count, TASK_ROWS),
+                             measure_rows, &kept));
     double sum = 0;
     for (size_t i = 0; i < kept.count; i++)
         sum += kept.widths[i];

@@ -1,51 +1,82 @@
-#include "core/model/labels.h"
+/* The arrays of an esf_labels, treated all alike. */
+#include "core/base/arena.h"
+#include "core/base/error.h"
+#include "core/base/numbers.h"
+#include "core/esfera/model.h"
 
-#include "core/base/team.h"
+#include <string.h>
 
-#define EACH_ARRAY(APPLY)                                                                          \
-    APPLY(class_index, ESF_OUTPUT_CLASS)                                                           \
-    APPLY(unit, ESF_OUTPUT_UNIT)                                                                   \
-    APPLY(distance, ESF_OUTPUT_DISTANCE)                                                           \
-    APPLY(inside, ESF_OUTPUT_INSIDE)                                                               \
-    APPLY(confidence, ESF_OUTPUT_CONFIDENCE)                                                       \
-    APPLY(value, ESF_OUTPUT_VALUE)                                                                 \
-    APPLY(recognised, ESF_OUTPUT_RECOGNISED)
+#define OUTPUT(bit, name, type)                                                                    \
+    { bit, #name, type, sizeof *(esf_labels){0}.name, offsetof(esf_labels, name) }
 
-esf_labels esf_labels_new(esf_arena *arena, unsigned outputs, size_t count) {
-    esf_labels labels = {0};
-#define ALLOCATE(name, bit)                                                                        \
-    if (outputs & (bit))                                                                           \
-        labels.name = esf_arena_allocate(arena, count, 1, sizeof *labels.name);
-    EACH_ARRAY(ALLOCATE)
-    return labels;
+static const esf_output all_outputs[] = {OUTPUT(ESF_OUTPUT_CLASS, class_index, "int32"),
+                                         OUTPUT(ESF_OUTPUT_UNIT, unit, "uint32"),
+                                         OUTPUT(ESF_OUTPUT_DISTANCE, distance, "float64"),
+                                         OUTPUT(ESF_OUTPUT_INSIDE, inside, "bool"),
+                                         OUTPUT(ESF_OUTPUT_CONFIDENCE, confidence, "float32"),
+                                         OUTPUT(ESF_OUTPUT_VALUE, value, "float64"),
+                                         OUTPUT(ESF_OUTPUT_RECOGNISED, recognised, "bool")};
+static const esf_output *const end_of_outputs = all_outputs + ESF_COUNT_OF(all_outputs);
+
+typedef struct {
+    esf_labels labels; /* first, so that its address is the whole's */
+    esf_arena arena;
+} owned_labels;
+
+size_t esf_outputs(const esf_output **outputs) {
+    if (outputs)
+        *outputs = all_outputs;
+    return ESF_COUNT_OF(all_outputs);
+}
+
+void *esf_labels_array(const esf_labels *labels, const esf_output *output) {
+    void *array = NULL;
+    if (labels && output)
+        memcpy((void *)&array, (const char *)labels + output->offset, sizeof array);
+    return array;
+}
+
+void esf_labels_set_array(esf_labels *labels, const esf_output *output, void *array) {
+    if (labels && output)
+        memcpy((char *)labels + output->offset, (const void *)&array, sizeof array);
+}
+
+esf_status esf_labels_create(unsigned outputs, size_t count, esf_labels **labels) {
+    ESF_REQUIRE(labels);
+    esf_arena arena = {0};
+    esf_labels arrays = {0};
+    for (const esf_output *output = all_outputs; output < end_of_outputs; output++)
+        if (outputs & output->bit)
+            esf_labels_set_array(&arrays, output,
+                                 esf_arena_allocate(&arena, count, 1, output->item_bytes));
+    owned_labels *made = ESF_NEW(&arena, owned_labels, 1, 1);
+    *labels = (esf_labels *)made;
+    if (!made) {
+        esf_arena_free(&arena);
+        return ESF_ERROR_MEMORY;
+    }
+    *made = (owned_labels){arrays, arena};
+    return ESF_OK;
+}
+
+void esf_labels_free(esf_labels *labels) {
+    if (labels)
+        esf_arena_free(&((owned_labels *)labels)->arena);
 }
 
 unsigned esf_labels_outputs(const esf_labels *labels) {
     unsigned outputs = 0;
-#define NOTE(name, bit) outputs |= labels->name ? (bit) : 0U;
-    EACH_ARRAY(NOTE)
+    for (const esf_output *output = all_outputs; output < end_of_outputs; output++)
+        outputs |= esf_labels_array(labels, output) ? output->bit : 0;
     return outputs;
 }
 
-esf_status esf_labels_send(const esf_labels *labels, size_t count, size_t from, size_t to,
-                           const esf_context *context) {
-    esf_status status = ESF_OK;
-#define SEND(name, bit)                                                                            \
-    if (status == ESF_OK && labels->name)                                                          \
-        status = esf_team_copy(context, from, to, labels->name, count * sizeof *labels->name);
-    EACH_ARRAY(SEND)
-    return status;
-}
-
-static esf_labels view(const esf_labels *labels, unsigned outputs, size_t first) {
-#define VIEW(name, bit) .name = labels->name && (outputs & (bit)) ? labels->name + first : NULL,
-    return (esf_labels){EACH_ARRAY(VIEW)};
-}
-
-esf_labels esf_labels_from(const esf_labels *labels, size_t first) {
-    return view(labels, ESF_EVERY_OUTPUT, first);
-}
-
-esf_labels esf_labels_among(const esf_labels *labels, unsigned outputs) {
-    return view(labels, outputs, 0);
+esf_labels esf_labels_view(const esf_labels *labels, unsigned outputs, size_t first) {
+    esf_labels view = {0};
+    for (const esf_output *output = all_outputs; output < end_of_outputs; output++) {
+        char *array = esf_labels_array(labels, output);
+        if (array && (outputs & output->bit))
+            esf_labels_set_array(&view, output, array + first * output->item_bytes);
+    }
+    return view;
 }

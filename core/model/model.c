@@ -2,7 +2,9 @@
 
 #include "core/base/arena.h"
 #include "core/base/error.h"
+#include "core/base/float_mode.h"
 #include "core/base/numbers.h"
+#include "core/data/own_units.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -72,6 +74,12 @@ esf_status esf_model_create(const char *network, const esf_scaling *scaling, esf
 void esf_model_free(esf_model *model) {
     if (model)
         esf_arena_free(&model->arena);
+}
+
+const char *esf_dtype_name(esf_dtype dtype) {
+    static const char *const names[] = {
+        [ESF_FLOAT32] = "F32", [ESF_FLOAT64] = "F64", [ESF_INT32] = "I32", [ESF_INT64] = "I64"};
+    return dtype < ESF_COUNT_OF(names) ? names[dtype] : NULL;
 }
 
 size_t esf_dtype_bytes(esf_dtype dtype) {
@@ -183,29 +191,62 @@ const esf_network *esf_model_implementation(const esf_model *model) {
 }
 
 const char *esf_model_network(const esf_model *model) {
-    return model->network->name;
+    return model ? model->network->name : NULL;
 }
 
 const esf_scaling *esf_model_scaling(const esf_model *model) {
-    return &model->scaling;
+    return model ? &model->scaling : NULL;
 }
 
 unsigned esf_model_outputs(const esf_model *model) {
-    return model->network->outputs(model);
+    return model ? model->network->outputs(model) : 0;
+}
+
+size_t esf_model_probabilities(const esf_model *model) {
+    return model && model->network->probabilities ? model->network->probabilities(model) : 0;
+}
+
+size_t esf_model_units(const esf_model *model) {
+    return esf_model_outputs(model) & ESF_OUTPUT_UNIT ? esf_model_tensor(model, "codes")->rows : 0;
+}
+
+size_t esf_model_classes(const esf_model *model) {
+    if (!(esf_model_outputs(model) & ESF_OUTPUT_CLASS))
+        return 0;
+    const int32_t *unit_class = esf_model_values(model, "unit.class");
+    size_t classes = model->class_name_count;
+    for (size_t unit = esf_model_units(model); unit-- > 0;)
+        classes = esf_max(classes, (size_t)unit_class[unit] + 1);
+    return classes;
+}
+
+esf_status esf_model_centres(const esf_model *model, double *centres) {
+    ESF_REQUIRE(model, centres);
+    const size_t columns = model->scaling.columns, cells = esf_model_units(model) * columns;
+    if (cells == 0)
+        return ESF_FAIL(ESF_ERROR_ARGUMENT, "a %s model has no prototypes", model->network->name);
+    const float *codes = esf_model_values(model, "codes");
+    const esf_float_mode host_mode = esf_float_mode_enter();
+    for (size_t i = 0; i < cells; i++)
+        centres[i] = esf_unscaled_cell(&model->scaling, i % columns, codes[i]);
+    esf_float_mode_leave(host_mode);
+    return ESF_OK;
 }
 
 size_t esf_model_class_names(const esf_model *model, const char *const **names) {
-    *names = model->class_names;
-    return model->class_name_count;
+    if (names)
+        *names = model ? model->class_names : NULL;
+    return model ? model->class_name_count : 0;
 }
 
 size_t esf_model_tensors(const esf_model *model, const esf_tensor **tensors) {
-    *tensors = model->tensors;
-    return model->tensor_count;
+    if (tensors)
+        *tensors = model ? model->tensors : NULL;
+    return model ? model->tensor_count : 0;
 }
 
 const esf_tensor *esf_model_tensor(const esf_model *model, const char *name) {
-    for (size_t i = 0; i < model->tensor_count; i++)
+    for (size_t i = 0; model && name && i < model->tensor_count; i++)
         if (strcmp(model->tensors[i].name, name) == 0)
             return &model->tensors[i];
     return NULL;
@@ -217,12 +258,13 @@ const void *esf_model_values(const esf_model *model, const char *name) {
 }
 
 size_t esf_model_facts(const esf_model *model, const esf_fact **facts) {
-    *facts = model->facts;
-    return model->fact_count;
+    if (facts)
+        *facts = model ? model->facts : NULL;
+    return model ? model->fact_count : 0;
 }
 
 const esf_fact *esf_model_fact(const esf_model *model, const char *name) {
-    for (size_t i = 0; i < model->fact_count; i++)
+    for (size_t i = 0; model && name && i < model->fact_count; i++)
         if (strcmp(model->facts[i].name, name) == 0)
             return &model->facts[i];
     return NULL;
@@ -230,5 +272,5 @@ const esf_fact *esf_model_fact(const esf_model *model, const char *name) {
 
 bool esf_model_fact_is(const esf_model *model, const char *name, const char *text) {
     const esf_fact *fact = esf_model_fact(model, name);
-    return fact && fact->text && strcmp(fact->text, text) == 0;
+    return fact && fact->text && text && strcmp(fact->text, text) == 0;
 }

@@ -6,16 +6,29 @@
 #include "core/base/arena.h"
 #include "core/esfera/model.h"
 
+/* A model made ready to label rows. Threads share it, so labelling changes only the workspace. */
+typedef struct esf_labeller {
+    void *state;
+    size_t block_rows, blocks_per_task;
+    /* One thread's memory for blocks of so many rows. The caller checks the arena. */
+    void *(*new_workspace)(const void *state, size_t rows, esf_arena *arena);
+    /* Labels a block of scaled rows. Labels that the model does not give are NULL. */
+    esf_status (*label)(const void *state, const float *rows, size_t count, void *workspace,
+                        const esf_labels *labels);
+    void (*release)(void *state); /* optional: frees what is not in the arena */
+} esf_labeller;
+
 /* FOLDER/NAME_network.c defines `const esf_network esf_NAME_network`, which registers it. */
 typedef struct esf_network {
     const char *name;
-    /* Refuses a model that `predict` could not safely use. It may come from a damaged file. */
+    /* Refuses a model that could not safely label rows. It may come from a damaged file. */
     esf_status (*check)(const esf_model *model);
     unsigned (*outputs)(const esf_model *model);
-    /* The range and scaling are checked, the context is resolved, and labels that are not among
-     * the outputs are NULL. */
-    esf_status (*predict)(const esf_model *model, const esf_dataset *dataset, size_t first,
-                          size_t count, const esf_context *context, const esf_labels *labels);
+    /* `expected_rows` is as for esf_codebook_prepare, and the context is resolved. */
+    esf_status (*prepare)(const esf_model *model, size_t expected_rows, const esf_context *context,
+                          esf_arena *arena, esf_labeller *labeller);
+    /* Optional: how many entries a row of labels.probability has, which `label` then fills. */
+    size_t (*probabilities)(const esf_model *model);
 } esf_network;
 
 const esf_network *esf_model_implementation(const esf_model *model);
@@ -39,8 +52,6 @@ esf_status esf_model_finish(esf_model *model, esf_model **finished);
 /* A copy that outlasts its model or dataset. The caller checks the arena. */
 esf_scaling esf_scaling_copy(esf_arena *arena, const esf_scaling *scaling);
 
-size_t esf_dtype_bytes(esf_dtype dtype);
-
 static inline size_t esf_tensor_bytes(const esf_tensor *tensor) {
     return tensor->rows * tensor->columns * esf_dtype_bytes(tensor->dtype);
 }
@@ -51,11 +62,5 @@ static inline size_t esf_tensor_bytes(const esf_tensor *tensor) {
 /* For a network's check: the tensor must be there, with this type and shape. */
 esf_status esf_model_require(const esf_model *model, const char *name, esf_dtype dtype, size_t rows,
                              size_t columns);
-
-/* The values of a tensor, or NULL if the model lacks it. */
-const void *esf_model_values(const esf_model *model, const char *name);
-
-/* Whether the model has this fact, with this text. */
-bool esf_model_fact_is(const esf_model *model, const char *name, const char *text);
 
 #endif

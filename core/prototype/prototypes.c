@@ -1,20 +1,20 @@
 #include "core/prototype/prototypes.h"
 
 #include "core/base/error.h"
-#include "core/model/labels.h"
+#include "core/prototype/scan.h"
 
 #include <math.h>
 #include <string.h>
 
 typedef struct {
-    const esf_model *model;
-    const esf_labels *labels;
-    size_t first;
-    esf_extra_labels extra;
+    esf_codebook *codebook;
+    size_t columns;
+    double distance_unit;
     bool dot;
     const int32_t *unit_class;
     const float *unit_radius;
-} label_job;
+    esf_extra_labels extra;
+} prepared_codes;
 
 static esf_status check_classes(const esf_model *model, size_t units) {
     ESF_TRY(esf_model_require(model, "unit.class", ESF_INT32, units, 1));
@@ -52,53 +52,74 @@ static double cosine_distance(float dot) {
     return dot > 1 ? 0 : dot < -1 ? 2 : 1 - (double)dot;
 }
 
-static esf_status label_block(void *argument, const esf_scan_block *block) {
-    const label_job *job = argument;
-    const esf_labels out = esf_labels_from(job->labels, block->first - job->first);
-    const uint32_t *winner = block->matches.winner;
-    const float *score = block->matches.score;
-    const double distance_unit = esf_model_scaling(job->model)->distance_unit;
+static void *new_matches(const void *state, size_t rows, esf_arena *arena) {
+    (void)state;
+    uint32_t *units = ESF_NEW(arena, uint32_t, rows, 2);
+    float *scores = ESF_NEW(arena, float, rows, 2);
+    if (!scores)
+        return NULL;
+    const esf_matches matches = {units, scores, units + rows, scores + rows};
+    return esf_arena_copy(arena, &matches, 1, sizeof matches);
+}
+
+static esf_status label_block(const void *state, const float *rows, size_t count, void *workspace,
+                              const esf_labels *labels) {
+    const prepared_codes codes = *(const prepared_codes *)state;
+    const esf_labels out = *labels;
+    esf_matches matches = *(const esf_matches *)workspace;
+    if (!codes.extra.runner_up || !(out.confidence || out.probability))
+        matches = (esf_matches){.winner = matches.winner, .score = matches.score};
+    ESF_TRY(
+        esf_codebook_search(codes.codebook, rows, count, &(esf_context){.threads = 1}, &matches));
+    esf_unmatch_blank_rows(rows, count, codes.columns, &matches);
+    const uint32_t *winner = matches.winner;
+    const float *score = matches.score;
     if (out.unit)
-        memcpy(out.unit, winner, block->count * sizeof *winner);
-    for (size_t i = 0; out.distance && i < block->count; i++)
-        out.distance[i] = job->dot ? cosine_distance(score[i]) : sqrtf(score[i]) * distance_unit;
-    for (size_t i = 0; out.class_index && job->unit_class && i < block->count; i++)
-        out.class_index[i] = winner[i] == ESF_NO_UNIT ? ESF_NO_CLASS : job->unit_class[winner[i]];
-    for (size_t i = 0; out.inside && job->unit_radius && i < block->count; i++)
+        memcpy(out.unit, winner, count * sizeof *winner);
+    for (size_t i = 0; out.distance && i < count; i++)
+        out.distance[i] =
+            codes.dot ? cosine_distance(score[i]) : sqrtf(score[i]) * codes.distance_unit;
+    for (size_t i = 0; out.class_index && i < count; i++)
+        out.class_index[i] = winner[i] == ESF_NO_UNIT ? ESF_NO_CLASS : codes.unit_class[winner[i]];
+    for (size_t i = 0; out.inside && i < count; i++)
         out.inside[i] = winner[i] != ESF_NO_UNIT &&
-                        score[i] <= job->unit_radius[winner[i]] * job->unit_radius[winner[i]];
-    if (job->extra.add)
-        job->extra.add(job->model, block, &out);
+                        score[i] <= codes.unit_radius[winner[i]] * codes.unit_radius[winner[i]];
+    if (codes.extra.add)
+        codes.extra.add(codes.extra.state, rows, count, &matches, labels);
     return ESF_OK;
 }
 
-esf_status esf_prototypes_predict_with(const esf_model *model, const esf_dataset *dataset,
-                                       size_t first, size_t count, const esf_context *context,
-                                       const esf_labels *labels, esf_extra_labels extra) {
-    label_job job = {model,
-                     labels,
-                     first,
-                     extra,
-                     esf_model_fact_is(model, "metric", "dot"),
-                     esf_model_values(model, "unit.class"),
-                     esf_model_values(model, "unit.radius")};
-    const esf_tensor *codes = esf_model_tensor(model, "codes");
-    const esf_scan scan = {.dataset = dataset,
-                           .first = first,
-                           .count = count,
-                           .codes = codes->values,
-                           .units = codes->rows,
-                           .metric = job.dot ? ESF_METRIC_DOT : ESF_METRIC_EUCLIDEAN,
-                           .runner_up = extra.runner_up,
-                           .phase = "label",
-                           .visit = label_block,
-                           .job = &job};
-    return esf_scan_dataset(&scan, context);
+static void release(void *state) {
+    esf_codebook_free(((prepared_codes *)state)->codebook);
 }
 
-esf_status esf_prototypes_predict(const esf_model *model, const esf_dataset *dataset, size_t first,
-                                  size_t count, const esf_context *context,
-                                  const esf_labels *labels) {
-    return esf_prototypes_predict_with(model, dataset, first, count, context, labels,
-                                       (esf_extra_labels){0});
+esf_status esf_prototypes_prepare_with(const esf_model *model, size_t expected_rows,
+                                       const esf_context *context, esf_extra_labels extra,
+                                       esf_arena *arena, esf_labeller *labeller) {
+    const esf_tensor *tensor = esf_model_tensor(model, "codes");
+    prepared_codes *codes = ESF_NEW(arena, prepared_codes, 1, 1);
+    if (!codes)
+        return ESF_ERROR_MEMORY;
+    *codes = (prepared_codes){.columns = tensor->columns,
+                              .distance_unit = esf_model_scaling(model)->distance_unit,
+                              .dot = esf_model_fact_is(model, "metric", "dot"),
+                              .unit_class = esf_model_values(model, "unit.class"),
+                              .unit_radius = esf_model_values(model, "unit.radius"),
+                              .extra = extra};
+    *labeller = (esf_labeller){.state = codes,
+                               .block_rows = esf_scan_block_rows(codes->columns),
+                               .blocks_per_task = 1,
+                               .new_workspace = new_matches,
+                               .label = label_block,
+                               .release = release};
+    return esf_codebook_prepare(tensor->values, tensor->rows, tensor->columns,
+                                codes->dot ? ESF_METRIC_DOT : ESF_METRIC_EUCLIDEAN, expected_rows,
+                                context, &codes->codebook);
+}
+
+esf_status esf_prototypes_prepare(const esf_model *model, size_t expected_rows,
+                                  const esf_context *context, esf_arena *arena,
+                                  esf_labeller *labeller) {
+    return esf_prototypes_prepare_with(model, expected_rows, context, (esf_extra_labels){0}, arena,
+                                       labeller);
 }

@@ -5,25 +5,27 @@
 #ifndef ESF_PROTOTYPE_PROTOTYPES_H
 #define ESF_PROTOTYPE_PROTOTYPES_H
 
+#include "core/esfera/search.h"
 #include "core/model/model.h"
-#include "core/prototype/scan.h"
 
 /* These three fit an esf_network as they are. */
 esf_status esf_prototypes_check(const esf_model *model);
 unsigned esf_prototypes_outputs(const esf_model *model);
-esf_status esf_prototypes_predict(const esf_model *model, const esf_dataset *dataset, size_t first,
-                                  size_t count, const esf_context *context,
-                                  const esf_labels *labels);
+esf_status esf_prototypes_prepare(const esf_model *model, size_t expected_rows,
+                                  const esf_context *context, esf_arena *arena,
+                                  esf_labeller *labeller);
 
-/* A network's own labels. `add` sees each block after the shared labels are written, with `labels`
- * moved to the block's first row. */
+/* A network's own labels, which `add` writes after the shared ones. A row with no cells is matched
+ * with ESF_NO_UNIT and NaN. */
 typedef struct esf_extra_labels {
-    bool runner_up; /* whether `add` needs it */
-    void (*add)(const esf_model *model, const esf_scan_block *block, const esf_labels *labels);
+    const void *state;
+    void (*add)(const void *state, const float *rows, size_t count, const esf_matches *matches,
+                const esf_labels *labels);
+    bool runner_up; /* whether confidences and probabilities need it */
 } esf_extra_labels;
 
-esf_status esf_prototypes_predict_with(const esf_model *model, const esf_dataset *dataset,
-                                       size_t first, size_t count, const esf_context *context,
-                                       const esf_labels *labels, esf_extra_labels extra);
+esf_status esf_prototypes_prepare_with(const esf_model *model, size_t expected_rows,
+                                       const esf_context *context, esf_extra_labels extra,
+                                       esf_arena *arena, esf_labeller *labeller);
 
 #endif

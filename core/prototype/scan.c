@@ -28,10 +28,10 @@ size_t esf_scan_block_rows(size_t columns) {
     return esf_min(esf_round_up(BLOCK_CELLS / columns + 1, FEWEST_BLOCK_ROWS), MOST_BLOCK_ROWS);
 }
 
-static void unmatch_empty_rows(const esf_scan_block *block, size_t columns) {
-    const esf_matches *matches = &block->matches;
-    for (size_t i = 0; i < block->count; i++) {
-        if (!esf_row_is_blank(block->rows + i * columns, columns))
+void esf_unmatch_blank_rows(const float *rows, size_t count, size_t columns,
+                            const esf_matches *matches) {
+    for (size_t i = 0; i < count; i++) {
+        if (!esf_row_is_blank(rows + i * columns, columns))
             continue;
         matches->winner[i] = ESF_NO_UNIT;
         matches->score[i] = NAN;
@@ -63,7 +63,7 @@ static esf_status scan_block(void *argument, const esf_task *task) {
     ESF_TRY(
         esf_codebook_search(job->codebook, block.rows, block.count, task->context, &block.matches));
     if (esf_dataset_incomplete_rows(scan->dataset) > 0)
-        unmatch_empty_rows(&block, job->columns);
+        esf_unmatch_blank_rows(block.rows, block.count, job->columns, &block.matches);
     return scan->visit(scan->job, &block);
 }
 

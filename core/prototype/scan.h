@@ -29,6 +29,10 @@ typedef struct esf_scan {
 /* The rows in a block. It depends on the columns alone, so blocks are the same on any machine. */
 size_t esf_scan_block_rows(size_t columns);
 
+/* Gives each row that has no cells ESF_NO_UNIT and NaN. */
+void esf_unmatch_blank_rows(const float *rows, size_t count, size_t columns,
+                            const esf_matches *matches);
+
 /* The context must be resolved. Workers are numbered below context->threads. */
 esf_status esf_scan_dataset(const esf_scan *scan, const esf_context *context);
 

@@ -1,7 +1,6 @@
 /* The sampled rows on a plane, with the prototypes and their spheres. */
 #include "core/base/error.h"
 #include "core/base/numbers.h"
-#include "core/model/model.h"
 #include "plots/charts.h"
 
 #include <math.h>

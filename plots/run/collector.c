@@ -20,19 +20,11 @@ struct plot_collector {
     plot_profiles profiles;
 };
 
-static size_t count_unit_classes(const esf_model *model) {
-    const esf_tensor *unit_class = esf_model_tensor(model, "unit.class");
-    size_t classes = 0;
-    for (size_t unit = 0; unit_class && unit < unit_class->rows; unit++)
-        classes = esf_max(classes, (size_t)((const int32_t *)unit_class->values)[unit] + 1);
-    return classes;
-}
-
 static void name_classes(esf_arena *arena, bool units_are_classes, plot_run *run) {
     run->classes = esf_model_class_names(run->model, &run->class_names);
     if (run->classes)
         return;
-    run->classes = units_are_classes ? run->units : count_unit_classes(run->model);
+    run->classes = units_are_classes ? run->units : esf_model_classes(run->model);
     run->class_names = esf_arena_numerals(arena, run->classes);
 }
 
@@ -45,10 +37,9 @@ esf_status plot_collector_create(const esf_model *model, plot_collector **collec
     made->outputs = esf_model_outputs(model);
     esf_arena *arena = &made->arena;
     plot_run *run = &made->run;
-    const esf_tensor *codes = esf_model_tensor(model, "codes");
     *run = (plot_run){.model = model,
                       .columns = esf_model_scaling(model)->columns,
-                      .units = codes && (made->outputs & ESF_OUTPUT_UNIT) ? codes->rows : 0};
+                      .units = esf_model_units(model)};
     made->units_are_classes = strcmp(esf_model_network(model), "compete") == 0;
     if (made->units_are_classes || made->outputs & ESF_OUTPUT_CLASS)
         name_classes(arena, made->units_are_classes, run);
@@ -91,7 +82,7 @@ static void count_row(plot_collector *collector, const plot_row_labels *row) {
 
 esf_status plot_collector_add(plot_collector *collector, const plot_block *block) {
     ESF_TRY(plot_known_meet(&collector->known, &collector->arena, block));
-    esf_labels in = esf_labels_among(&block->labels, collector->outputs);
+    esf_labels in = esf_labels_view(&block->labels, collector->outputs, 0);
     if (collector->units_are_classes)
         in.class_index = (int32_t *)in.unit; /* ESF_NO_UNIT has the bits of ESF_NO_CLASS */
     for (size_t i = 0; i < block->count; i++) {

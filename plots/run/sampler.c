@@ -41,7 +41,10 @@ void plot_sampler_start(plot_sampler *sampler, esf_arena *arena, const plot_run 
                               .known_class = ESF_NEW(arena, int32_t, slots, 1),
                               .known_value = ESF_NEW(arena, double, slots, 1),
                               .row_names = ESF_NEW(arena, const char *, slots, 1)};
-    sampler->labels = esf_labels_new(arena, ESF_EVERY_OUTPUT, slots);
+    const esf_output *outputs;
+    for (size_t i = esf_outputs(&outputs); i-- > 0;)
+        esf_labels_set_array(&sampler->labels, &outputs[i],
+                             esf_arena_allocate(arena, slots, 1, outputs[i].item_bytes));
 }
 
 static void keep(plot_sampler *sampler, size_t slot, const plot_row_labels *row,
@@ -140,7 +143,7 @@ void plot_sampler_finish(plot_sampler *sampler, plot_run *run) {
                       .even_count = sampler->even_count,
                       .index = sampler->index,
                       .rows = sampler->rows,
-                      .labels = esf_labels_among(labels, esf_model_outputs(run->model)),
+                      .labels = esf_labels_view(labels, esf_model_outputs(run->model), 0),
                       .known_class = run->known_classes ? sampler->known_class : NULL,
                       .known_value = sampler->has_known_values ? sampler->known_value : NULL,
                       .row_names = sampler->has_row_names ? sampler->row_names : NULL};

@@ -3,7 +3,6 @@
 #define ESF_PLOTS_RUN_SAMPLER_H
 
 #include "core/esfera/search.h"
-#include "core/model/labels.h"
 #include "plots/run.h"
 
 typedef struct plot_row_labels {

@@ -1,6 +1,5 @@
 #include "core/base/error.h"
 #include "core/base/numbers.h"
-#include "core/model/model.h"
 #include "core/networks/som/saved_map.h"
 #include "plots/charts.h"
 #include "plots/compete/training.h"

@@ -1,7 +1,6 @@
 /* A network's answers against the right ones. */
 #include "core/base/error.h"
 #include "core/base/numbers.h"
-#include "core/networks/supervised/scaled_rows.h"
 #include "plots/charts.h"
 #include "plots/grid.h"
 #include "plots/supervised/supervised.h"
@@ -167,7 +166,7 @@ esf_status plot_add_held_out(plot_report *report, const esf_model *model,
         if (uses[row] == ESF_ROW_HELD_OUT && seen++ % step == 0)
             answers.rows[answers.count++] = row;
     esf_dataset_gather(dataset, answers.rows, count, cells);
-    ESF_TRY(esf_predict_scaled_rows(model, cells, count, context, &answers.labels));
+    ESF_TRY(plot_label_scaled(model, cells, count, context, &answers.labels));
     if (target->values)
         add_held_out_values(report, target, &answers);
     else

@@ -1,7 +1,7 @@
 /* What a network answers over the plane of two columns, or along one. */
 #include "core/base/error.h"
 #include "core/base/numbers.h"
-#include "core/networks/supervised/scaled_rows.h"
+#include "core/esfera/predictor.h"
 #include "plots/charts.h"
 #include "plots/supervised/supervised.h"
 
@@ -51,6 +51,15 @@ static double place(const region_view *view, size_t axis, double steps) {
     return plot_unscale(view->run, axis, scaled_place(view, axis, steps));
 }
 
+esf_status plot_label_scaled(const esf_model *model, const float *rows, size_t count,
+                             const esf_context *context, const esf_labels *labels) {
+    esf_predictor *predictor = NULL;
+    ESF_TRY(esf_predictor_create(model, count, context, &predictor));
+    const esf_status status = esf_predictor_label_scaled(predictor, rows, count, context, labels);
+    esf_predictor_free(predictor);
+    return status;
+}
+
 static esf_status answer_everywhere(plot_report *report, region_view *view) {
     const size_t columns = view->run->columns, count = view->lines * ACROSS;
     if (view->run->classes)
@@ -65,8 +74,8 @@ static esf_status answer_everywhere(plot_report *report, region_view *view) {
             const size_t steps = axis ? i / ACROSS : i % ACROSS;
             rows[i * columns + axis] = (float)scaled_place(view, axis, (double)steps + 0.5);
         }
-    return esf_predict_scaled_rows(view->run->model, rows, count, &(esf_context){.threads = 1},
-                                   &view->answers);
+    return plot_label_scaled(view->run->model, rows, count, &(esf_context){.threads = 1},
+                             &view->answers);
 }
 
 /* The known value or class of a sampled row if there is one, else the predicted. A class that the

@@ -7,6 +7,9 @@
 
 void plot_add_learning_curves(plot_report *report, const esf_model *model);
 
+esf_status plot_label_scaled(const esf_model *model, const float *rows, size_t count,
+                             const esf_context *context, const esf_labels *labels);
+
 /* What the model answers everywhere, for two columns, or for one if it predicts numbers. */
 bool plot_has_regions(const plot_run *run);
 esf_status plot_add_regions(plot_report *report, const plot_run *run);

@@ -1,7 +1,5 @@
 #include "core/io/models/file.h"
 
-#include "core/base/numbers.h"
-
 #include <inttypes.h>
 #include <string.h>
 #include <xxhash.h>
@@ -18,12 +16,6 @@ fenv_t esf_model_file_environment(void) {
     fegetenv(&host);
     fesetenv(FE_DFL_ENV);
     return host;
-}
-
-const char *esf_dtype_name(esf_dtype dtype) {
-    static const char *const names[] = {
-        [ESF_FLOAT32] = "F32", [ESF_FLOAT64] = "F64", [ESF_INT32] = "I32", [ESF_INT64] = "I64"};
-    return dtype < ESF_COUNT_OF(names) ? names[dtype] : NULL;
 }
 
 /* Hashes every byte but the checksum's own digits. Returns where those lie, or 0 if nowhere. */

@@ -22,9 +22,6 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "tensors are stored as
  * calls is not enough here: printf and strtod round as the x87 unit is set to. */
 fenv_t esf_model_file_environment(void);
 
-/* As safetensors spells it; NULL past the last type. */
-const char *esf_dtype_name(esf_dtype dtype);
-
 /* Writes a whole file's checksum into its header, if that has a place for one. */
 void esf_model_file_seal(void *bytes, size_t size);
 bool esf_model_file_is_intact(const void *bytes, size_t size);

@@ -191,6 +191,7 @@ static esf_status read_model(model_file *file, const char *bytes, size_t size, e
 }
 
 esf_status esf_model_from_bytes(const void *bytes, size_t size, esf_model **model) {
+    ESF_REQUIRE(model, bytes || size == 0);
     const fenv_t host_environment = esf_model_file_environment();
     model_file file = {0};
     *model = NULL;
@@ -227,6 +228,7 @@ static esf_status load_open_file(int descriptor, esf_model **model) {
 }
 
 esf_status esf_model_load(const char *path, esf_model **model) {
+    ESF_REQUIRE(path, model);
     *model = NULL;
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     const esf_status status = load_open_file(descriptor, model);

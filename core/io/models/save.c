@@ -6,6 +6,7 @@
 #include "core/io/models/file.h"
 #include "core/model/model.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Seventeen digits give back every double, and stating them keeps jansson's default out of it. */
@@ -75,7 +76,8 @@ static size_t place_tensors(const esf_tensor *tensors, size_t count, size_t *off
     return total;
 }
 
-static esf_status write_model(const esf_model *model, esf_arena *arena, FILE *stream) {
+static esf_status lay_out(const esf_model *model, esf_arena *arena, void **file,
+                          size_t *file_bytes) {
     const esf_tensor *tensors;
     const size_t count = esf_model_tensors(model, &tensors);
     size_t *offsets = ESF_NEW(arena, size_t, count, 1);
@@ -94,23 +96,40 @@ static esf_status write_model(const esf_model *model, esf_arena *arena, FILE *st
                         length, ESF_MODEL_MAX_HEADER_BYTES);
 
     const size_t data_start = ESF_MODEL_PREFIX_BYTES + header_bytes, size = data_start + data_bytes;
-    char *bytes = ESF_NEW(arena, char, size, 1);
-    ESF_TRY(esf_arena_status(arena));
+    char *bytes = malloc(size);
+    if (!bytes) {
+        esf_set_memory_error((double)size);
+        return ESF_ERROR_MEMORY;
+    }
     memcpy(bytes, &header_bytes, ESF_MODEL_PREFIX_BYTES);
     memset(mempcpy(bytes + ESF_MODEL_PREFIX_BYTES, header, length), ' ', header_bytes - length);
     for (size_t i = 0; i < count; i++)
         memcpy(bytes + data_start + offsets[i], tensors[i].values, esf_tensor_bytes(&tensors[i]));
     esf_model_file_seal(bytes, size);
-    fwrite(bytes, 1, size, stream);
-    return esf_stream_status(stream);
+    *file = bytes;
+    *file_bytes = size;
+    return ESF_OK;
+}
+
+esf_status esf_model_to_bytes(const esf_model *model, void **bytes, size_t *size) {
+    ESF_REQUIRE(model, bytes, size);
+    const fenv_t host_environment = esf_model_file_environment();
+    esf_arena arena = {0};
+    *bytes = NULL;
+    const esf_status status = lay_out(model, &arena, bytes, size);
+    esf_arena_free(&arena);
+    fesetenv(&host_environment);
+    return status;
 }
 
 esf_status esf_model_write(const esf_model *model, FILE *stream) {
-    const fenv_t host_environment = esf_model_file_environment();
-    esf_arena arena = {0};
-    const esf_status status = write_model(model, &arena, stream);
-    esf_arena_free(&arena);
-    fesetenv(&host_environment);
+    ESF_REQUIRE(stream);
+    void *bytes = NULL;
+    size_t size = 0;
+    ESF_TRY(esf_model_to_bytes(model, &bytes, &size));
+    fwrite(bytes, 1, size, stream);
+    const esf_status status = esf_stream_status(stream);
+    free(bytes);
     return status;
 }
 
@@ -119,5 +138,6 @@ static esf_status model_writer(const void *model, FILE *stream) {
 }
 
 esf_status esf_model_save(const esf_model *model, const char *path) {
+    ESF_REQUIRE(model, path);
     return esf_write_whole_file(path, model_writer, model);
 }

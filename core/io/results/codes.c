@@ -1,33 +1,15 @@
-#include "core/io/results/codes.h"
-
+/* codes.csv: the prototypes in the data's own units. */
 #include "core/base/error.h"
 #include "core/base/float_mode.h"
 #include "core/base/number_text.h"
 #include "core/base/text_cell.h"
 #include "core/base/whole_file.h"
+#include "core/data/own_units.h"
 #include "core/esfera/results.h"
 
-#include <math.h>
 #include <string.h>
 
 #define UNIT_PREFIX "unit."
-
-enum {
-    EXACT_POWERS_OF_TEN = 23
-};
-
-double esf_unscaled_cell(const esf_scaling *scaling, size_t column, float cell) {
-    const double offset = scaling->offset[column], factor = scaling->factor[column];
-    const double exact = cell / factor + offset;
-    double power = 1;
-    for (int decimals = 0; decimals < EXACT_POWERS_OF_TEN; decimals++) {
-        const double rounded = nearbyint(exact * power) / power;
-        if ((float)((rounded - offset) * factor) == cell)
-            return rounded;
-        power *= 10;
-    }
-    return exact;
-}
 
 /* The tensors are sorted by name, so those of the units lie together. */
 static size_t unit_tensors(const esf_model *model, const esf_tensor **found) {
@@ -107,6 +89,7 @@ static void put_unit(const esf_model *model, const float *code, size_t unit, esf
 }
 
 esf_status esf_codes_write(const esf_model *model, FILE *stream) {
+    ESF_REQUIRE(model, stream);
     const esf_tensor *codes = esf_model_tensor(model, "codes");
     if (!codes)
         return ESF_FAIL(ESF_ERROR_ARGUMENT, "a %s model has no prototypes",

@@ -6,7 +6,6 @@
 #include "core/base/whole_file.h"
 #include "core/esfera/results.h"
 #include "core/esfera/search.h"
-#include "core/model/labels.h"
 
 #include <string.h>
 
@@ -33,9 +32,9 @@ typedef struct {
 } label_text;
 
 esf_status esf_labels_write_header(const esf_model *model, FILE *stream) {
-    const char *const *names;
+    ESF_REQUIRE(model, stream);
     const unsigned outputs = esf_model_outputs(model);
-    const unsigned named = esf_model_class_names(model, &names) > 0 ? ESF_OUTPUT_CLASS : 0;
+    const unsigned named = esf_model_class_names(model, NULL) > 0 ? ESF_OUTPUT_CLASS : 0;
     const struct {
         const char *name;
         unsigned outputs;
@@ -156,10 +155,11 @@ static esf_status write_rows(const esf_model *model, label_text *job, const esf_
 
 esf_status esf_labels_write(const esf_model *model, const esf_labels *labels, size_t first_row,
                             size_t count, const esf_context *context, FILE *stream) {
+    ESF_REQUIRE(model, labels, stream);
     const unsigned outputs = esf_model_outputs(model);
     if (outputs & ~esf_labels_outputs(labels))
         return ESF_FAIL(ESF_ERROR_ARGUMENT, "the labels lack one of the model's outputs");
-    label_text job = {.labels = esf_labels_among(labels, outputs),
+    label_text job = {.labels = esf_labels_view(labels, outputs, 0),
                       .first_row = first_row,
                       .count = count,
                       .stream = stream};

@@ -5,7 +5,6 @@
 #include "core/base/number_text.h"
 #include "core/base/numbers.h"
 #include "core/base/whole_file.h"
-#include "core/io/results/codes.h"
 #include "core/model/model.h"
 #include "core/networks/som/saved_map.h"
 
@@ -21,13 +20,7 @@ esf_status esf_map_codes_from_model(const esf_model *model, esf_map_codes *codes
     codes->values = calloc(cells, sizeof *codes->values);
     if (!codes->values)
         return ESF_FAIL(ESF_ERROR_MEMORY, "no memory for %zu numbers", cells);
-    const esf_scaling *scaling = esf_model_scaling(model);
-    const float *scaled = esf_model_values(model, "codes");
-    const esf_float_mode host_mode = esf_float_mode_enter();
-    for (size_t i = 0; i < cells; i++)
-        codes->values[i] = esf_unscaled_cell(scaling, i % codes->columns, scaled[i]);
-    esf_float_mode_leave(host_mode);
-    return ESF_OK;
+    return esf_model_centres(model, codes->values);
 }
 
 static esf_status put_lines(const double *values, size_t lines, size_t columns, FILE *stream) {

@@ -48,4 +48,5 @@ static esf_status check(const esf_model *model) {
     return esf_prototypes_check(model);
 }
 
-const esf_network esf_som_network = {"som", check, esf_prototypes_outputs, esf_prototypes_predict};
+const esf_network esf_som_network = {"som", check, esf_prototypes_outputs, esf_prototypes_prepare,
+                                     NULL};

@@ -39,14 +39,19 @@ static unsigned outputs(const esf_model *model) {
     return esf_prototypes_outputs(model) | ESF_OUTPUT_CONFIDENCE;
 }
 
+typedef struct {
+    const int32_t *unit_class;
+    const float *radius, *confidence;
+} sphere_tensors;
+
 /* The sphere's own confidence, halved at the border with another class and fading outside. */
-static void add_confidence(const esf_model *model, const esf_scan_block *block,
-                           const esf_labels *labels) {
-    const int32_t *unit_class = esf_model_values(model, "unit.class");
-    const float *radius = esf_model_values(model, "unit.radius");
-    const float *unit_confidence = esf_model_values(model, "unit.confidence");
-    const esf_matches *matches = &block->matches;
-    for (size_t i = 0; labels->confidence && i < block->count; i++) {
+static void add_confidence(const void *state, const float *rows, size_t count,
+                           const esf_matches *matches, const esf_labels *labels) {
+    (void)rows;
+    const sphere_tensors *spheres = state;
+    const int32_t *unit_class = spheres->unit_class;
+    const float *radius = spheres->radius;
+    for (size_t i = 0; labels->confidence && i < count; i++) {
         const uint32_t unit = matches->winner[i];
         if (unit == ESF_NO_UNIT) {
             labels->confidence[i] = NAN;
@@ -54,7 +59,7 @@ static void add_confidence(const esf_model *model, const esf_scan_block *block,
         }
         const float gap = matches->score[i];
         const uint32_t rival = matches->runner_up[i];
-        float confidence = unit_confidence ? unit_confidence[unit] : 1;
+        float confidence = spheres->confidence ? spheres->confidence[unit] : 1;
         if (rival != ESF_NO_UNIT && unit_class[rival] != unit_class[unit])
             confidence /=
                 gap < matches->runner_up_score[i] ? 1 + gap / matches->runner_up_score[i] : 2;
@@ -64,11 +69,14 @@ static void add_confidence(const esf_model *model, const esf_scan_block *block,
     }
 }
 
-static esf_status predict(const esf_model *model, const esf_dataset *dataset, size_t first,
-                          size_t count, const esf_context *context, const esf_labels *labels) {
-    return esf_prototypes_predict_with(
-        model, dataset, first, count, context, labels,
-        (esf_extra_labels){labels->confidence != NULL, add_confidence});
+static esf_status prepare(const esf_model *model, size_t expected_rows, const esf_context *context,
+                          esf_arena *arena, esf_labeller *labeller) {
+    const sphere_tensors spheres = {esf_model_values(model, "unit.class"),
+                                    esf_model_values(model, "unit.radius"),
+                                    esf_model_values(model, "unit.confidence")};
+    const esf_extra_labels extra = {esf_arena_copy(arena, &spheres, 1, sizeof spheres),
+                                    add_confidence, .runner_up = true};
+    return esf_prototypes_prepare_with(model, expected_rows, context, extra, arena, labeller);
 }
 
-const esf_network esf_sphere_network = {"sphere", check, outputs, predict};
+const esf_network esf_sphere_network = {"sphere", check, outputs, prepare, NULL};

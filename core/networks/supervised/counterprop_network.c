@@ -1,4 +1,5 @@
 #include "core/base/error.h"
+#include "core/base/numbers.h"
 #include "core/networks/supervised/examples.h"
 #include "core/prototype/prototypes.h"
 
@@ -20,23 +21,50 @@ static unsigned outputs(const esf_model *model) {
            (esf_model_fact_is(model, "task", "regress") ? ESF_OUTPUT_VALUE : ESF_OUTPUT_CONFIDENCE);
 }
 
-static void add_outputs(const esf_model *model, const esf_scan_block *block,
-                        const esf_labels *labels) {
-    const double *value = esf_model_values(model, "unit.value");
-    const float *confidence = esf_model_values(model, "unit.confidence");
-    for (size_t i = 0; i < block->count; i++) {
-        const uint32_t unit = block->matches.winner[i];
+typedef struct {
+    size_t classes;
+    const int32_t *unit_class;
+    const float *confidence;
+    const double *value;
+} output_layer;
+
+/* A unit keeps the share of its commonest class only, so the others divide the rest evenly. */
+static void set_probabilities(const output_layer *layer, uint32_t unit, float *probability) {
+    const float confidence = unit == ESF_NO_UNIT ? NAN : layer->confidence[unit];
+    const float rest = (1 - confidence) / (float)esf_max(layer->classes - 1, 1);
+    for (size_t i = 0; i < layer->classes; i++)
+        probability[i] = rest;
+    if (unit != ESF_NO_UNIT)
+        probability[layer->unit_class[unit]] = confidence;
+}
+
+static void add_outputs(const void *state, const float *rows, size_t count,
+                        const esf_matches *matches, const esf_labels *labels) {
+    (void)rows;
+    const output_layer *layer = state;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t unit = matches->winner[i];
         if (labels->value)
-            labels->value[i] = unit == ESF_NO_UNIT ? NAN : value[unit];
+            labels->value[i] = unit == ESF_NO_UNIT ? NAN : layer->value[unit];
         if (labels->confidence)
-            labels->confidence[i] = unit == ESF_NO_UNIT ? NAN : confidence[unit];
+            labels->confidence[i] = unit == ESF_NO_UNIT ? NAN : layer->confidence[unit];
+        if (labels->probability)
+            set_probabilities(layer, unit, labels->probability + i * layer->classes);
     }
 }
 
-static esf_status predict(const esf_model *model, const esf_dataset *dataset, size_t first,
-                          size_t count, const esf_context *context, const esf_labels *labels) {
-    return esf_prototypes_predict_with(model, dataset, first, count, context, labels,
-                                       (esf_extra_labels){.add = add_outputs});
+static size_t probabilities(const esf_model *model) {
+    return outputs(model) & ESF_OUTPUT_CONFIDENCE ? esf_model_class_names(model, NULL) : 0;
 }
 
-const esf_network esf_counterprop_network = {"counterprop", check, outputs, predict};
+static esf_status prepare(const esf_model *model, size_t expected_rows, const esf_context *context,
+                          esf_arena *arena, esf_labeller *labeller) {
+    const output_layer layer = {probabilities(model), esf_model_values(model, "unit.class"),
+                                esf_model_values(model, "unit.confidence"),
+                                esf_model_values(model, "unit.value")};
+    const esf_extra_labels extra = {esf_arena_copy(arena, &layer, 1, sizeof layer),
+                                    .add = add_outputs};
+    return esf_prototypes_prepare_with(model, expected_rows, context, extra, arena, labeller);
+}
+
+const esf_network esf_counterprop_network = {"counterprop", check, outputs, prepare, probabilities};

@@ -3,7 +3,6 @@
 #include "core/base/error.h"
 #include "core/base/gaps.h"
 #include "core/base/numbers.h"
-#include "core/base/parallel.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -121,19 +120,10 @@ static void load_weights(const esf_model *model, const esf_layers *layers, float
 }
 
 typedef struct {
-    esf_activations activations;
-    float *scratch;
-} workspace;
-
-typedef struct {
     esf_layers layers;
     float *weights;
     const double *target_offset, *target_scale;
-    const esf_dataset *dataset;
-    size_t first, count;
-    const esf_labels *labels;
-    workspace *workspaces;
-} label_job;
+} prepared_layers;
 
 /* Every trained pattern has one unit at +1 and the others at -1. */
 static bool matches_a_pattern(const float *outputs, size_t units) {
@@ -143,65 +133,75 @@ static bool matches_a_pattern(const float *outputs, size_t units) {
     return firing == 1;
 }
 
-static void label_row(const label_job *job, float *outputs, bool blank, size_t place) {
-    const esf_labels *out = job->labels;
-    const size_t units = job->layers.width[job->layers.count];
+/* Adaline's outputs are least-squares estimates of 2p - 1. Returns the sum of the terms. */
+static float least_squares_terms(float *outputs, size_t units) {
+    const size_t winner = esf_largest_output(outputs, units);
+    float sum = 0;
+    for (size_t unit = 0; unit < units; unit++) {
+        outputs[unit] = outputs[unit] > -1 ? outputs[unit] + 1 : 0;
+        sum += outputs[unit];
+    }
+    return sum > 0 ? sum : (outputs[winner] = 1);
+}
+
+static void label_row(const prepared_layers *network, float *outputs, bool blank,
+                      const esf_labels *out, size_t place) {
+    const esf_layers *layers = &network->layers;
+    const size_t units = layers->width[layers->count];
     if (out->value)
-        out->value[place] = blank ? NAN : outputs[0] * *job->target_scale + *job->target_offset;
+        out->value[place] =
+            blank ? NAN : outputs[0] * *network->target_scale + *network->target_offset;
     if (out->class_index)
         out->class_index[place] =
             blank ? ESF_NO_CLASS : (int32_t)esf_largest_output(outputs, units);
     if (out->recognised)
         out->recognised[place] = !blank && matches_a_pattern(outputs, units);
+    if (!out->confidence && !out->probability)
+        return;
+    const float sum = layers->rule == ESF_RULE_ADALINE ? least_squares_terms(outputs, units)
+                                                       : esf_softmax_terms(layers, outputs).sum;
     if (out->confidence)
-        out->confidence[place] = blank ? NAN : 1 / esf_softmax_terms(&job->layers, outputs).sum;
+        out->confidence[place] = blank ? NAN : 1 / sum;
+    for (size_t unit = 0; out->probability && unit < units; unit++)
+        out->probability[place * units + unit] = blank ? NAN : outputs[unit] / sum;
 }
 
-static esf_status label_rows(void *argument, const esf_task *task) {
-    const label_job *job = argument;
-    const esf_layers *layers = &job->layers;
-    const workspace *own = &job->workspaces[task->worker];
-    const size_t columns = layers->width[0], start = task->index * BLOCKS_A_TASK * ESF_BLOCK_ROWS;
-    const size_t end = esf_min(start + (size_t)BLOCKS_A_TASK * ESF_BLOCK_ROWS, job->count);
-    for (size_t first = start; first < end; first += ESF_BLOCK_ROWS) {
-        const size_t count = esf_min(ESF_BLOCK_ROWS, end - first);
-        const float *rows =
-            esf_dataset_block(job->dataset, job->first + first, count, own->scratch);
-        for (size_t i = 0; i < count; i++)
-            esf_set_inputs(layers, rows + i * columns, &own->activations, i);
-        esf_forward(layers, job->weights, &own->activations, 0, count);
-        for (size_t i = 0; i < count; i++)
-            label_row(job, esf_activation(&own->activations, layers->count, i),
-                      esf_row_is_blank(rows + i * columns, columns), first + i);
-    }
+static void *new_activations(const void *state, size_t rows, esf_arena *arena) {
+    const prepared_layers *network = state;
+    const esf_activations activations = esf_activations_create(&network->layers, rows, 0, arena);
+    return esf_arena_copy(arena, &activations, 1, sizeof activations);
+}
+
+static esf_status label_block(const void *state, const float *rows, size_t count, void *workspace,
+                              const esf_labels *labels) {
+    const prepared_layers *network = state;
+    const esf_layers *layers = &network->layers;
+    const esf_activations *activations = workspace;
+    const size_t columns = layers->width[0];
+    for (size_t i = 0; i < count; i++)
+        esf_set_inputs(layers, rows + i * columns, activations, i);
+    esf_forward(layers, network->weights, activations, 0, count);
+    for (size_t i = 0; i < count; i++)
+        label_row(network, esf_activation(activations, layers->count, i),
+                  esf_row_is_blank(rows + i * columns, columns), labels, i);
     return ESF_OK;
 }
 
-esf_status esf_layers_predict(const esf_model *model, const esf_dataset *dataset, size_t first,
-                              size_t count, const esf_context *context, const esf_labels *labels) {
-    const size_t tasks = esf_divide_up(count, (size_t)BLOCKS_A_TASK * ESF_BLOCK_ROWS);
-    const size_t workers = esf_worker_count(context, tasks);
-    const size_t block_rows = esf_min(count, ESF_BLOCK_ROWS);
-    label_job job = {.layers = layers_of(model),
-                     .target_offset = esf_model_values(model, "target.offset"),
-                     .target_scale = esf_model_values(model, "target.scale"),
-                     .dataset = dataset,
-                     .first = first,
-                     .count = count,
-                     .labels = labels};
-    esf_layers_arrange(&job.layers, context->isa);
-    esf_arena arena = {0};
-    job.weights = ESF_NEW(&arena, float, esf_weight_count(&job.layers), 1);
-    job.workspaces = ESF_NEW(&arena, workspace, workers, 1);
-    for (size_t worker = 0; job.workspaces && worker < workers; worker++)
-        job.workspaces[worker] =
-            (workspace){esf_activations_create(&job.layers, block_rows, 0, &arena),
-                        ESF_NEW(&arena, float, block_rows, job.layers.width[0])};
-    esf_status status = esf_arena_status(&arena);
-    if (status == ESF_OK) {
-        load_weights(model, &job.layers, job.weights);
-        status = esf_parallel_for(context, "label", tasks, label_rows, &job);
-    }
-    esf_arena_free(&arena);
-    return status;
+esf_status esf_layers_prepare(const esf_model *model, size_t expected_rows,
+                              const esf_context *context, esf_arena *arena,
+                              esf_labeller *labeller) {
+    (void)expected_rows;
+    prepared_layers network = {.layers = layers_of(model),
+                               .target_offset = esf_model_values(model, "target.offset"),
+                               .target_scale = esf_model_values(model, "target.scale")};
+    esf_layers_arrange(&network.layers, context->isa);
+    network.weights = ESF_NEW(arena, float, esf_weight_count(&network.layers), 1);
+    *labeller = (esf_labeller){.state = esf_arena_copy(arena, &network, 1, sizeof network),
+                               .block_rows = ESF_BLOCK_ROWS,
+                               .blocks_per_task = BLOCKS_A_TASK,
+                               .new_workspace = new_activations,
+                               .label = label_block};
+    ESF_TRY(esf_arena_status(arena));
+    load_weights(model, &network.layers, network.weights);
+    return ESF_OK;
 }

@@ -12,7 +12,7 @@ esf_status esf_store_layers(const esf_layers *layers, float *weights, const esf_
 /* These three fit an esf_network as they are. */
 esf_status esf_layers_check(const esf_model *model);
 unsigned esf_layers_outputs(const esf_model *model);
-esf_status esf_layers_predict(const esf_model *model, const esf_dataset *dataset, size_t first,
-                              size_t count, const esf_context *context, const esf_labels *labels);
+esf_status esf_layers_prepare(const esf_model *model, size_t expected_rows,
+                              const esf_context *context, esf_arena *arena, esf_labeller *labeller);
 
 #endif

@@ -1,0 +1,170 @@
+/* Labelling rows: they are scaled a block at a time, and handed to the network's labeller. */
+#include "core/esfera/predictor.h"
+
+#include "core/base/call.h"
+#include "core/base/numbers.h"
+#include "core/base/parallel.h"
+#include "core/data/own_units.h"
+#include "core/model/model.h"
+
+#include <string.h>
+
+struct esf_predictor {
+    esf_arena arena;
+    const esf_scaling *scaling;
+    esf_isa isa;
+    unsigned outputs;
+    size_t probabilities;
+    const esf_row_scaler *scaler;
+    esf_labeller labeller;
+};
+
+typedef struct {
+    float *rows;
+    void *workspace;
+} worker_memory;
+
+typedef struct {
+    const esf_predictor *predictor;
+    /* One of these three has the rows. */
+    const esf_dataset *dataset;
+    const double *unscaled;
+    const float *scaled;
+    size_t first, count;
+    const esf_labels *labels;
+    worker_memory *workers;
+} label_job;
+
+static esf_status create(const esf_model *model, size_t expected_rows, const esf_context *context,
+                         esf_predictor **predictor) {
+    esf_arena arena = {0};
+    esf_predictor *made = ESF_NEW(&arena, esf_predictor, 1, 1);
+    if (!made)
+        return ESF_ERROR_MEMORY;
+    *made = (esf_predictor){arena, esf_model_scaling(model), context->isa, esf_model_outputs(model),
+                            .probabilities = esf_model_probabilities(model)};
+    made->scaler = esf_row_scaler_prepare(made->scaling, made->isa, &made->arena);
+    const esf_status status = esf_model_implementation(model)->prepare(
+        model, expected_rows, context, &made->arena, &made->labeller);
+    if (status == ESF_OK)
+        *predictor = made;
+    else
+        esf_predictor_free(made);
+    return status;
+}
+
+esf_status esf_predictor_create(const esf_model *model, size_t expected_rows,
+                                const esf_context *context, esf_predictor **predictor) {
+    ESF_REQUIRE(model, predictor);
+    *predictor = NULL;
+    esf_call call;
+    ESF_TRY(esf_call_begin(&call, context));
+    return esf_call_end(&call, create(model, expected_rows, &call.context, predictor));
+}
+
+void esf_predictor_free(esf_predictor *predictor) {
+    if (!predictor)
+        return;
+    if (predictor->labeller.release)
+        predictor->labeller.release(predictor->labeller.state);
+    esf_arena_free(&predictor->arena);
+}
+
+static esf_status label_block(const label_job *job, size_t start, size_t count,
+                              const worker_memory *own) {
+    const esf_predictor *predictor = job->predictor;
+    const float *rows = own->rows;
+    if (job->dataset)
+        rows = esf_dataset_block(job->dataset, job->first + start, count, own->rows);
+    else if (job->scaled)
+        rows = job->scaled + start * predictor->scaling->columns;
+    else
+        ESF_TRY(esf_row_scaler_apply(predictor->scaler, job->unscaled, start, count, own->rows));
+    esf_labels labels = esf_labels_view(job->labels, predictor->outputs, start);
+    if (job->labels->probability && predictor->probabilities > 0)
+        labels.probability = job->labels->probability + start * predictor->probabilities;
+    return predictor->labeller.label(predictor->labeller.state, rows, count, own->workspace,
+                                     &labels);
+}
+
+static esf_status label_task(void *argument, const esf_task *task) {
+    const label_job *job = argument;
+    const esf_labeller *labeller = &job->predictor->labeller;
+    const size_t task_rows = labeller->block_rows * labeller->blocks_per_task;
+    const size_t end = esf_min((task->index + 1) * task_rows, job->count);
+    for (size_t start = task->index * task_rows; start < end; start += labeller->block_rows)
+        ESF_TRY(label_block(job, start, esf_min(labeller->block_rows, end - start),
+                            &job->workers[task->worker]));
+    return ESF_OK;
+}
+
+static esf_status label(label_job job, const esf_context *context) {
+    const esf_labeller *labeller = &job.predictor->labeller;
+    const size_t tasks = esf_divide_up(job.count, labeller->block_rows * labeller->blocks_per_task);
+    const size_t block_rows = esf_min(job.count, labeller->block_rows);
+    /* Resolving either default would take longer than labelling a row. */
+    esf_context chosen = context ? *context : (esf_context){0};
+    chosen.isa = job.predictor->isa;
+    chosen.threads = tasks > 1 ? chosen.threads : 1;
+    esf_call call;
+    ESF_TRY(esf_call_begin(&call, &chosen));
+    const size_t workers = esf_worker_count(&call.context, tasks);
+    esf_arena arena = {0};
+    job.workers = ESF_NEW(&arena, worker_memory, workers, 1);
+    for (size_t i = 0; job.workers && i < workers; i++)
+        job.workers[i] =
+            (worker_memory){ESF_NEW(&arena, float, block_rows, job.predictor->scaling->columns),
+                            labeller->new_workspace(labeller->state, block_rows, &arena)};
+    esf_status status = esf_arena_status(&arena);
+    if (status == ESF_OK)
+        status = esf_parallel_for(&call.context, "label", tasks, label_task, &job);
+    esf_arena_free(&arena);
+    return esf_call_end(&call, status);
+}
+
+static bool same_scaling(const esf_scaling *a, const esf_scaling *b) {
+    return a->scale == b->scale && a->columns == b->columns &&
+           memcmp(a->offset, b->offset, a->columns * sizeof *a->offset) == 0 &&
+           memcmp(a->factor, b->factor, a->columns * sizeof *a->factor) == 0;
+}
+
+esf_status esf_predictor_label(const esf_predictor *predictor, const esf_dataset *dataset,
+                               size_t first, size_t count, const esf_context *context,
+                               const esf_labels *labels) {
+    ESF_REQUIRE(predictor, dataset, labels);
+    const size_t rows = esf_dataset_rows(dataset);
+    if (first > rows || count > rows - first)
+        return ESF_FAIL(ESF_ERROR_ARGUMENT, "%zu rows from row %zu were asked for, of only %zu",
+                        count, first, rows);
+    if (!same_scaling(predictor->scaling, esf_dataset_scaling(dataset)))
+        return ESF_FAIL(ESF_ERROR_ARGUMENT,
+                        "the dataset is not scaled as the model's was: make it with "
+                        "esf_dataset_from_table_scaled or esf_dataset_from_floats_scaled");
+    return label((label_job){predictor, dataset, .first = first, .count = count, .labels = labels},
+                 context);
+}
+
+esf_status esf_predictor_label_rows(const esf_predictor *predictor, const double *rows,
+                                    size_t count, const esf_context *context,
+                                    const esf_labels *labels) {
+    ESF_REQUIRE(predictor, rows, labels);
+    return label((label_job){predictor, .unscaled = rows, .count = count, .labels = labels},
+                 context);
+}
+
+esf_status esf_predictor_label_scaled(const esf_predictor *predictor, const float *rows,
+                                      size_t count, const esf_context *context,
+                                      const esf_labels *labels) {
+    ESF_REQUIRE(predictor, rows, labels);
+    return label((label_job){predictor, .scaled = rows, .count = count, .labels = labels}, context);
+}
+
+esf_status esf_predict(const esf_model *model, const esf_dataset *dataset, size_t first,
+                       size_t count, const esf_context *context, const esf_labels *labels) {
+    esf_predictor *predictor = NULL;
+    ESF_TRY(esf_predictor_create(model, esf_max(count, 1), context, &predictor));
+    const esf_status status =
+        esf_predictor_label(predictor, dataset, first, count, context, labels);
+    esf_predictor_free(predictor);
+    return status;
+}
