@@ -4,7 +4,7 @@ ESFERA_ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 BUILD_PACKAGES=(
     build-essential cmake ninja-build pkg-config gnuplot-nox
-    libbenchmark-dev libcsv-dev libcunit1-dev libdragonbox-dev libfast-float-dev libjansson-dev
+    libbenchmark-dev libcunit1-dev libdragonbox-dev libjansson-dev
     libncurses-dev libpopt-dev librandom123-dev libsleef-dev libunistring-dev libxxhash-dev zlib1g-dev
 )
 # shellcheck disable=SC2034 # for the scripts that source this one

@@ -57,6 +57,6 @@ the rows of a table, with the same results on every machine.")
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "gnuplot-nox | gnuplot-x11 | gnuplot-qt")
   # Only a static link needs these.
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-      "libcsv-dev, libjansson-dev, libsleef-dev, libxxhash-dev, zlib1g-dev")
+      "libjansson-dev, libsleef-dev, libxxhash-dev, zlib1g-dev")
   include(CPack)
 endif()

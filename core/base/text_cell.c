@@ -1,6 +1,5 @@
 #include "core/base/text_cell.h"
 
-#include <csv.h>
 #include <string.h>
 
 #define DIGITS "0123456789"
@@ -23,17 +22,19 @@ static bool looks_like_formula(const char *text) {
 }
 
 char *esf_text_cell(esf_arena *arena, const char *text) {
+    const size_t length = strlen(text);
     const bool formula = looks_like_formula(text);
-    const size_t length = strlen(text) + formula;
-    char *plain = ESF_NEW(arena, char, length + 1, 1);
-    if (!plain)
+    const bool quoted = strpbrk(text, ",;\"#\t\r\n") || (text[0] == ' ' && !formula) ||
+                        (length > 0 && text[length - 1] == ' ');
+    char *cell = ESF_NEW(arena, char, 2 * length + sizeof "\"'\"", 1);
+    if (!cell)
         return NULL;
-    stpcpy(stpcpy(plain, formula ? "'" : ""), text);
-    if (!strpbrk(plain, ",;\"#\t\r\n") && plain[0] != ' ' && (!length || plain[length - 1] != ' '))
-        return plain;
-    const size_t quoted_length = csv_write(NULL, 0, plain, length);
-    char *quoted = ESF_NEW(arena, char, quoted_length + 1, 1);
-    if (quoted)
-        csv_write(quoted, quoted_length, plain, length);
-    return quoted;
+    char *to = stpcpy(stpcpy(cell, quoted ? "\"" : ""), formula ? "'" : "");
+    for (; *text; text++) {
+        if (*text == '"')
+            *to++ = '"';
+        *to++ = *text;
+    }
+    stpcpy(to, quoted ? "\"" : "");
+    return cell;
 }

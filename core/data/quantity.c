@@ -1,7 +1,9 @@
 #include "core/data/quantity.h"
 
+#include "core/base/formatted_number.h"
 #include "core/base/numbers.h"
-#include "core/io/text/spelling.h"
+
+#include <string.h>
 
 /* The sign that the text starts with, or "". */
 static const char *leading_sign(const char *text) {
@@ -12,22 +14,22 @@ static const char *leading_sign(const char *text) {
     return "";
 }
 
-static bool is_number_with(char decimal, esf_field field) {
-    const esf_spelling spelling = esf_spelling_with(decimal, NULL);
+static bool is_number(const char *text, size_t length) {
     double number;
-    return esf_read_cell(&spelling, field, &number) == ESF_NUMBER;
+    return esf_parse_formatted(text, length, '.', ',', &number) ||
+           esf_parse_formatted(text, length, ',', '.', &number);
 }
 
 bool esf_read_quantity(const char *word, esf_quantity *quantity) {
     word += *word == '-';
     quantity->currency = leading_sign(word);
-    word = esf_skip_blanks(word + strlen(quantity->currency));
-    const esf_field whole = {word, strlen(word)};
+    word += strlen(quantity->currency);
+    word += strspn(word, " \t");
     quantity->unit = "";
-    if (is_number_with('.', whole) || is_number_with(',', whole))
+    if (is_number(word, strlen(word)))
         return true;
-    const esf_field number = {word, strspn(word, "+-0123456789.,")};
-    const char *unit = quantity->unit = word + number.length;
+    const size_t length = strspn(word, "+-0123456789.,");
+    const char *unit = quantity->unit = word + length;
     const bool set_apart = (*unit == ' ' && !strpbrk(unit, "0123456789")) || *leading_sign(unit);
-    return set_apart && (is_number_with('.', number) || is_number_with(',', number));
+    return set_apart && is_number(word, length);
 }

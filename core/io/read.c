@@ -17,7 +17,7 @@ struct esf_reader {
 static esf_status start(esf_reader *reader, const char *path, const esf_read_options *options,
                         bool labels) {
     esf_source *source = &reader->source;
-    ESF_TRY(esf_source_open(source, path));
+    ESF_TRY(esf_source_open(source, path, &reader->context));
     ESF_TRY(esf_source_fill(source, ESF_MAGIC_BYTES));
     reader->is_array = esf_is_npy(source) || esf_is_idx(source);
     if (!reader->is_array)
@@ -29,6 +29,8 @@ static esf_status start(esf_reader *reader, const char *path, const esf_read_opt
 static esf_status open_reader(const char *path, const esf_read_options *options, bool labels,
                               const esf_context *context, esf_reader **opened) {
     *opened = NULL;
+    if (!path)
+        return ESF_FAIL(ESF_ERROR_ARGUMENT, "the file's path is NULL");
     esf_call call;
     ESF_TRY(esf_call_begin(&call, context));
     esf_reader *reader = calloc(1, sizeof *reader);
@@ -44,21 +46,21 @@ static esf_status open_reader(const char *path, const esf_read_options *options,
     return esf_call_end(&call, status);
 }
 
-/* Reports progress, and refuses early a file whose rows will not fit in memory. */
-static esf_status take_stock(const esf_reader *reader, const esf_table *table) {
-    const esf_source *source = &reader->source;
-    const size_t position = esf_source_position(source);
-    const double growth = position ? (double)source->file_bytes / (double)position : 1;
-    ESF_TRY(esf_source_check_memory(source, (double)table->owned_cells.bytes * growth));
-    return position ? esf_progress(&reader->context, "read", position, source->file_bytes) : ESF_OK;
+/* Refuses early a file whose rows will not fit in memory. */
+static esf_status take_stock(const esf_source *source, const esf_table *table) {
+    const double share = esf_source_share_read(source);
+    return esf_source_check_memory(source,
+                                   (double)table->owned_cells.bytes / (share > 0 ? share : 1));
 }
 
 static esf_status read_text(esf_reader *reader, bool whole, esf_table **table) {
+    if (!whole)
+        reader->source.context = NULL; /* the caller has a progress of its own to show */
     ESF_TRY(esf_text_new_table(&reader->text, table));
     while (!reader->text.finished && (whole || (*table)->cells.rows == 0)) {
         ESF_TRY(esf_text_read_chunk(&reader->text, &reader->context, *table));
         if (whole)
-            ESF_TRY(take_stock(reader, *table));
+            ESF_TRY(take_stock(&reader->source, *table));
     }
     esf_buffer_trim(&(*table)->owned_cells);
     (*table)->cells.base = (*table)->owned_cells.data;
@@ -84,16 +86,19 @@ static esf_status read_table(esf_reader *reader, bool whole, esf_table **table) 
 
 esf_status esf_reader_open(const char *path, const esf_read_options *options,
                            const esf_context *context, esf_reader **reader) {
+    if (!reader)
+        return ESF_FAIL(ESF_ERROR_ARGUMENT, "the place for the reader is NULL");
     return open_reader(path, options, false, context, reader);
 }
 
 esf_status esf_reader_next(esf_reader *reader, esf_table **batch) {
+    if (!reader || !batch)
+        return ESF_FAIL(ESF_ERROR_ARGUMENT, "the reader, or the place for its batch, is NULL");
     return read_table(reader, false, batch);
 }
 
 double esf_reader_share_read(const esf_reader *reader) {
-    const size_t position = esf_source_position(&reader->source);
-    return position ? (double)position / (double)reader->source.file_bytes : 0;
+    return reader ? esf_source_share_read(&reader->source) : 0;
 }
 
 void esf_reader_close(esf_reader *reader) {
@@ -106,6 +111,8 @@ void esf_reader_close(esf_reader *reader) {
 
 esf_status esf_read_whole(const char *path, const esf_read_options *options, bool labels,
                           const esf_context *context, esf_table **table) {
+    if (!table)
+        return ESF_FAIL(ESF_ERROR_ARGUMENT, "the place for the table is NULL");
     *table = NULL;
     esf_reader *reader = NULL;
     ESF_TRY(open_reader(path, options, labels, context, &reader));

@@ -2,26 +2,25 @@
 #ifndef ESF_IO_SOURCE_H
 #define ESF_IO_SOURCE_H
 
-#include "core/base/buffer.h"
+#include "core/io/stream.h"
 
 #include <iconv.h>
-#include <zlib.h>
 
 typedef struct esf_source {
     char *name;
+    const esf_context *context; /* hears of the progress, unless it is NULL */
     esf_buffer window;
-    bool ended;        /* nothing follows the window */
-    size_t file_bytes; /* 0 unless this is a regular file, read from its start */
-    int descriptor;
-    gzFile file;
+    bool ended;     /* nothing follows the window */
     char *encoding; /* NULL unless the bytes are being decoded */
     iconv_t decoder;
     esf_buffer undecoded;
+    size_t bytes_read; /* after unzipping */
     bool file_ended;
+    esf_stream stream;
 } esf_source;
 
-/* The source must be closed even if this fails. */
-esf_status esf_source_open(esf_source *source, const char *path);
+/* The source must start zeroed, and be closed even if this fails. */
+esf_status esf_source_open(esf_source *source, const char *path, const esf_context *context);
 void esf_source_close(esf_source *source);
 
 /* Turns the window, and all that follows it, from this encoding into UTF-8. */
@@ -32,9 +31,8 @@ esf_status esf_source_fill(esf_source *source, size_t bytes);
 void esf_source_consume(esf_source *source, size_t bytes);
 
 bool esf_source_starts_with(const esf_source *source, const char *start, size_t bytes);
-bool esf_source_can_be_mapped(const esf_source *source);
-/* How much of the file has been read, to set against file_bytes. */
-size_t esf_source_position(const esf_source *source);
+/* From 0 to 1; always 0 for a pipe. */
+double esf_source_share_read(const esf_source *source);
 
 /* Refuses to hold more of a source than the machine has memory. */
 esf_status esf_source_check_memory(const esf_source *source, double bytes);

@@ -259,8 +259,22 @@ static void label_files_are_fitted_to_the_rows(void) {
                      ESF_ERROR_INPUT, misfits[i][1]);
 }
 
-TEST_MAIN(TEST(forms_with_a_header), TEST(forms_without_a_header), TEST(row_names_of_r_and_pandas),
-          TEST(cells_of_every_kind), TEST(numbers_as_names),
+static void null_gives_a_status(void) {
+    const char *path = test_file("1,2\n");
+    esf_table *table = NULL;
+    esf_reader *reader = NULL;
+    EXPECT_ERROR(esf_table_read(NULL, NULL, NULL, &table), ESF_ERROR_ARGUMENT, "NULL");
+    EXPECT_ERROR(esf_table_read(path, NULL, NULL, NULL), ESF_ERROR_ARGUMENT, "NULL");
+    EXPECT_ERROR(esf_table_read_labels(path, 1, NULL, NULL, NULL), ESF_ERROR_ARGUMENT, "NULL");
+    EXPECT_ERROR(esf_reader_open(NULL, NULL, NULL, &reader), ESF_ERROR_ARGUMENT, "NULL");
+    EXPECT_ERROR(esf_reader_open(path, NULL, NULL, NULL), ESF_ERROR_ARGUMENT, "NULL");
+    EXPECT_ERROR(esf_reader_next(NULL, &table), ESF_ERROR_ARGUMENT, "NULL");
+    EXPECT_ERROR(esf_map_codes_read(path, NULL), ESF_ERROR_ARGUMENT, "NULL");
+    CU_ASSERT_EQUAL(esf_reader_share_read(NULL), 0);
+}
+
+TEST_MAIN(TEST(null_gives_a_status), TEST(forms_with_a_header), TEST(forms_without_a_header),
+          TEST(row_names_of_r_and_pandas), TEST(cells_of_every_kind), TEST(numbers_as_names),
           TEST(doubts_name_the_option_that_settles_them), TEST(faults_are_named),
           TEST(limits_are_refused), TEST(the_description_owns_up_to_what_was_passed_over),
           TEST(label_files_are_fitted_to_the_rows))

@@ -32,13 +32,14 @@ static esf_status check_claim(const esf_source *source, const esf_array_header *
 }
 
 static esf_status map_cells(const esf_source *source, size_t start, esf_table *table) {
-    void *mapping = mmap(NULL, source->file_bytes, PROT_READ, MAP_PRIVATE, source->descriptor, 0);
+    void *mapping =
+        mmap(NULL, source->stream.file_bytes, PROT_READ, MAP_PRIVATE, source->stream.descriptor, 0);
     if (mapping == MAP_FAILED)
         return ESF_FAIL(errno == ENOMEM ? ESF_ERROR_MEMORY : ESF_ERROR_IO,
-                        "cannot map the %.1f MB of %s: %s", (double)source->file_bytes / 1e6,
+                        "cannot map the %.1f MB of %s: %s", (double)source->stream.file_bytes / 1e6,
                         source->name, strerror(errno));
     table->mapping = mapping;
-    table->mapped_bytes = source->file_bytes;
+    table->mapped_bytes = source->stream.file_bytes;
     table->cells.base = (const char *)mapping + start;
     return ESF_OK;
 }
@@ -86,10 +87,11 @@ static esf_status describe(const esf_array_header *header, esf_table *table) {
 esf_status esf_read_array(esf_source *source, const esf_array_header *header, esf_table **table) {
     size_t columns = 0;
     ESF_TRY(count_columns(source, header, &columns));
-    const bool mapped = esf_source_can_be_mapped(source);
+    const bool mapped = source->stream.file_bytes > 0 && !source->stream.zipped;
     if (!mapped)
         ESF_TRY(load_cells(source, header, columns));
-    const size_t in_file = source->file_bytes - esf_min(header->bytes, source->file_bytes);
+    const size_t in_file =
+        source->stream.file_bytes - esf_min(header->bytes, source->stream.file_bytes);
     ESF_TRY(check_claim(source, header, columns, mapped ? in_file : source->window.bytes));
     ESF_TRY(esf_table_create(source->name, columns, header->type, table));
     (*table)->cells.rows = header->shape[0];

@@ -1,11 +1,12 @@
-/* The layout of delimited text: where its body starts, and what its columns are called. */
+#include "core/io/text/delimited.h"
+
 #include "core/base/error.h"
+#include "core/io/text/dialect.h"
 #include "core/io/text/survey.h"
 
 static esf_status take_names(const esf_survey *s, const char *at, size_t line, size_t first,
                              esf_layout *layout) {
-    esf_splitter splitter;
-    esf_splitter_start(&splitter, s->sample->separator);
+    esf_splitter splitter = {.separator = s->sample->separator};
     esf_record record;
     esf_status status = esf_split_record(&splitter, at, s->head->end, &record);
     if (status == ESF_OK)

@@ -1,6 +1,6 @@
-/* Choosing a file's separator and decimal mark. */
+#include "core/io/text/dialect.h"
+
 #include "core/base/error.h"
-#include "core/io/text/sample.h"
 
 static bool occurs(const esf_head *head, char c) {
     return memchr(head->text, c, (size_t)(head->end - head->text));
@@ -152,7 +152,7 @@ esf_status esf_choose_spelling(const esf_head *head, const esf_text_sample *samp
     *spelling = esf_spelling_with((char)(decimal ? decimal : '.'), head->options.missing);
     if (!decimal) {
         /* Whole numbers so far. Semicolons are what a decimal comma calls for. */
-        spelling->grouped = false;
+        spelling->group_mark = 0;
         spelling->other_decimal = semicolons ? ',' : 0;
     }
     return ESF_OK;

@@ -33,12 +33,6 @@ typedef struct esf_head {
     bool labels; /* a file of labels: blanks are part of them, and a header is told by count */
 } esf_head;
 
-/* These leave layout->format NULL if the file is not of their kind. */
-esf_status esf_find_som_pak_layout(const esf_head *head, esf_layout *layout);
-esf_status esf_find_esom_layout(const esf_head *head, esf_layout *layout);
-
-esf_status esf_find_delimited_layout(const esf_head *head, esf_layout *layout);
-
 /* Makes room for the roles, within the limit on columns. */
 esf_status esf_layout_set_columns(esf_layout *layout, const esf_head *head, size_t columns);
 /* Names the columns from `first` on, as far as there are fields. */

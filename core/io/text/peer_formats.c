@@ -1,7 +1,6 @@
-/* The layouts of SOM_PAK's .dat and .cod files, and of ESOM's .lrn and .wts files. Both are known
- * by their first lines, whatever the file is called. */
+#include "core/io/text/peer_formats.h"
+
 #include "core/base/error.h"
-#include "core/io/text/layout.h"
 
 /* Goes through the lines that are neither blank nor comments. */
 typedef struct {
@@ -49,7 +48,7 @@ static void start_body_after(const cursor *c, const char *missing, esf_layout *l
     layout->separator = ESF_BLANKS;
     layout->spelling = esf_spelling_with((char)(options->decimal ? options->decimal : '.'),
                                          options->missing ? options->missing : missing);
-    layout->spelling.grouped = false;
+    layout->spelling.group_mark = 0;
     layout->body = c->next;
     layout->body_line = c->line + 1;
 }
@@ -134,8 +133,7 @@ static esf_status read_esom_types(const cursor *c, size_t stated_columns, esf_la
 /* Names with spaces in them have tabs between them. */
 static esf_status read_esom_names(cursor *c, esf_layout *layout) {
     if (c->record.count != layout->columns) {
-        esf_splitter_free(&c->splitter);
-        esf_splitter_start(&c->splitter, '\t');
+        c->splitter.separator = '\t';
         ESF_TRY(split_line(c, esf_skip_blanks(c->start + 1)));
     }
     if (c->record.filled != layout->columns)
@@ -181,8 +179,8 @@ static esf_status lay_out_esom(cursor *c, esf_layout *layout) {
 
 static esf_status with_cursor(const esf_head *head, esf_status (*lay_out)(cursor *, esf_layout *),
                               esf_layout *layout) {
-    cursor c = {.head = head, .next = head->text, .line = head->line - 1};
-    esf_splitter_start(&c.splitter, ESF_BLANKS);
+    cursor c = {
+        .head = head, .splitter.separator = ESF_BLANKS, .next = head->text, .line = head->line - 1};
     const esf_status status = lay_out(&c, layout);
     esf_splitter_free(&c.splitter);
     return status;

@@ -17,11 +17,11 @@ typedef struct esf_text_piece {
     size_t rows;
     size_t passed_over; /* comments and spacers that have as many cells as a row */
     esf_buffer pool, line_marks, counts;
+    esf_splitter splitter;
     esf_status status;
     char message[ESF_MESSAGE_BYTES];
 } esf_text_piece;
 
-size_t esf_count_lines(const char *text, const char *end);
 size_t esf_piece_most_rows(const esf_text_piece *piece, size_t lines);
 
 /* A fault is kept in the piece: it is only real if the piece turns out to start between records. */

@@ -1,114 +1,92 @@
 #include "core/io/text/record.h"
 
 #include "core/base/error.h"
+#include "core/base/numbers.h"
 
-enum {
-    FIELD_GROWTH_BYTES = 1 << 16
-};
-
-static int is_padding(unsigned char c) {
-    return esf_is_blank((char)c);
+size_t esf_count_lines(const char *text, const char *end) {
+    size_t lines = 0;
+    /* Counting in bytes lets the compiler use every lane of a vector. */
+    const size_t most_in_a_byte = 240;
+    while (text < end) {
+        const size_t length = esf_min((size_t)(end - text), most_in_a_byte);
+        uint8_t count = 0;
+        for (size_t i = 0; i < length; i++)
+            count = (uint8_t)(count + (text[i] == '\n'));
+        lines += count;
+        text += length;
+    }
+    return lines;
 }
 
-static int is_padding_between_tabs(unsigned char c) {
-    return c != '\t' && esf_is_blank((char)c);
+esf_scanned_field esf_scan_quoted(const char *text, const char *end, char separator) {
+    esf_scanned_field found = {.field = {"", 0}, .fault = ESF_RECORD_UNFINISHED};
+    bool loose = false;
+    for (const char *at = text; at < end; at++) {
+        found.newlines += *at == '\n';
+        if (*at == '"' && at[1] == '"') {
+            found.has_doubled_quotes = true;
+            at++;
+        } else if (*at == '"' && (found.stop = esf_field_stop(at + 1, separator))) {
+            found.field = esf_trimmed(text, at);
+            found.fault = ESF_RECORD_WHOLE;
+            return found;
+        } else {
+            loose |= *at == '"';
+        }
+        /* A loose quote is harmless within a line, but across lines it would swallow rows. */
+        if (loose && found.newlines) {
+            found.fault = ESF_RECORD_STRAY_QUOTE;
+            break;
+        }
+    }
+    found.stop = end - 1;
+    return found;
 }
 
-static int is_newline(unsigned char c) {
-    return c == '\n';
-}
-
-void esf_splitter_start(esf_splitter *splitter, char separator) {
-    *splitter = (esf_splitter){.separator = separator};
-    csv_init(&splitter->parser, 0);
-    csv_set_delim(&splitter->parser, (unsigned char)separator);
-    csv_set_space_func(&splitter->parser, separator == '\t' ? is_padding_between_tabs : is_padding);
-    csv_set_term_func(&splitter->parser, is_newline);
-    csv_set_blk_size(&splitter->parser, FIELD_GROWTH_BYTES);
-}
-
-void esf_splitter_free(esf_splitter *splitter) {
-    csv_free(&splitter->parser);
-    esf_buffer_free(&splitter->fields);
-    esf_buffer_free(&splitter->text);
-    esf_buffer_free(&splitter->line);
-}
-
-/* `text` is NULL for an empty field without quotes. */
-static void add_field(void *text, size_t length, void *argument) {
-    esf_splitter *splitter = argument;
-    if (splitter->status != ESF_OK || (!text && splitter->separator == ESF_BLANKS))
-        return;
-    const esf_field field = text ? esf_trimmed(text, (char *)text + length) : (esf_field){"", 0};
-    if (esf_buffer_append(&splitter->fields, &field, sizeof field) != ESF_OK ||
-        esf_buffer_append(&splitter->text, field.text, field.length) != ESF_OK ||
-        esf_buffer_append(&splitter->text, "", 1) != ESF_OK)
-        splitter->status = ESF_ERROR_MEMORY;
-}
-
-static void end_record(int terminator, void *argument) {
-    (void)terminator;
-    ((esf_splitter *)argument)->record_ended = true;
-}
-
-/* libcsv takes one separator, so other blanks become spaces. */
-static esf_status unify_blanks(esf_splitter *splitter, const char **line, size_t length) {
-    splitter->line.bytes = 0;
-    ESF_TRY(esf_buffer_append(&splitter->line, *line, length));
-    char *copy = splitter->line.data;
-    for (size_t i = 0; i < length; i++)
-        if (esf_is_blank(copy[i]))
-            copy[i] = ' ';
-    *line = copy;
+esf_status esf_copy_field(const esf_scanned_field *scanned, esf_buffer *text) {
+    const esf_field field = scanned->field;
+    ESF_TRY(esf_buffer_reserve(text, field.length + 1));
+    char *to = esf_buffer_end(text);
+    if (!scanned->has_doubled_quotes)
+        to = mempcpy(to, field.text, field.length);
+    for (size_t i = 0; scanned->has_doubled_quotes && i < field.length; i++) {
+        *to++ = field.text[i];
+        i += field.text[i] == '"' && field.text[i + 1] == '"';
+    }
+    *to++ = 0;
+    text->bytes = (size_t)(to - (char *)text->data);
     return ESF_OK;
 }
 
-static esf_status feed_line(esf_splitter *splitter, const char *end, esf_record *record) {
-    const char *line = record->next;
-    record->next = esf_next_line(line, end);
-    record->lines++;
-    const size_t length = (size_t)(record->next - line);
-    if (splitter->separator == ESF_BLANKS)
-        ESF_TRY(unify_blanks(splitter, &line, length));
-    if (csv_parse(&splitter->parser, line, length, add_field, end_record, splitter) == length)
-        return splitter->status;
-    record->fault = ESF_RECORD_STRAY_QUOTE;
-    return csv_error(&splitter->parser) == CSV_EPARSE
-               ? ESF_OK
-               : ESF_FAIL(ESF_ERROR_MEMORY, "out of memory for a line of %zu bytes", length);
-}
-
-static void restart(esf_splitter *splitter, const char *at, unsigned char strictness,
-                    esf_record *record) {
-    csv_fini(&splitter->parser, NULL, NULL, NULL);
-    csv_set_opts(&splitter->parser, CSV_REPALL_NL | CSV_EMPTY_IS_NULL | strictness);
-    splitter->fields.bytes = splitter->text.bytes = 0;
-    splitter->record_ended = false;
-    *record = (esf_record){.next = at};
+void esf_splitter_free(esf_splitter *splitter) {
+    esf_buffer_free(&splitter->fields);
+    esf_buffer_free(&splitter->text);
 }
 
 esf_status esf_split_record(esf_splitter *splitter, const char *at, const char *end,
                             esf_record *record) {
-    restart(splitter, at, 0, record);
-    ESF_TRY(feed_line(splitter, end, record));
-    /* Loose quoting is harmless within a line, but across lines it would swallow rows. */
-    if (!splitter->record_ended)
-        restart(splitter, at, CSV_STRICT, record);
-    while (!splitter->record_ended && record->fault == ESF_RECORD_WHOLE) {
-        if (record->next == end)
-            record->fault = ESF_RECORD_UNFINISHED;
-        else
-            ESF_TRY(feed_line(splitter, end, record));
+    const char separator = splitter->separator;
+    splitter->fields.bytes = splitter->text.bytes = 0;
+    *record = (esf_record){.next = esf_skip_padding(at, separator) + 1, .lines = 1};
+    for (; record->next[-1] != '\n'; at = record->next) {
+        const esf_scanned_field found =
+            esf_scan_field(esf_skip_padding(at, separator), end, separator);
+        record->next = found.stop + 1;
+        record->lines += found.newlines;
+        record->fault = found.fault;
+        if (found.fault)
+            break;
+        const size_t start = splitter->text.bytes;
+        ESF_TRY(esf_copy_field(&found, &splitter->text));
+        const esf_field field = {NULL, splitter->text.bytes - start - 1};
+        ESF_TRY(esf_buffer_append(&splitter->fields, &field, sizeof field));
+        record->count++;
+        record->filled = field.length > 0 ? record->count : record->filled;
     }
+    /* The text may have moved while it grew. */
     esf_field *fields = splitter->fields.data;
-    const char *text = splitter->text.data;
+    for (size_t j = 0; j < record->count; j++)
+        fields[j].text = j ? fields[j - 1].text + fields[j - 1].length + 1 : splitter->text.data;
     record->fields = fields;
-    record->count = splitter->fields.bytes / sizeof *fields;
-    for (size_t j = 0; j < record->count; j++) {
-        fields[j].text = text;
-        text += fields[j].length + 1;
-        if (fields[j].length > 0)
-            record->filled = j + 1;
-    }
     return ESF_OK;
 }

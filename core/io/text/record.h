@@ -1,10 +1,12 @@
-/* Splitting one record of delimited text into fields, with libcsv. */
+/* Splitting delimited text into fields, as RFC 4180 has it, but with padding around fields and
+ * loose quotes within a line allowed. Fields are found where they lie, so that numbers can be read
+ * in place: with libcsv, which copies each out byte by byte, tables took four to six times as long.
+ */
 #ifndef ESF_IO_TEXT_RECORD_H
 #define ESF_IO_TEXT_RECORD_H
 
 #include "core/base/buffer.h"
 
-#include <csv.h>
 #include <string.h>
 
 enum {
@@ -12,7 +14,7 @@ enum {
     ESF_NO_SEPARATOR = 0x1f /* a control character, for files of one column */
 };
 
-/* Trimmed and unquoted. */
+/* Trimmed, and without the quotes around it. */
 typedef struct esf_field {
     const char *text;
     size_t length;
@@ -24,6 +26,20 @@ typedef enum esf_record_fault {
     ESF_RECORD_STRAY_QUOTE
 } esf_record_fault;
 
+typedef struct esf_scanned_field {
+    esf_field field;
+    const char *stop; /* the separator or newline after it */
+    size_t newlines;  /* within it */
+    bool has_doubled_quotes;
+    esf_record_fault fault;
+} esf_scanned_field;
+
+/* Here and below, the text must end with a newline. This starts after the opening quote. */
+esf_scanned_field esf_scan_quoted(const char *text, const char *end, char separator);
+
+/* Adds the field's text, with doubled quotes made single, and a zero byte. */
+esf_status esf_copy_field(const esf_scanned_field *scanned, esf_buffer *text);
+
 typedef struct esf_record {
     const esf_field *fields; /* each is followed by a zero byte */
     size_t count;            /* 0 for a blank line */
@@ -33,19 +49,15 @@ typedef struct esf_record {
     esf_record_fault fault;
 } esf_record;
 
+/* Starts zeroed, but for the separator. */
 typedef struct esf_splitter {
-    struct csv_parser parser;
     char separator;
-    esf_buffer fields, text, line;
-    bool record_ended;
-    esf_status status;
+    esf_buffer fields, text;
 } esf_splitter;
 
-void esf_splitter_start(esf_splitter *splitter, char separator);
 void esf_splitter_free(esf_splitter *splitter);
 
-/* Splits the record at `at`. The text must end with a newline. The fields last until the next call.
- */
+/* Splits the record at `at`. The fields last until the next call. */
 esf_status esf_split_record(esf_splitter *splitter, const char *at, const char *end,
                             esf_record *record);
 
@@ -54,14 +66,30 @@ static inline const char *esf_next_line(const char *at, const char *end) {
     return newline ? newline + 1 : end;
 }
 
+size_t esf_count_lines(const char *text, const char *end);
+
 static inline bool esf_is_blank(char c) {
     return c == ' ' || c == '\t' || c == '\r';
 }
 
-static inline const char *esf_skip_blanks(const char *at) {
-    while (esf_is_blank(*at))
+static inline const char *esf_skip_padding(const char *at, char separator) {
+    while (esf_is_blank(*at) && (*at != separator || separator == ESF_BLANKS))
         at++;
     return at;
+}
+
+static inline const char *esf_skip_blanks(const char *at) {
+    return esf_skip_padding(at, ESF_BLANKS);
+}
+
+/* The separator or newline that ends a field whose text ends here; NULL if more text follows. */
+static inline const char *esf_field_stop(const char *at, char separator) {
+    if (__builtin_expect((*at == separator && separator != ESF_BLANKS) || *at == '\n', true))
+        return at;
+    const char *next = esf_skip_padding(at, separator);
+    if (*next == separator || *next == '\n')
+        return next;
+    return separator == ESF_BLANKS && next > at ? next - 1 : NULL;
 }
 
 /* Whether the line has nothing but separators and blanks. */
@@ -77,6 +105,17 @@ static inline esf_field esf_trimmed(const char *text, const char *end) {
     while (text < end && esf_is_blank(end[-1]))
         end--;
     return (esf_field){text, (size_t)(end - text)};
+}
+
+/* `at` is past any padding. */
+static inline esf_scanned_field esf_scan_field(const char *at, const char *end, char separator) {
+    if (*at == '"')
+        return esf_scan_quoted(at + 1, end, separator);
+    const char *stop = at;
+    while (*stop != separator && *stop != '\n' && !(separator == ESF_BLANKS && esf_is_blank(*stop)))
+        stop++;
+    return (esf_scanned_field){.field = esf_trimmed(at, stop),
+                               .stop = esf_field_stop(stop, separator)};
 }
 
 #endif

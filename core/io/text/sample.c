@@ -149,9 +149,9 @@ esf_status esf_take_sample(const esf_head *head, char separator, esf_text_sample
     if (!sample->rows)
         return ESF_ERROR_MEMORY;
     sampler s = {.head = head,
+                 .splitter.separator = separator,
                  .point = esf_spelling_with('.', head->options.missing),
                  .comma = esf_spelling_with(',', head->options.missing)};
-    esf_splitter_start(&s.splitter, separator);
     esf_status status = collect_rows(&s, sample);
     if (status == ESF_OK && s.met_hashed_number && !has_numbers(sample)) {
         s.hashed_numbers_are_rows = true;

@@ -35,17 +35,11 @@ typedef struct esf_text_sample {
     size_t usual_rows, digits, words, words_with_commas;
 } esf_text_sample;
 
-/* The arena is the caller's to free even if these fail. */
+/* The arena is the caller's to free even if this fails. */
 esf_status esf_take_sample(const esf_head *head, char separator, esf_text_sample *sample);
-/* Samples with the separator that makes most sense of the text. */
-esf_status esf_take_best_sample(const esf_head *head, esf_text_sample *best);
 
 static inline bool esf_row_fits(const esf_sample_row *row, size_t columns) {
     return row->record.filled <= columns && columns <= row->record.count;
 }
-
-/* Judges by the rows from `first` on. */
-esf_status esf_choose_spelling(const esf_head *head, const esf_text_sample *sample, size_t first,
-                               esf_spelling *spelling);
 
 #endif

@@ -1,32 +1,21 @@
 #include "core/io/text/spelling.h"
 
 #include "core/base/error.h"
+#include "core/base/formatted_number.h"
 #include "core/base/letters.h"
-#include "core/base/number_parse.h"
-#include "core/base/numbers.h"
 
 #include <jansson.h>
 #include <math.h>
 
-#define TYPOGRAPHIC_MINUS "\u2212"
-
 enum {
-    LONGEST_TIDIED_NUMBER = 64,
-    GROUP_DIGITS = 3,
     LONGEST_COUNT = 18
 };
 
-static bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
-static bool parse_whole(const char *text, size_t length, char decimal, double *number) {
-    return esf_scan_number(text, text + length, decimal, number) == text + length;
-}
-
 esf_spelling esf_spelling_with(char decimal, const char *missing) {
-    esf_spelling spelling = {.decimal = decimal, .grouped = true, .missing = missing};
-    if (!missing || !parse_whole(missing, strlen(missing), decimal, &spelling.missing_number))
+    esf_spelling spelling = {
+        .decimal = decimal, .group_mark = decimal == '.' ? ',' : '.', .missing = missing};
+    if (!missing ||
+        !esf_parse_formatted(missing, strlen(missing), decimal, 0, &spelling.missing_number))
         spelling.missing_number = NAN;
     return spelling;
 }
@@ -45,61 +34,33 @@ bool esf_field_is_among(esf_field field, const char *const *words) {
 bool esf_field_to_count(esf_field field, size_t *count) {
     *count = 0;
     for (size_t i = 0; i < field.length; i++) {
-        if (i == LONGEST_COUNT || !is_digit(field.text[i]))
+        if (i == LONGEST_COUNT || field.text[i] < '0' || field.text[i] > '9')
             return false;
         *count = *count * 10 + (size_t)(field.text[i] - '0');
     }
     return field.length > 0;
 }
 
-static bool skip_prefix(const char **at, const char *end, const char *prefix) {
-    const size_t length = strlen(prefix);
-    if ((size_t)(end - *at) < length || memcmp(*at, prefix, length) != 0)
-        return false;
-    *at += length;
-    return true;
-}
-
-static bool skip_group_mark(const esf_spelling *spelling, const char **at, const char *end) {
-    return (spelling->grouped && skip_prefix(at, end, spelling->decimal == '.' ? "," : ".")) ||
-           skip_prefix(at, end, "\u00a0") || skip_prefix(at, end, "\u202f") ||
-           skip_prefix(at, end, "'") || skip_prefix(at, end, "\u2019");
-}
-
-static size_t copy_digits(const char **at, const char *end, char **to) {
-    size_t count = 0;
-    for (; *at < end && is_digit(**at); count++)
-        *(*to)++ = *(*at)++;
-    return count;
-}
-
-/* Numbers as spreadsheets show them: a typographic minus, or thousands set apart. */
-static bool parse_formatted(const esf_spelling *spelling, esf_field cell, double *number) {
-    if (cell.length > LONGEST_TIDIED_NUMBER)
-        return false;
-    char tidy[LONGEST_TIDIED_NUMBER], *to = tidy;
-    const char *at = cell.text, *end = at + cell.length;
-    if (skip_prefix(&at, end, "-") || skip_prefix(&at, end, TYPOGRAPHIC_MINUS))
-        *to++ = '-';
-    const bool leading_zero = at < end && *at == '0';
-    const size_t leading = copy_digits(&at, end, &to);
-    if (to == tidy)
-        return false;
-    while (leading > 0 && leading <= GROUP_DIGITS && skip_group_mark(spelling, &at, end))
-        if (leading_zero || copy_digits(&at, end, &to) != GROUP_DIGITS)
-            return false;
-    memcpy(to, at, (size_t)(end - at));
-    return parse_whole(tidy, (size_t)((to - tidy) + (end - at)), spelling->decimal, number);
+static bool parse_not_finite(esf_field cell, double *number) {
+    static const char *const infinities[] = {"inf", "infinity", NULL};
+    static const char *const nans[] = {"nan", "nan(ind)", "nan(snan)",
+                                       NULL}; /* as Windows has them */
+    const size_t sign = cell.text[0] == '-' || cell.text[0] == '+';
+    const esf_field name = {cell.text + sign, cell.length - sign};
+    *number =
+        esf_field_is_among(name, infinities) ? cell.text[0] == '-' ? -INFINITY : INFINITY : NAN;
+    return isinf(*number) || esf_field_is_among(name, nans);
 }
 
 static bool parse_number(const esf_spelling *spelling, esf_field cell, double *number) {
-    const char first = (char)(cell.text[0] | ('a' - 'A'));
-    if (first >= 'a' && first <= 'z' && first != 'i' && first != 'n') /* inf, nan */
-        return false;
-    return parse_whole(cell.text, cell.length, spelling->decimal, number) ||
+    const int first = esf_lower_case(cell.text[0]);
+    if (first >= 'a' && first <= 'z')
+        return (first == 'i' || first == 'n') && parse_not_finite(cell, number);
+    return esf_parse_formatted(cell.text, cell.length, spelling->decimal, spelling->group_mark,
+                               number) ||
            (spelling->other_decimal &&
-            parse_whole(cell.text, cell.length, spelling->other_decimal, number)) ||
-           parse_formatted(spelling, cell, number);
+            esf_parse_formatted(cell.text, cell.length, spelling->other_decimal, 0, number)) ||
+           parse_not_finite(cell, number);
 }
 
 static bool spells_missing(const esf_spelling *spelling, esf_field cell) {

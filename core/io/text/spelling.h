@@ -7,7 +7,7 @@
 typedef struct esf_spelling {
     char decimal;
     char other_decimal;    /* also accepted, if not 0 */
-    bool grouped;          /* whether the mark that is not `decimal` may stand between thousands */
+    char group_mark;       /* may stand between thousands, if not 0 */
     const char *missing;   /* one more spelling of a missing cell, or NULL */
     double missing_number; /* its value; NaN unless it is a number */
 } esf_spelling;

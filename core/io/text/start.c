@@ -1,7 +1,8 @@
 /* The top of a text file, up to its first row. */
 #include "core/base/error.h"
 #include "core/base/numbers.h"
-#include "core/io/text/piece.h"
+#include "core/io/text/delimited.h"
+#include "core/io/text/peer_formats.h"
 #include "core/io/text/reader.h"
 
 #include <stdio.h>

@@ -43,6 +43,8 @@ static esf_status take_codes(const esf_table *table, esf_map_codes *codes) {
 }
 
 esf_status esf_map_codes_read(const char *path, esf_map_codes *codes) {
+    if (!codes)
+        return ESF_FAIL(ESF_ERROR_ARGUMENT, "the place for the codes is NULL");
     *codes = (esf_map_codes){0};
     esf_table *table = NULL;
     ESF_TRY(esf_table_read(path, NULL, &(esf_context){.threads = 1}, &table));
@@ -54,6 +56,8 @@ esf_status esf_map_codes_read(const char *path, esf_map_codes *codes) {
 }
 
 void esf_map_codes_free(esf_map_codes *codes) {
+    if (!codes)
+        return;
     free(codes->values);
     *codes = (esf_map_codes){0};
 }
