@@ -17,6 +17,7 @@
 
 #include "esfera/search.h"
 
+#include "esfera/arrays.h"
 #include "esfera/dataset.h"
 #include "esfera/table.h"
 

@@ -2,7 +2,6 @@
 
 #include "cli/pipeline/team.h"
 #include "cli/pipeline/twins.h"
-#include "core/data/table.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -51,7 +50,6 @@ static esf_status fit_dataset(cli_job *job) {
 }
 
 esf_status cli_make_dataset(cli_job *job) {
-    ESF_TRY(cli_require_same_data(job));
     ESF_TRY(find_labels(job, "target", cli_shared.target, &job->target_file, &job->target));
     ESF_TRY(find_labels(job, "truth", cli_shared.truth, &job->truth_file, &job->truth));
     cli_enter_phase(job, CLI_PHASE_SCALE);
@@ -121,7 +119,7 @@ esf_status cli_load_data(cli_job *job, const char *path) {
     ESF_TRY(esf_table_read(path, &cli_shared.read, &job->context, &job->table));
     cli_say("Read %s from %s (%s)", cli_amount(&job->arena, esf_table_rows(job->table), "row"),
             path, esf_table_description(job->table));
-    if (job->context.team && !job->table->mapping)
+    if (job->context.team && !esf_table_is_mapped(job->table))
         cli_say("Every rank has read all of it; of a plain .npy file each reads only its share");
     ESF_TRY(cli_make_dataset(job));
     cli_describe_table(job);

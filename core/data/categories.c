@@ -131,7 +131,9 @@ static esf_status sort_and_name(label_set *set, esf_categories *categories) {
 }
 
 esf_status esf_table_categories(const esf_table *table, size_t column, esf_categories *categories) {
+    ESF_REQUIRE(categories);
     *categories = (esf_categories){0};
+    ESF_REQUIRE(table);
     if (column >= table->cells.columns)
         return ESF_FAIL(ESF_ERROR_ARGUMENT, "%s has only %zu columns", table->source,
                         table->cells.columns);

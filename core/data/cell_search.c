@@ -1,5 +1,5 @@
 /* Looking through a matrix for a faulty cell, or for rows with missing ones. */
-#include "core/base/error.h"
+#include "core/base/call.h"
 #include "core/base/numbers.h"
 #include "core/base/parallel.h"
 #include "core/base/team.h"
@@ -19,6 +19,7 @@ esf_status esf_find_cell(const esf_matrix *matrix, size_t column, esf_cell_test 
             at++;
         if (at < end)
             break;
+        ESF_TRY(esf_progress(context, "check", at, matrix->rows));
     }
     int64_t earliness = -(int64_t)at;
     ESF_TRY(esf_team_combine(context, ESF_COMBINE_MAX, &earliness, 1));
@@ -59,7 +60,7 @@ static esf_status count_block_gaps(void *argument, const esf_task *task) {
 esf_status esf_count_incomplete_rows(const esf_matrix *matrix, const esf_context *context,
                                      size_t *incomplete, size_t *empty) {
     gap_job job = {.pass = esf_plan_pass(matrix, context)};
-    ESF_TRY(esf_parallel_for(context, NULL, job.pass.blocks, count_block_gaps, &job));
+    ESF_TRY(esf_parallel_for(context, "check", job.pass.blocks, count_block_gaps, &job));
     int64_t counts[] = {(int64_t)job.incomplete, (int64_t)job.empty};
     ESF_TRY(esf_team_combine(context, ESF_COMBINE_SUM, counts, ESF_COUNT_OF(counts)));
     *incomplete = (size_t)counts[0];

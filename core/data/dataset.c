@@ -2,6 +2,7 @@
 #include "core/data/dataset.h"
 
 #include "core/base/call.h"
+#include "core/base/digest.h"
 #include "core/base/isa.h"
 #include "core/base/numbers.h"
 #include "core/base/team.h"
@@ -11,6 +12,7 @@
 #include <string.h>
 
 enum {
+    COMPARED_BYTES = 8192, /* of a mapped file, between ranks */
     POOLED_CELLS = 1 << 18 /* gathered in one exchange */
 };
 
@@ -41,8 +43,9 @@ static bool equals(const void *subject, size_t j, double value) {
 
 static esf_status refuse_fill_values(const esf_dataset *dataset, const esf_context *context) {
     const esf_selection *chosen = &dataset->selection;
+    const esf_matrix weighted = esf_weighted_cells(chosen);
     for (size_t j = 0; j < chosen->count; j++) {
-        const double value = esf_find_fill_value(&chosen->cells, j, &chosen->statistics[j]);
+        const double value = esf_find_fill_value(&weighted, j, &chosen->counted[j]);
         if (value == 0)
             continue;
         size_t row = 0;
@@ -60,15 +63,16 @@ static esf_status refuse_fill_values(const esf_dataset *dataset, const esf_conte
 static esf_status fit_scaling(esf_dataset *dataset, esf_scale scale, const esf_context *context,
                               double *offset, double *factor) {
     const esf_selection *chosen = &dataset->selection;
+    const esf_matrix weighted = esf_weighted_cells(chosen);
     if (scale == ESF_SCALE_AUTO) {
         ESF_TRY(refuse_fill_values(dataset, context));
-        scale = esf_choose_scale(&chosen->cells, chosen->statistics, &dataset->scale_reason);
+        scale = esf_choose_scale(&weighted, chosen->counted, &dataset->scale_reason);
     }
     if (esf_scale_needs_moments(scale))
-        ESF_TRY(esf_measure_moments(&chosen->cells, context, chosen->statistics));
+        ESF_TRY(esf_measure_moments(&weighted, context, chosen->counted));
     dataset->scaling.scale = scale;
     dataset->scaling.distance_unit =
-        esf_fit_scale(scale, &chosen->cells, chosen->statistics, offset, factor);
+        esf_fit_scale(scale, &weighted, chosen->counted, offset, factor);
     return ESF_OK;
 }
 
@@ -139,7 +143,10 @@ static esf_status fill(esf_dataset *dataset, const request *wanted, const esf_co
     if ((unsigned)scale > ESF_SCALE_UNIT || (wanted->scaling && scale == ESF_SCALE_AUTO))
         return ESF_FAIL(ESF_ERROR_ARGUMENT, "scaling number %d cannot be applied", (int)scale);
     dataset->kernels = ESF_KERNELS(esf_scale_kernels, context->isa);
-    const esf_matrix *cells = &dataset->table->cells;
+    const esf_table *table = dataset->table;
+    const esf_matrix *cells = &table->cells;
+    const size_t compared = esf_min(table->mapped_bytes, COMPARED_BYTES);
+    ESF_TRY(esf_team_require_same(context, esf_digest(0, table->mapping, compared), "the data"));
     ESF_TRY(esf_team_require_same(context, cells->rows * ESF_MAX_COLUMNS + cells->columns,
                                   "the size of the data"));
     ESF_TRY(select_columns(dataset, wanted, context));
@@ -150,7 +157,6 @@ static esf_status fill(esf_dataset *dataset, const request *wanted, const esf_co
 }
 
 static esf_status create(const request *wanted, const esf_context *context, esf_dataset **dataset) {
-    *dataset = NULL;
     esf_arena arena = {0};
     esf_dataset *made = ESF_NEW(&arena, esf_dataset, 1, 1);
     if (!made) {
@@ -171,7 +177,6 @@ static esf_status create(const request *wanted, const esf_context *context, esf_
 
 static esf_status create_from_floats(const float *rows, size_t n, size_t d, request wanted,
                                      const esf_context *context, esf_dataset **dataset) {
-    *dataset = NULL;
     if (!rows || n == 0 || d == 0)
         return ESF_FAIL(ESF_ERROR_ARGUMENT, "a dataset needs at least one row and one column");
     if (n > PTRDIFF_MAX / sizeof *rows / d)
@@ -183,8 +188,16 @@ static esf_status create_from_floats(const float *rows, size_t n, size_t d, requ
     return create(&wanted, context, dataset);
 }
 
+static esf_status clear(esf_dataset **dataset) {
+    ESF_REQUIRE(dataset);
+    *dataset = NULL;
+    return ESF_OK;
+}
+
 esf_status esf_dataset_from_table(const esf_table *table, const esf_dataset_options *options,
                                   const esf_context *context, esf_dataset **dataset) {
+    ESF_TRY(clear(dataset));
+    ESF_REQUIRE(table);
     const request wanted = {.table = table,
                             .options = options ? *options : (esf_dataset_options){0}};
     return create(&wanted, context, dataset);
@@ -192,6 +205,8 @@ esf_status esf_dataset_from_table(const esf_table *table, const esf_dataset_opti
 
 esf_status esf_dataset_from_table_scaled(const esf_table *table, const esf_scaling *scaling,
                                          const esf_context *context, esf_dataset **dataset) {
+    ESF_TRY(clear(dataset));
+    ESF_REQUIRE(table && scaling && scaling->offset && scaling->factor);
     if (!scaling->names)
         return ESF_FAIL(ESF_ERROR_ARGUMENT, "the scaling has no names to match columns by");
     return create(&(request){.table = table, .scaling = scaling}, context, dataset);
@@ -199,11 +214,14 @@ esf_status esf_dataset_from_table_scaled(const esf_table *table, const esf_scali
 
 esf_status esf_dataset_from_floats(const float *rows, size_t n, size_t d, esf_scale scale,
                                    const esf_context *context, esf_dataset **dataset) {
+    ESF_TRY(clear(dataset));
     return create_from_floats(rows, n, d, (request){.options.scale = scale}, context, dataset);
 }
 
 esf_status esf_dataset_from_floats_scaled(const float *rows, size_t n, const esf_scaling *scaling,
                                           const esf_context *context, esf_dataset **dataset) {
+    ESF_TRY(clear(dataset));
+    ESF_REQUIRE(scaling && scaling->offset && scaling->factor);
     return create_from_floats(rows, n, scaling->columns, (request){.scaling = scaling}, context,
                               dataset);
 }
@@ -252,30 +270,35 @@ esf_status esf_dataset_gather_together(const esf_dataset *dataset, const size_t 
 }
 
 size_t esf_dataset_rows(const esf_dataset *dataset) {
-    return dataset->selection.cells.rows;
+    return dataset ? dataset->selection.cells.rows : 0;
 }
 
 size_t esf_dataset_columns(const esf_dataset *dataset) {
-    return dataset->selection.count;
+    return dataset ? dataset->selection.count : 0;
 }
 
 const esf_scaling *esf_dataset_scaling(const esf_dataset *dataset) {
-    return &dataset->scaling;
+    return dataset ? &dataset->scaling : NULL;
+}
+
+const double *esf_dataset_weights(const esf_dataset *dataset) {
+    return dataset && dataset->selection.weights ? dataset->selection.weights->of_row : NULL;
 }
 
 const char *esf_dataset_scale_reason(const esf_dataset *dataset) {
-    return dataset->scale_reason;
+    return dataset ? dataset->scale_reason : NULL;
 }
 
 size_t esf_dataset_left_out(const esf_dataset *dataset, const esf_left_out **columns) {
-    *columns = dataset->selection.left_out;
-    return dataset->selection.left_out_count;
+    if (columns)
+        *columns = dataset ? dataset->selection.left_out : NULL;
+    return dataset ? dataset->selection.left_out_count : 0;
 }
 
 size_t esf_dataset_incomplete_rows(const esf_dataset *dataset) {
-    return dataset->incomplete_rows;
+    return dataset ? dataset->incomplete_rows : 0;
 }
 
 size_t esf_dataset_empty_rows(const esf_dataset *dataset) {
-    return dataset->empty_rows;
+    return dataset ? dataset->empty_rows : 0;
 }

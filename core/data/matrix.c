@@ -1,6 +1,7 @@
 #include "core/data/matrix.h"
 
 #include "core/base/numbers.h"
+#include "core/data/weights.h"
 
 #include <math.h>
 #include <string.h>
@@ -68,7 +69,65 @@ INLINE double load(const char *at, esf_cell_type type, bool swapped) {
     }
 }
 
+#define FOR_EACH_TYPE(CASE)                                                                        \
+    CASE(ESF_CELL_F64);                                                                            \
+    CASE(ESF_CELL_F32);                                                                            \
+    CASE(ESF_CELL_F16);                                                                            \
+    CASE(ESF_CELL_LONG_DOUBLE);                                                                    \
+    CASE(ESF_CELL_U8);                                                                             \
+    CASE(ESF_CELL_U16);                                                                            \
+    CASE(ESF_CELL_U32);                                                                            \
+    CASE(ESF_CELL_U64);                                                                            \
+    CASE(ESF_CELL_I8);                                                                             \
+    CASE(ESF_CELL_I16);                                                                            \
+    CASE(ESF_CELL_I32);                                                                            \
+    CASE(ESF_CELL_I64)
+
+/* Every NaN becomes the plain one, since others would be taken for words. */
+INLINE void load_run_as(const esf_column *column, size_t row, size_t count, double *cells,
+                        size_t step, esf_cell_type type) {
+    const ptrdiff_t stride = column->stride;
+    const char *first = (const char *)column->cells + (ptrdiff_t)row * stride;
+    const bool swapped = column->big_endian;
+    for (size_t i = 0; i < count; i++) {
+        const double cell = load(first + (ptrdiff_t)i * stride, type, swapped);
+        cells[i * step] = isnan(cell) ? NAN : cell;
+    }
+}
+
+INLINE double decode(const esf_separate_column *column, size_t row, double cell) {
+    const esf_column *given = &column->given;
+    const size_t bit = given->first_bit + row;
+    if ((given->mask && given->mask[row]) || (given->has_fill && cell == given->fill) ||
+        (given->validity && !(given->validity[bit / 8] >> bit % 8 & 1)))
+        return NAN;
+    if (!column->cell_of_code)
+        return cell;
+    const double code = cell - given->first_code;
+    return code >= 0 && code < (double)given->level_count ? column->cell_of_code[(size_t)code]
+                                                          : NAN;
+}
+
+/* Writes `count` cells of a column, from this row down, `step` apart. */
+static void load_run(const esf_separate_column *column, size_t row, size_t count, double *cells,
+                     size_t step) {
+    const esf_column *given = &column->given;
+#define LOAD_RUN_AS(type)                                                                          \
+    case type:                                                                                     \
+        load_run_as(given, row, count, cells, step, type);                                         \
+        break
+    switch (given->type) { FOR_EACH_TYPE(LOAD_RUN_AS); }
+    if (given->mask || given->validity || given->has_fill || column->cell_of_code)
+        for (size_t i = 0; i < count; i++)
+            cells[i * step] = decode(column, row + i, cells[i * step]);
+}
+
 double esf_matrix_cell(const esf_matrix *matrix, size_t row, size_t column) {
+    if (matrix->separate) {
+        double cell = NAN;
+        load_run(&matrix->separate[matrix->column_at[column]], row, 1, &cell, 1);
+        return cell;
+    }
     return load(matrix->base + row * matrix->row_bytes + matrix->column_at[column], matrix->type,
                 matrix->swapped);
 }
@@ -92,32 +151,28 @@ INLINE void load_tile_as(const esf_matrix *matrix, esf_tile *tile, esf_cell_type
 }
 
 static void load_any_tile(const esf_matrix *matrix, esf_tile *tile) {
-#define LOAD_AS(type)                                                                              \
+#define LOAD_TILE_AS(type)                                                                         \
     case type:                                                                                     \
         load_tile_as(matrix, tile, type);                                                          \
         break
-    switch (matrix->type) {
-        LOAD_AS(ESF_CELL_F64);
-        LOAD_AS(ESF_CELL_F32);
-        LOAD_AS(ESF_CELL_F16);
-        LOAD_AS(ESF_CELL_LONG_DOUBLE);
-        LOAD_AS(ESF_CELL_U8);
-        LOAD_AS(ESF_CELL_U16);
-        LOAD_AS(ESF_CELL_U32);
-        LOAD_AS(ESF_CELL_U64);
-        LOAD_AS(ESF_CELL_I8);
-        LOAD_AS(ESF_CELL_I16);
-        LOAD_AS(ESF_CELL_I32);
-        LOAD_AS(ESF_CELL_I64);
-    }
+    switch (matrix->type) { FOR_EACH_TYPE(LOAD_TILE_AS); }
+}
+
+static void load_separate_tile(const esf_matrix *matrix, esf_tile *tile) {
+    for (size_t j = 0; j < tile->columns; j++)
+        load_run(&matrix->separate[matrix->column_at[tile->column + j]], tile->row, tile->rows,
+                 tile->room + j, tile->columns);
 }
 
 static void load_tile(const esf_matrix *matrix, esf_tile *tile, const esf_scale_kernels *kernels) {
-    const void *first =
-        matrix->base + tile->row * matrix->row_bytes + matrix->column_at[tile->column];
     const bool plain = matrix->packed && !matrix->swapped;
+    const void *first =
+        plain ? matrix->base + tile->row * matrix->row_bytes + matrix->column_at[tile->column]
+              : NULL;
     tile->cells = tile->room;
-    if (plain && matrix->type == ESF_CELL_F64 && (uintptr_t)first % sizeof(double) == 0)
+    if (matrix->separate)
+        load_separate_tile(matrix, tile);
+    else if (plain && matrix->type == ESF_CELL_F64 && (uintptr_t)first % sizeof(double) == 0)
         tile->cells = first;
     else if (plain && matrix->type == ESF_CELL_F32)
         kernels->widen_floats(first, tile->count, tile->room);
@@ -125,6 +180,15 @@ static void load_tile(const esf_matrix *matrix, esf_tile *tile, const esf_scale_
         kernels->widen_bytes(first, tile->count, tile->room);
     else
         load_any_tile(matrix, tile);
+}
+
+static void blank_weightless_rows(const esf_weights *weights, esf_tile *tile) {
+    for (size_t i = 0; i < tile->rows; i++) {
+        const bool counts = weights->of_row[tile->row + i] > 0;
+        for (size_t at = i * tile->columns; at < (i + 1) * tile->columns; at++)
+            tile->room[at] = counts ? tile->cells[at] : NAN;
+    }
+    tile->cells = tile->room;
 }
 
 /* A multiple of 8 rows, where that many fit, leaves the vector loops no remainder. */
@@ -158,6 +222,8 @@ bool esf_tile_next(esf_tile *tile, const esf_matrix *matrix, size_t end_row,
     tile->columns = esf_min(ESF_TILE_CELLS, matrix->columns - tile->column);
     tile->count = tile->rows * tile->columns;
     load_tile(matrix, tile, kernels);
+    if (matrix->weights && matrix->weights->zeros > 0)
+        blank_weightless_rows(matrix->weights, tile);
     return true;
 }
 

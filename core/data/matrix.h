@@ -2,27 +2,19 @@
 #ifndef ESF_DATA_MATRIX_H
 #define ESF_DATA_MATRIX_H
 
-#include "core/esfera/base.h"
+#include "core/esfera/arrays.h"
 #include "simd/scale/scale.h"
-
-typedef enum esf_cell_type {
-    ESF_CELL_F64 = 0,
-    ESF_CELL_F32,
-    ESF_CELL_F16,
-    ESF_CELL_LONG_DOUBLE,
-    ESF_CELL_U8,
-    ESF_CELL_U16,
-    ESF_CELL_U32,
-    ESF_CELL_U64,
-    ESF_CELL_I8,
-    ESF_CELL_I16,
-    ESF_CELL_I32,
-    ESF_CELL_I64
-} esf_cell_type;
 
 size_t esf_cell_bytes(esf_cell_type type);
 
-/* Cell (i, j) lies at base + i * row_bytes + column_at[j], at any alignment. */
+/* A column with a type and a layout of its own. */
+typedef struct esf_separate_column {
+    esf_column given;           /* its name and its levels' texts are not kept */
+    const double *cell_of_code; /* for each level; NULL for numbers */
+} esf_separate_column;
+
+/* Cell (i, j) lies at base + i * row_bytes + column_at[j], at any alignment; or else it is cell i
+ * of separate[column_at[j]]. */
 typedef struct esf_matrix {
     const char *base;
     size_t rows, columns;
@@ -31,6 +23,8 @@ typedef struct esf_matrix {
     esf_cell_type type;
     bool swapped; /* big-endian */
     bool packed;  /* the cells follow one another, row by row, from base */
+    const esf_separate_column *separate;
+    const struct esf_weights *weights; /* if set, tiles show rows of weight 0 as missing */
 } esf_matrix;
 
 /* The matrix of these columns alone. `column_at` is room for `count` offsets. */

@@ -6,6 +6,7 @@
 #include "core/base/team.h"
 #include "core/data/pass.h"
 #include "core/data/statistics.h"
+#include "core/data/weights.h"
 
 #include <float.h>
 #include <math.h>
@@ -19,8 +20,14 @@ typedef __int128 fixed_point;
 enum {
     LIMB_BITS = 32,
     LIMBS = 4,
-    COLUMN_LIMBS = 2 * LIMBS /* its sum, then its squares */
 };
+
+typedef enum {
+    SUM,
+    SQUARES,
+    WEIGHT, /* of the cells that are there; summed only where rows have weights */
+    TOTALS
+} total_kind;
 
 double esf_normalising_factor(double size) {
     if (!(size > 0))
@@ -33,9 +40,9 @@ double esf_normalising_factor(double size) {
 typedef struct {
     esf_pass pass;
     double *middle, *factor;
-    double *sum, *squares;
-    fixed_point *total_sum, *total_squares;
-    int64_t *limbs;
+    double *in_block[TOTALS];
+    fixed_point *of_worker[TOTALS];
+    int64_t *limbs; /* [column][total] */
 } moment_job;
 
 static fixed_point fold_column(const esf_pass *plan, const double *totals, size_t column) {
@@ -45,6 +52,23 @@ static fixed_point fold_column(const esf_pass *plan, const double *totals, size_
     return (fixed_point)(total * FIXED_POINT_ONE);
 }
 
+static void add_weighted_tile(const moment_job *job, const esf_tile *tile, size_t own) {
+    const esf_weights *weights = job->pass.matrix->weights;
+    const double shrink = esf_normalising_factor(weights->largest) / 2;
+    const double *middle = job->middle + tile->column, *factor = job->factor + tile->column;
+    for (size_t i = 0, p = 0; i < tile->rows; i++) {
+        const double weight = weights->of_row[tile->row + i] * shrink;
+        for (size_t j = 0; j < tile->columns; j++, p++) {
+            const double z = (tile->cells[p] - middle[p]) * factor[p];
+            if (isnan(z))
+                continue;
+            job->in_block[SUM][own + p] += weight * z;
+            job->in_block[SQUARES][own + p] += weight * (z * z);
+            job->in_block[WEIGHT][own + p] += weight;
+        }
+    }
+}
+
 static esf_status add_block_moments(void *argument, const esf_task *task) {
     const moment_job *job = argument;
     const esf_matrix *matrix = job->pass.matrix;
@@ -52,18 +76,22 @@ static esf_status add_block_moments(void *argument, const esf_task *task) {
         return ESF_OK;
     const size_t end = esf_block_start(matrix, task->index + 1);
     const size_t own = task->worker * job->pass.stride;
-    double *sum = memset(job->sum + own, 0, job->pass.period * sizeof *sum);
-    double *squares = memset(job->squares + own, 0, job->pass.period * sizeof *squares);
+    for (total_kind kind = 0; kind < TOTALS; kind++)
+        memset(job->in_block[kind] + own, 0, job->pass.period * sizeof(double));
     esf_tile tile;
     esf_tile_start(&tile, esf_block_start(matrix, task->index));
-    while (esf_tile_next(&tile, matrix, end, job->pass.kernels))
-        job->pass.kernels->add_moments(tile.cells, tile.count, job->middle + tile.column,
-                                       job->factor + tile.column, sum + tile.column,
-                                       squares + tile.column);
-    for (size_t j = 0; j < matrix->columns; j++) {
-        job->total_sum[own + j] += fold_column(&job->pass, sum, j);
-        job->total_squares[own + j] += fold_column(&job->pass, squares, j);
+    while (esf_tile_next(&tile, matrix, end, job->pass.kernels)) {
+        const size_t at = own + tile.column;
+        if (matrix->weights)
+            add_weighted_tile(job, &tile, at);
+        else
+            job->pass.kernels->add_moments(tile.cells, tile.count, job->middle + tile.column,
+                                           job->factor + tile.column, job->in_block[SUM] + at,
+                                           job->in_block[SQUARES] + at);
     }
+    for (total_kind kind = 0; kind < (matrix->weights ? TOTALS : WEIGHT); kind++)
+        for (size_t j = 0; j < matrix->columns; j++)
+            job->of_worker[kind][own + j] += fold_column(&job->pass, job->in_block[kind] + own, j);
     return ESF_OK;
 }
 
@@ -79,12 +107,21 @@ static fixed_point join_limbs(const int64_t *limbs) {
     return (fixed_point)number;
 }
 
+static int64_t *limbs_of(const moment_job *job, size_t column, total_kind kind) {
+    return job->limbs + (column * TOTALS + kind) * LIMBS;
+}
+
+static double total_of(const moment_job *job, size_t column, total_kind kind) {
+    return (double)join_limbs(limbs_of(job, column, kind)) / FIXED_POINT_ONE;
+}
+
 static void finish_moments(const moment_job *job, size_t j, esf_column_statistics *column) {
-    const fixed_point sum = join_limbs(job->limbs + j * COLUMN_LIMBS);
-    const fixed_point squares = join_limbs(job->limbs + j * COLUMN_LIMBS + LIMBS);
-    const double present = (double)esf_max(job->pass.matrix->rows - column->missing, 1);
-    const double mean = (double)sum / FIXED_POINT_ONE / present;
-    const double variance = (double)squares / FIXED_POINT_ONE / present - mean * mean;
+    const esf_matrix *matrix = job->pass.matrix;
+    const double present =
+        fmax(matrix->weights ? total_of(job, j, WEIGHT) : (double)(matrix->rows - column->missing),
+             DBL_MIN);
+    const double mean = total_of(job, j, SUM) / present;
+    const double variance = total_of(job, j, SQUARES) / present - mean * mean;
     column->mean = job->middle[j] + mean / job->factor[j];
     column->deviation = variance > 0 ? sqrt(variance) / job->factor[j] : 0;
 }
@@ -100,13 +137,12 @@ static esf_status measure_moments(moment_job *job, const esf_context *context,
     esf_tile_repeat(job->middle, d);
     esf_tile_repeat(job->factor, d);
     ESF_TRY(esf_parallel_for(context, "scale", job->pass.blocks, add_block_moments, job));
-    for (size_t worker = 0; worker < job->pass.workers; worker++) {
-        for (size_t j = 0, at = worker * job->pass.stride; j < d; j++, at++) {
-            add_to_limbs(job->limbs + j * COLUMN_LIMBS, job->total_sum[at]);
-            add_to_limbs(job->limbs + j * COLUMN_LIMBS + LIMBS, job->total_squares[at]);
-        }
-    }
-    ESF_TRY(esf_team_combine(context, ESF_COMBINE_SUM, job->limbs, d * COLUMN_LIMBS));
+    for (size_t worker = 0; worker < job->pass.workers; worker++)
+        for (total_kind kind = 0; kind < TOTALS; kind++)
+            for (size_t j = 0; j < d; j++)
+                add_to_limbs(limbs_of(job, j, kind),
+                             job->of_worker[kind][worker * job->pass.stride + j]);
+    ESF_TRY(esf_team_combine(context, ESF_COMBINE_SUM, job->limbs, d * TOTALS * LIMBS));
     for (size_t j = 0; j < d; j++)
         finish_moments(job, j, &columns[j]);
     return ESF_OK;
@@ -118,11 +154,11 @@ esf_status esf_measure_moments(const esf_matrix *matrix, const esf_context *cont
     moment_job job = {.pass = esf_plan_pass(matrix, context)};
     job.middle = ESF_NEW(&arena, double, job.pass.period, 1);
     job.factor = ESF_NEW(&arena, double, job.pass.period, 1);
-    job.sum = ESF_NEW(&arena, double, job.pass.workers, job.pass.stride);
-    job.squares = ESF_NEW(&arena, double, job.pass.workers, job.pass.stride);
-    job.total_sum = ESF_NEW(&arena, fixed_point, job.pass.workers, job.pass.stride);
-    job.total_squares = ESF_NEW(&arena, fixed_point, job.pass.workers, job.pass.stride);
-    job.limbs = ESF_NEW(&arena, int64_t, matrix->columns, COLUMN_LIMBS);
+    for (total_kind kind = 0; kind < TOTALS; kind++) {
+        job.in_block[kind] = ESF_NEW(&arena, double, job.pass.workers, job.pass.stride);
+        job.of_worker[kind] = ESF_NEW(&arena, fixed_point, job.pass.workers, job.pass.stride);
+    }
+    job.limbs = ESF_NEW(&arena, int64_t, matrix->columns * TOTALS, LIMBS);
     const esf_status status =
         arena.failed ? ESF_ERROR_MEMORY : measure_moments(&job, context, columns);
     esf_arena_free(&arena);

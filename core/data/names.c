@@ -74,7 +74,7 @@ esf_status esf_table_set_names(esf_table *table, const char *const *names) {
     table->by_name = ESF_NEW(&table->arena, size_t, columns, 1);
     for (size_t j = 0; j < columns && !table->arena.failed; j++) {
         table->by_name[j] = j;
-        if (names[j][0])
+        if (names[j] && names[j][0])
             table->names[j] = esf_arena_copy_text(&table->arena, names[j]);
     }
     const char **given = esf_arena_copy(&table->arena, table->names, columns, sizeof *given);
@@ -106,6 +106,7 @@ static bool find_numbered(const esf_table *table, const char *name, size_t *colu
 }
 
 esf_status esf_table_find_column(const esf_table *table, const char *name, size_t *column) {
+    ESF_REQUIRE(table, name, column);
     if (table->by_name ? find_named(table, name, column) : find_numbered(table, name, column))
         return ESF_OK;
     const size_t columns = table->cells.columns;

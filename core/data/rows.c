@@ -111,8 +111,13 @@ static void scale_rows(const esf_dataset *dataset, size_t first, size_t count, f
 
 const float *esf_dataset_block(const esf_dataset *dataset, size_t first, size_t count,
                                float *scratch) {
+    if (!dataset || first > dataset->selection.cells.rows ||
+        count > dataset->selection.cells.rows - first)
+        return NULL;
     if (dataset->held)
         return dataset->held + first * dataset->selection.count;
+    if (!scratch)
+        return NULL;
     const esf_float_mode host_mode = esf_float_mode_enter();
     scale_rows(dataset, first, count, scratch);
     esf_float_mode_leave(host_mode);
@@ -121,6 +126,8 @@ const float *esf_dataset_block(const esf_dataset *dataset, size_t first, size_t 
 
 void esf_dataset_gather(const esf_dataset *dataset, const size_t *indices, size_t count,
                         float *rows) {
+    if (!dataset || !indices || !rows)
+        return;
     const esf_matrix *cells = &dataset->selection.cells;
     const size_t d = cells->columns;
     if (dataset->held) {

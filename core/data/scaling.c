@@ -2,8 +2,8 @@
 
 #include "core/base/error.h"
 #include "core/base/numbers.h"
-#include "core/base/random.h"
 #include "core/base/sort.h"
+#include "core/data/weights.h"
 
 #include <float.h>
 #include <math.h>
@@ -16,6 +16,7 @@ const char *esf_scale_name(esf_scale scale) {
 }
 
 esf_status esf_scale_from_name(const char *name, esf_scale *scale) {
+    ESF_REQUIRE(name, scale);
     for (size_t i = 0; i < ESF_COUNT_OF(scale_names); i++) {
         if (strcmp(name, scale_names[i]) == 0) {
             *scale = (esf_scale)i;
@@ -33,7 +34,6 @@ enum {
     SIMILAR_BULK = 5,
     MANY_COLUMNS = 32,
     NEAR_WIDEST = 4,
-    SAMPLE_ROWS = 512,
     CENTRE_SAMPLE_ROWS = 40,
     FAR_FROM_BULK = 1024, /* half ranges; centred there, the bulk would lose ten bits */
     TAIL_SHARE = 20       /* the bulk of a column is all but a twentieth at each end */
@@ -54,23 +54,14 @@ static bool within(span sizes, double ratio) {
     return sizes.most / ratio <= sizes.least;
 }
 
-typedef struct {
-    size_t count, rows[SAMPLE_ROWS];
-} row_sample;
-
-static void sample_rows(const esf_matrix *matrix, size_t most, row_sample *sample) {
-    sample->count = esf_min(matrix->rows, most);
-    esf_random random = esf_random_stream(0, "scale", 0);
-    esf_random_sample(&random, matrix->rows, sample->count, sample->rows);
-}
-
 /* Outliers move neither figure. The range is 0 if the column is nearly constant. */
 typedef struct {
     double median, half_range;
 } column_bulk;
 
-static column_bulk measure_bulk(const esf_matrix *matrix, size_t column, const row_sample *sample) {
-    double values[SAMPLE_ROWS];
+static column_bulk measure_bulk(const esf_matrix *matrix, size_t column,
+                                const esf_row_sample *sample) {
+    double values[ESF_MOST_SAMPLED_ROWS];
     size_t present = 0;
     for (size_t i = 0; i < sample->count; i++) {
         values[present] = esf_matrix_cell(matrix, sample->rows[i], column);
@@ -87,8 +78,8 @@ static column_bulk measure_bulk(const esf_matrix *matrix, size_t column, const r
 /* Whether the columns agree once outliers, or narrow and nearly constant columns, are set aside. */
 static bool bulks_agree(const esf_matrix *matrix, const esf_column_statistics *columns,
                         double widest) {
-    row_sample sample;
-    sample_rows(matrix, SAMPLE_ROWS, &sample);
+    esf_row_sample sample;
+    esf_sample_matrix(matrix, ESF_MOST_SAMPLED_ROWS, &sample);
     span bulks = no_span, ranges = {widest, widest};
     double widest_without_bulk = 0;
     for (size_t j = 0; j < matrix->columns; j++) {
@@ -137,8 +128,8 @@ double esf_find_fill_value(const esf_matrix *matrix, size_t column,
     const double extreme = -extents->low > extents->high ? extents->low : extents->high;
     if (extents->low >= extents->high || fabs(extreme) < least_fill)
         return 0;
-    row_sample sample;
-    sample_rows(matrix, SAMPLE_ROWS, &sample);
+    esf_row_sample sample;
+    esf_sample_matrix(matrix, ESF_MOST_SAMPLED_ROWS, &sample);
     span others = no_span;
     for (size_t i = 0; i < sample.count; i++) {
         const double cell = esf_matrix_cell(matrix, sample.rows[i], column);
@@ -175,8 +166,8 @@ static double reciprocal(double size) {
 double esf_fit_scale(esf_scale scale, const esf_matrix *matrix,
                      const esf_column_statistics *columns, double *offset, double *factor) {
     const size_t count = matrix->columns;
-    row_sample sample;
-    sample_rows(matrix, CENTRE_SAMPLE_ROWS, &sample);
+    esf_row_sample sample;
+    esf_sample_matrix(matrix, CENTRE_SAMPLE_ROWS, &sample);
     double widest = 0;
     for (size_t j = 0; scale == ESF_SCALE_NONE && j < count; j++)
         widest = fmax(widest, columns[j].deviation);

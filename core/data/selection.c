@@ -10,6 +10,7 @@
 typedef enum {
     USED = 0,
     IGNORED,
+    WEIGHTS,
     NOT_CHOSEN,
     TEXT,
     LABEL,
@@ -25,6 +26,7 @@ typedef enum {
 
 static const char *const reasons[] = {
     [IGNORED] = "ignored",
+    [WEIGHTS] = "the weights",
     [NOT_CHOSEN] = "not chosen",
     [TEXT] = "text",
     [LABEL] = "label",
@@ -59,6 +61,7 @@ static esf_status start(selector *s, const esf_table *table, size_t most_chosen,
     s->column_at = ESF_NEW(arena, size_t, most_chosen, 1);
     selection->columns = ESF_NEW(arena, size_t, most_chosen, 1);
     selection->statistics = ESF_NEW(arena, esf_column_statistics, most_chosen, 1);
+    selection->counted = ESF_NEW(arena, esf_column_statistics, most_chosen, 1);
     selection->left_out = ESF_NEW(arena, esf_left_out, table->cells.columns, 1);
     return esf_arena_status(arena);
 }
@@ -87,8 +90,12 @@ static esf_status measure(const selector *s, const esf_context *context) {
             ESF_TRY(esf_find_cell(&selection->cells, j, is_infinite, NULL, context, &row));
             return esf_table_require_numbers(table, column, row, 1);
         }
+        selection->counted[j] = *found;
     }
-    return ESF_OK;
+    if (!selection->weights || selection->weights->zeros == 0)
+        return ESF_OK;
+    const esf_matrix weighted = esf_weighted_cells(selection);
+    return esf_measure_extents(&weighted, context, selection->counted);
 }
 
 /* Keeps the columns that are still in use, and lists the others. */
@@ -98,6 +105,7 @@ static esf_status finish(const selector *s) {
     for (size_t j = 0; j < selection->count; j++) {
         if (s->verdicts[selection->columns[j]] == USED) {
             selection->statistics[kept] = selection->statistics[j];
+            selection->counted[kept] = selection->counted[j];
             selection->columns[kept++] = selection->columns[j];
         }
     }
@@ -143,6 +151,7 @@ esf_status esf_select_named(const esf_table *table, const char *const *names, si
 static esf_status mark(const selector *s, const char *const *names, size_t count, verdict why) {
     for (size_t i = 0; i < count; i++) {
         size_t column = 0;
+        ESF_REQUIRE(names);
         ESF_TRY(esf_table_find_column(s->table, names[i], &column));
         s->verdicts[column] = why;
     }
@@ -178,11 +187,13 @@ static bool is_axis_name(const char *name) {
     return strcmp(name, "x") == 0 || is_among(name, names);
 }
 
-/* Counts up under a counter's name, or from 0 or 1 in a text file's first column. */
+/* Counts up under a counter's name, or from 0 or 1 in the first column of any table but a bare
+ * array. */
 static bool counts_rows(const esf_table *table, size_t column, const esf_column_statistics *found) {
     const size_t rows = table->cells.rows;
-    const bool leads = table->counts && column == 0 && rows >= LEAST_COUNTED_ROWS &&
-                       (found->low == 0 || found->low == 1) && !is_axis_name(table->names[column]);
+    const bool leads = (table->counts || table->by_name) && column == 0 &&
+                       rows >= LEAST_COUNTED_ROWS && (found->low == 0 || found->low == 1) &&
+                       !is_axis_name(table->names[column]);
     if (!leads && !is_counter_name(table->names[column]))
         return false;
     for (size_t row = 0; row < rows; row++)
@@ -207,18 +218,20 @@ static bool identifies_rows(const esf_table *table, size_t column) {
     return true;
 }
 
-static verdict judge_values(const esf_table *table, size_t column,
-                            const esf_column_statistics *found,
-                            const esf_dataset_options *options) {
-    const size_t rows = table->cells.rows;
-    if (found->missing == rows)
+static verdict judge_values(const selector *s, size_t j, const esf_dataset_options *options) {
+    const esf_table *table = s->table;
+    const esf_selection *selection = s->selection;
+    const esf_column_statistics *found = &selection->counted[j];
+    const size_t column = selection->columns[j];
+    const size_t weightless = selection->weights ? selection->weights->zeros : 0;
+    if (found->missing == table->cells.rows)
         return EMPTY;
-    if (found->missing > rows / 2)
+    if (found->missing - weightless > (table->cells.rows - weightless) / 2)
         return MOSTLY_MISSING;
     /* A constant still bears on a row's direction. */
     if (found->low == found->high)
         return options->keep_constant || options->scale == ESF_SCALE_UNIT ? USED : CONSTANT;
-    if (counts_rows(table, column, found))
+    if (counts_rows(table, column, &selection->statistics[j]))
         return COUNTS_ROWS;
     return identifies_rows(table, column) ? ROW_ID : USED;
 }
@@ -228,7 +241,7 @@ static void drop_useless(const selector *s, const esf_dataset_options *options) 
     verdict mildest = CONSTANT;
     for (size_t j = 0; j < selection->count; j++) {
         const size_t column = selection->columns[j];
-        const verdict why = judge_values(s->table, column, &selection->statistics[j], options);
+        const verdict why = judge_values(s, j, options);
         s->verdicts[column] = why;
         if (why != EMPTY && why < mildest)
             mildest = why;
@@ -248,6 +261,8 @@ esf_status esf_select_usable(const esf_table *table, const esf_dataset_options *
         s.verdicts[column] = chosen ? NOT_CHOSEN : judge_kind(table, column);
     ESF_TRY(mark(&s, options->columns, options->column_count, USED));
     ESF_TRY(mark(&s, options->ignore, options->ignore_count, IGNORED));
+    ESF_TRY(mark(&s, &options->weight_column, options->weight_column ? 1 : 0, WEIGHTS));
+    ESF_TRY(esf_read_weights(table, options, arena, &selection->weights));
     for (size_t column = 0; column < table->cells.columns; column++)
         if (s.verdicts[column] == USED)
             selection->columns[selection->count++] = column;

@@ -3,17 +3,25 @@
 #define ESF_DATA_SELECTION_H
 
 #include "core/data/statistics.h"
-#include "core/data/table.h"
-#include "core/esfera/dataset.h"
+#include "core/data/weights.h"
 
 typedef struct esf_selection {
     size_t count;
     size_t *columns;                   /* places in the table */
     esf_column_statistics *statistics; /* with the extents filled in, which are finite */
     esf_matrix cells;
+    const esf_weights *weights;     /* or NULL */
+    esf_column_statistics *counted; /* the same but for rows of weight 0, whose cells are missing */
     size_t left_out_count;
     esf_left_out *left_out;
 } esf_selection;
+
+/* The cells as a scaling is fitted to them. */
+static inline esf_matrix esf_weighted_cells(const esf_selection *selection) {
+    esf_matrix cells = selection->cells;
+    cells.weights = selection->weights;
+    return cells;
+}
 
 /* These take their memory from the arena, and refuse a word or an infinity in a chosen column. */
 

@@ -24,7 +24,7 @@ double esf_normalising_factor(double size);
 esf_status esf_measure_extents(const esf_matrix *matrix, const esf_context *context,
                                esf_column_statistics *columns);
 
-/* Fills in mean and deviation, given finite extents. */
+/* Fills in mean and deviation, given finite extents. Rows count by the matrix's weights. */
 esf_status esf_measure_moments(const esf_matrix *matrix, const esf_context *context,
                                esf_column_statistics *columns);
 

@@ -68,23 +68,27 @@ void esf_table_free(esf_table *table) {
 }
 
 size_t esf_table_rows(const esf_table *table) {
-    return table->cells.rows;
+    return table ? table->cells.rows : 0;
 }
 
 size_t esf_table_columns(const esf_table *table) {
-    return table->cells.columns;
+    return table ? table->cells.columns : 0;
 }
 
 const char *esf_table_description(const esf_table *table) {
-    return table->description;
+    return table ? table->description : "";
+}
+
+bool esf_table_is_mapped(const esf_table *table) {
+    return table && table->mapping;
 }
 
 const char *esf_table_column_name(const esf_table *table, size_t column) {
-    return column < table->cells.columns ? table->names[column] : NULL;
+    return column < esf_table_columns(table) ? table->names[column] : NULL;
 }
 
 bool esf_table_column_is_text(const esf_table *table, size_t column) {
-    if (!table->counts || column >= table->cells.columns)
+    if (column >= esf_table_columns(table) || !table->counts)
         return false;
     const esf_cell_counts counts = table->counts[column];
     return counts.words > table->cells.rows - counts.words - counts.missing;
@@ -160,6 +164,7 @@ esf_status esf_table_require_numbers(const esf_table *table, size_t column, size
 
 esf_status esf_table_numbers(const esf_table *table, size_t column, size_t first, size_t count,
                              double *numbers) {
+    ESF_REQUIRE(table, numbers);
     const size_t rows = table->cells.rows;
     if (column >= table->cells.columns || first > rows || count > rows - first)
         return ESF_FAIL(ESF_ERROR_ARGUMENT, "%s has only %zu rows and %zu columns", table->source,

@@ -41,7 +41,7 @@ struct esf_table {
     const char **names;
     size_t *by_name; /* the columns sorted by name; NULL if they are x1, x2... */
     esf_column_role *roles;
-    esf_cell_counts *counts; /* NULL unless the file was text */
+    esf_cell_counts *counts; /* NULL unless it is text or a data frame */
     esf_buffer pools;        /* of char *: see words.h */
     esf_buffer line_marks;   /* of esf_line_mark */
     size_t rows_dropped;     /* from the top, since the marks were made */

@@ -28,6 +28,9 @@ typedef struct esf_scaling {
     double distance_unit; /* a distance between scaled rows, times this, is the one users see */
 } esf_scaling;
 
+/* The weights' sum is at most this, and the largest is at least its reciprocal. */
+#define ESF_LARGEST_WEIGHT 1e100
+
 /* Zeroed options, or NULL, take every usable column and scale automatically. */
 typedef struct esf_dataset_options {
     esf_scale scale;
@@ -36,6 +39,9 @@ typedef struct esf_dataset_options {
     const char *const *ignore; /* leave these out */
     size_t ignore_count;
     bool keep_constant; /* columns, which are otherwise left out */
+    /* A row of weight 3 counts as three copies of it. One of weight 0 is only labelled. */
+    const char *weight_column; /* is then not among the dataset's columns */
+    const double *weights;     /* or else one for each row, which are copied */
 } esf_dataset_options;
 
 /* The table must outlive the dataset. */
@@ -60,6 +66,9 @@ ESF_API size_t esf_dataset_rows(const esf_dataset *dataset);
 ESF_API size_t esf_dataset_columns(const esf_dataset *dataset);
 ESF_API const esf_scaling *esf_dataset_scaling(const esf_dataset *dataset);
 
+/* One for each row, or NULL without weights. They are finite, not negative and not all 0. */
+ESF_API const double *esf_dataset_weights(const esf_dataset *dataset);
+
 /* Why ESF_SCALE_AUTO chose as it did, in words; NULL if the scaling was given. */
 ESF_API const char *esf_dataset_scale_reason(const esf_dataset *dataset);
 
@@ -78,7 +87,7 @@ ESF_API size_t esf_dataset_incomplete_rows(const esf_dataset *dataset);
 ESF_API size_t esf_dataset_empty_rows(const esf_dataset *dataset);
 
 /* The scaled rows from `first` on: the dataset's own if it holds them, else made in `scratch`,
- * which has room for `count` rows. */
+ * which has room for `count` rows. NULL if there are no such rows. */
 ESF_API const float *esf_dataset_block(const esf_dataset *dataset, size_t first, size_t count,
                                        float *scratch);
 

@@ -55,6 +55,9 @@ ESF_API size_t esf_table_columns(const esf_table *table);
 /* What was found, in words: "text, separated by semicolons, decimal commas, header on line 3". */
 ESF_API const char *esf_table_description(const esf_table *table);
 
+/* Whether its cells stay in the file, and are read only as they are used. */
+ESF_API bool esf_table_is_mapped(const esf_table *table);
+
 /* Unnamed columns are called x1, x2..., and a repeated name gets .1, .2... */
 ESF_API const char *esf_table_column_name(const esf_table *table, size_t column);
 /* Letter case counts only where it tells two columns apart. */
