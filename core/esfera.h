@@ -27,6 +27,8 @@
 #include "esfera/sphere.h"
 #include "esfera/supervised.h"
 
+#include "esfera/options.h"
+
 #include "esfera/metrics.h"
 #include "esfera/model.h"
 #include "esfera/results.h"

@@ -147,7 +147,7 @@ static const cli_option som_options[] = {
     {"rate", "R", "Online: the first step's rate, which falls to a fiftieth of that",
      .real = &som.options.rate, .above_least = true, .most = 1},
     {"start", NULL, "Begin along the principal components, or at random rows",
-     .choice = &som.options.start, .choices = esf_start_names},
+     .choice = &som.options.start, .choices = CLI_CHOICES("pca", "random")},
     {"from", "FILE", "Go on from a map: a .safetensors model, SOM_PAK .cod or ESOM .wts",
      .input = &som.from_path},
     {"classes", "K", "Group the units into K classes", .count = &som.options.classes, .least = 1},

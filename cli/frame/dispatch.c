@@ -61,9 +61,23 @@ static esf_status check_required(const cli_arguments *arguments) {
     return ESF_OK;
 }
 
+static cli_option_list known;
+
+static bool is_known(const char *name) {
+    for (size_t i = 0; i < known.length; i++) {
+        const char *flag = known.items[i]->name, *letter = name;
+        for (; *flag && *flag == (*letter == '_' ? '-' : *letter); flag++)
+            letter++;
+        if (!*flag && !*letter)
+            return true;
+    }
+    return false;
+}
+
 static esf_status run_command(cli_job *job, int argc, const char **argv) {
     const cli_command *command = job->command;
-    job->arguments.options = cli_command_options(command);
+    known = job->arguments.options = cli_command_options(command);
+    cli_respell_options(is_known);
     ESF_TRY(cli_parse_arguments(argc, argv, &job->arena, &job->arguments));
     if (cli_shared.help)
         return cli_print_command_help(command, &job->arena);

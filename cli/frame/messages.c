@@ -6,14 +6,43 @@
 #include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 enum {
-    LINE_BYTES = 8192
+    LINE_BYTES = 8192,
+    NAME_BYTES = 64
 };
+
+static cli_name_test *is_option;
+
+void cli_respell_options(cli_name_test *test) {
+    is_option = test;
+}
+
+void cli_respell(char *text) {
+    for (char *open = text, *close; (open = strchr(open, '`')) && (close = strchr(open + 1, '`'));
+         open++) {
+        const size_t length = strcspn(open + 1, "=`");
+        char name[NAME_BYTES];
+        snprintf(name, sizeof name, "%.*s", (int)length, open + 1);
+        if (!is_option || !is_option(name))
+            continue;
+        /* The two dashes take the room of the two backticks. */
+        memmove(open + 2, open + 1, (size_t)(close - open - 1));
+        open[0] = open[1] = '-';
+        for (char *letter = open + 2; letter < open + 2 + length; letter++)
+            if (*letter == '_')
+                *letter = '-';
+        if (open + 1 + length < close)
+            open[2 + length] = ' ';
+    }
+}
 
 static void print_line(FILE *stream, const char *prefix, const char *format, va_list arguments) {
     char line[LINE_BYTES];
     vsnprintf(line, sizeof line, format, arguments);
+    if (stream == stderr)
+        cli_respell(line);
     for (char *letter = line; *letter; letter++)
         if (iscntrl((unsigned char)*letter))
             *letter = '?';

@@ -3,6 +3,14 @@
 #ifndef ESF_CLI_MESSAGES_H
 #define ESF_CLI_MESSAGES_H
 
+#include <stdbool.h>
+
+/* From now on, remarks and warnings turn `final_radius=2` into --final-radius 2, for the names that
+ * pass this test. */
+typedef bool cli_name_test(const char *name);
+void cli_respell_options(cli_name_test *test);
+void cli_respell(char *text);
+
 #define CLI_PRINTF __attribute__((format(printf, 1, 2)))
 
 /* A result, on standard output. */

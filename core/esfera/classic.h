@@ -3,7 +3,7 @@
 #ifndef ESFERA_CLASSIC_H
 #define ESFERA_CLASSIC_H
 
-#include "model.h"
+#include "options.h"
 
 #define ESF_CLASSIC_MAX_NEURONS 1000
 
@@ -32,6 +32,17 @@ typedef enum esf_classic_preset {
 
 /* The presets differ in the step and the reducer. */
 ESF_API esf_classic_parameters esf_classic_preset_parameters(esf_classic_preset preset);
+
+/* The parameters by name, as in scene files. The table also has the option "preset". */
+ESF_API const esf_option *esf_classic_parameter_table(void);
+/* NaN if there is none of that name. */
+ESF_API double esf_classic_parameter(const esf_classic_parameters *parameters, const char *name);
+/* A number that is refused changes nothing. */
+ESF_API esf_status esf_classic_parameter_set(esf_classic_parameters *parameters, const char *name,
+                                             double number);
+/* Changes those that the set was given, the preset's first. */
+ESF_API void esf_classic_parameters_apply(const esf_options *options,
+                                          esf_classic_parameters *parameters);
 
 typedef struct esf_classic_options {
     uint64_t seed;

@@ -5,17 +5,6 @@
 
 #include <float.h>
 
-esf_status esf_check_training_options(esf_training_mode mode, size_t epochs, double rate) {
-    if (mode != ESF_TRAIN_BATCH && mode != ESF_TRAIN_ONLINE)
-        return ESF_FAIL(ESF_ERROR_ARGUMENT, "there is no training mode %d", (int)mode);
-    if (epochs > ESF_MAX_EPOCHS)
-        return ESF_FAIL(ESF_ERROR_LIMIT, "%zu epochs are past the limit of %zu", epochs,
-                        ESF_MAX_EPOCHS);
-    if (mode == ESF_TRAIN_ONLINE && !(rate > 0 && rate <= 1))
-        return ESF_FAIL(ESF_ERROR_ARGUMENT, "the rate must be above 0 and at most 1, not %g", rate);
-    return ESF_OK;
-}
-
 size_t esf_epochs_for(size_t rows, size_t units, size_t rows_a_unit, size_t fewest, size_t most) {
     return esf_clamp(esf_divide_up(units * rows_a_unit, esf_max(rows, 1)), fewest, most);
 }
@@ -44,12 +33,7 @@ static esf_status describe(const esf_training *training, const esf_tally *tally,
     if (training->epochs > 0)
         esf_model_set_tensor(model, "training.error", ESF_FLOAT64, training->epochs, 1, curve);
 
-    const bool online = training->mode == ESF_TRAIN_ONLINE;
-    esf_model_set_seed(model, training->seed);
-    esf_model_set_text(model, ESF_SETTING, "mode", online ? "online" : "batch");
     esf_model_set_number(model, ESF_SETTING, "epochs", (double)training->epochs);
-    if (online)
-        esf_model_set_number(model, ESF_SETTING, "rate", training->rate);
     const esf_pass_errors errors = esf_tally_errors(tally);
     const double squared_error = errors.squared_distance * shown * shown;
     esf_model_set_number(model, ESF_FIGURE, "quantisation_error", errors.distance * shown);

@@ -1,4 +1,4 @@
-/* What the competitive layer and the map have in common: options, and the parts of a model. */
+/* What the competitive layer and the map have in common: the parts of a model. */
 #ifndef ESF_PROTOTYPE_TRAINED_H
 #define ESF_PROTOTYPE_TRAINED_H
 
@@ -7,15 +7,10 @@
 #include "core/prototype/tally.h"
 
 typedef struct esf_training {
-    uint64_t seed;
-    esf_training_mode mode;
-    double rate;
     size_t epochs;
     float *codes;
     double *epoch_error; /* in scaled units */
 } esf_training;
-
-esf_status esf_check_training_options(esf_training_mode mode, size_t epochs, double rate);
 
 /* Enough epochs for `rows_a_unit` steps for each unit, within these limits. */
 size_t esf_epochs_for(size_t rows, size_t units, size_t rows_a_unit, size_t fewest, size_t most);

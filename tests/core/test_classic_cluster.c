@@ -148,13 +148,14 @@ static void bad_options_are_named(void) {
     esf_classic_options options = esf_classic_defaults();
     options.classes = 31;
     EXPECT_ERROR(esf_cluster_classic(dataset, &options, NULL, &model), ESF_ERROR_ARGUMENT,
-                 "max_neurons is 30");
+                 "`max_neurons` is 30");
     options.classes = 3;
     EXPECT_ERROR(esf_cluster_classic(dataset, &options, NULL, &model), ESF_ERROR_INPUT,
                  "cannot make 3 classes");
     options.trials = 0;
     EXPECT_ERROR(esf_cluster_classic(dataset, &options, NULL, &model), ESF_ERROR_ARGUMENT,
                  "trials");
+    options.trials = 1;
     options.parameters.step.fast_tau = 0.5;
     EXPECT_ERROR(esf_cluster_classic(dataset, &options, NULL, &model), ESF_ERROR_ARGUMENT,
                  "step_fast_tau");

@@ -155,7 +155,7 @@ static void refuses_bad_options(void) {
     esf_dataset *dataset = test_dataset(test_blobs(5, 10, 2, 2, 5), 10, 2, ESF_SCALE_NONE);
     esf_compete_options options = esf_compete_defaults();
     esf_model *model = NULL;
-    EXPECT_ERROR(esf_compete(dataset, &options, NULL, &model), ESF_ERROR_ARGUMENT, "one unit");
+    EXPECT_ERROR(esf_compete(dataset, &options, NULL, &model), ESF_ERROR_ARGUMENT, "`units`");
     options.units = 11;
     EXPECT_ERROR(esf_compete(dataset, &options, NULL, &model), ESF_ERROR_ARGUMENT, "10 rows");
     options.units = 2;

@@ -260,7 +260,7 @@ static void refuses_bad_options_and_can_be_cancelled(void) {
         esf_som_options options;
         esf_status status;
         const char *text;
-    } cases[] = {{{.grid = {.width = 3}}, ESF_ERROR_ARGUMENT, "no units"},
+    } cases[] = {{{.grid = {.width = 3}}, ESF_ERROR_ARGUMENT, "not '3x0'"},
                  {{.grid = {.width = SIZE_MAX / 2 + 2, .height = 2}}, ESF_ERROR_LIMIT, "limit"},
                  {{.neighbourhood = ESF_NEIGHBOURHOOD_MEXICAN_HAT}, ESF_ERROR_ARGUMENT, "online"},
                  {{.radius = NAN}, ESF_ERROR_ARGUMENT, "radius"},

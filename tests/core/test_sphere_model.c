@@ -138,7 +138,7 @@ static void bad_requests_are_refused(void) {
     EXPECT_ERROR(esf_cluster(dataset, &(esf_cluster_options){1, 0, 0}, NULL, &model),
                  ESF_ERROR_ARGUMENT, "trials");
     EXPECT_ERROR(esf_cluster(dataset, &(esf_cluster_options){1, 8, 1001}, NULL, &model),
-                 ESF_ERROR_ARGUMENT, "1000 classes");
+                 ESF_ERROR_ARGUMENT, "up to 1000");
     EXPECT_ERROR(esf_cluster(dataset, &(esf_cluster_options){1, 8, 6}, NULL, &model),
                  ESF_ERROR_INPUT, "only 5");
     CU_ASSERT_EQUAL(

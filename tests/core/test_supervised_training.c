@@ -301,7 +301,7 @@ static void bad_requests_are_named(void) {
     }
     EXPECT_ERROR(
         train(ADALINE, &given, (esf_training_options){.trials = 1, .rate = 2}, NULL, &model),
-        ESF_ERROR_ARGUMENT, "0.01 to 1");
+        ESF_ERROR_ARGUMENT, "0.01 up to 1");
     EXPECT_ERROR(
         train(MLP, &given, (esf_training_options){.trials = 1, .patience = 3}, NULL, &model),
         ESF_ERROR_ARGUMENT, "needs held-out rows");

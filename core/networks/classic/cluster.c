@@ -3,8 +3,7 @@
 #include "core/base/gaps.h"
 #include "core/base/numbers.h"
 #include "core/base/team.h"
-#include "core/esfera/sphere.h"
-#include "core/networks/classic/parameters.h"
+#include "core/networks/classic/options.h"
 #include "core/networks/classic/trial.h"
 #include "core/networks/sphere/agreement.h"
 #include "core/networks/sphere/model.h"
@@ -39,15 +38,9 @@ typedef struct {
 } contest;
 
 static esf_status check_options(const esf_classic_options *options) {
-    ESF_TRY(esf_parameters_check(&options->parameters));
-    if (options->trials < 1 || options->trials > ESF_MAX_TRIALS)
-        return ESF_FAIL(ESF_ERROR_ARGUMENT, "classic mode runs 1 to %d trials, not %zu",
-                        ESF_MAX_TRIALS, options->trials);
-    if (options->iterations < 1)
-        return ESF_FAIL(ESF_ERROR_ARGUMENT, "classic mode needs at least 1 iteration");
     if (options->classes > options->parameters.max_neurons)
         return ESF_FAIL(ESF_ERROR_ARGUMENT,
-                        "%zu classes need as many neurons, but max_neurons is %zu",
+                        "%zu classes need as many neurons, but `max_neurons` is %zu",
                         options->classes, options->parameters.max_neurons);
     return ESF_OK;
 }
@@ -231,11 +224,7 @@ static esf_status count_rows(contest *job, const outcome *kept, const esf_contex
 
 static void set_facts(const esf_classic_options *options, const outcome *kept, esf_model *model) {
     esf_model_set_text(model, ESF_SETTING, "mode", "classic");
-    esf_model_set_seed(model, options->seed);
-    esf_model_set_number(model, ESF_SETTING, "iterations", (double)options->iterations);
-    for (esf_parameter_id id = 0; id < ESF_PARAMETER_COUNT; id++)
-        esf_model_set_number(model, ESF_SETTING, esf_parameters[id].name,
-                             esf_parameter_get(&options->parameters, id));
+    esf_save_settings(model, esf_classic_table, options);
     esf_model_set_number(model, ESF_FIGURE, "classes_found", (double)kept->classes_found);
     esf_model_set_number(model, ESF_FIGURE, "births", (double)kept->births);
     esf_model_set_number(model, ESF_FIGURE, "prunings", (double)kept->prunings);
@@ -272,10 +261,11 @@ static esf_status cluster(contest *job, const esf_dataset *dataset, const esf_co
 esf_status esf_cluster_classic(const esf_dataset *dataset, const esf_classic_options *options,
                                const esf_context *context, esf_model **model) {
     const esf_classic_options defaults = esf_classic_defaults();
-    *model = NULL;
+    options = options ? options : &defaults;
+    ESF_TRY(esf_training_check(dataset, esf_classic_table, options, model));
     esf_call call;
     ESF_TRY(esf_call_begin(&call, context));
-    contest job = {.options = options ? options : &defaults, .context = &call.context};
+    contest job = {.options = options, .context = &call.context};
     const esf_status status = cluster(&job, dataset, &call.context, model);
     for (size_t trial = 0; job.paused && trial < job.options->trials; trial++)
         esf_trial_free(&job.paused[trial]);

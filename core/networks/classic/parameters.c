@@ -4,11 +4,6 @@
 
 #include <math.h>
 
-enum {
-    DEFAULT_TRIALS = 8,
-    DEFAULT_ITERATIONS = 6000
-};
-
 #define LONGEST 1e9 /* of the spans that are counted in iterations */
 #define AT(member) offsetof(esf_classic_parameters, member)
 
@@ -48,28 +43,6 @@ const esf_parameter esf_parameters[ESF_PARAMETER_COUNT] = {
                                      "The share of that sample within a minimum radius",
                                      AT(neighbourhood), false, 0, 1},
 };
-
-esf_classic_parameters esf_classic_preset_parameters(esf_classic_preset preset) {
-    const bool large = preset == ESF_LARGE_CLASSES;
-    return (esf_classic_parameters){
-        .step = large ? (esf_schedule){0.8, 0.1, 10, 200} : (esf_schedule){0.9, 0.2, 20, 200},
-        .reducer = large ? (esf_schedule){0.2, 0.02, 15, 200} : (esf_schedule){0.2, 0.01, 20, 200},
-        .distance = 0.6,
-        .pruning_interval = 300,
-        .coincidence = 0.5,
-        .max_neurons = 30,
-        .max_classes = 10,
-        .first_radius = 1,
-        .sample_rows = 600,
-        .neighbourhood = 0.08};
-}
-
-esf_classic_options esf_classic_defaults(void) {
-    return (esf_classic_options){.seed = 1,
-                                 .trials = DEFAULT_TRIALS,
-                                 .iterations = DEFAULT_ITERATIONS,
-                                 .parameters = esf_classic_preset_parameters(ESF_SMALL_CLASSES)};
-}
 
 double esf_parameter_get(const esf_classic_parameters *parameters, esf_parameter_id id) {
     const void *member = (const char *)parameters + esf_parameters[id].offset;

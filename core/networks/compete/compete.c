@@ -1,6 +1,7 @@
 #include "core/base/call.h"
 #include "core/base/digest.h"
 #include "core/networks/compete/online_rule.h"
+#include "core/networks/compete/options.h"
 #include "core/networks/compete/start.h"
 #include "core/networks/compete/update.h"
 #include "core/prototype/trained.h"
@@ -12,29 +13,16 @@ enum {
     MOST_ONLINE_EPOCHS = 100
 };
 
-static const double DEFAULT_RATE = 0.1;
-
 /* The units are at rest once an epoch removes no more than this share of the squared error. */
 static const double RESTING_GAIN = 2e-4;
 
-esf_compete_options esf_compete_defaults(void) {
-    return (esf_compete_options){.seed = 1, .rate = DEFAULT_RATE};
-}
-
 static esf_status check_options(const esf_dataset *dataset, const esf_compete_options *options) {
-    if (!options || options->units == 0)
-        return ESF_FAIL(ESF_ERROR_ARGUMENT, "a competitive layer needs at least one unit");
-    if (options->units > ESF_MAX_UNITS)
-        return ESF_FAIL(ESF_ERROR_LIMIT, "%zu units are past the limit of %zu", options->units,
-                        ESF_MAX_UNITS);
     if (options->units > esf_dataset_rows(dataset))
         return ESF_FAIL(ESF_ERROR_ARGUMENT, "%zu units are more than the data's %zu rows",
                         options->units, esf_dataset_rows(dataset));
-    if (options->metric != ESF_METRIC_EUCLIDEAN && options->metric != ESF_METRIC_DOT)
-        return ESF_FAIL(ESF_ERROR_ARGUMENT, "there is no metric %d", (int)options->metric);
     if (options->metric == ESF_METRIC_DOT && esf_dataset_scaling(dataset)->scale != ESF_SCALE_UNIT)
         return ESF_FAIL(ESF_ERROR_ARGUMENT, "the dot metric needs rows scaled to unit length");
-    return esf_check_training_options(options->mode, options->epochs, options->rate);
+    return ESF_OK;
 }
 
 static size_t most_epochs(const esf_dataset *dataset, const esf_compete_options *options) {
@@ -63,10 +51,7 @@ static esf_status train_batch(esf_tally *tally, size_t units, esf_training *trai
 
 static esf_status train(esf_tally *tally, const esf_compete_options *options, esf_model **model) {
     const size_t units = options->units;
-    esf_training training = {.seed = options->seed,
-                             .mode = options->mode,
-                             .rate = options->rate,
-                             .epochs = most_epochs(tally->dataset, options)};
+    esf_training training = {.epochs = most_epochs(tally->dataset, options)};
     training.codes = ESF_NEW(&tally->arena, float, esf_units_with_spares(units), tally->d);
     training.epoch_error = ESF_NEW(&tally->arena, double, training.epochs, 1);
     ESF_TRY(esf_arena_status(&tally->arena));
@@ -89,14 +74,13 @@ static esf_status train(esf_tally *tally, const esf_compete_options *options, es
     ESF_TRY(esf_tally_rows(tally, training.codes, units, NULL));
     esf_model *started = NULL;
     ESF_TRY(esf_trained_model("compete", &training, tally, &started));
-    esf_model_set_text(started, ESF_SETTING, "metric",
-                       options->metric == ESF_METRIC_DOT ? "dot" : "euclidean");
+    esf_save_settings(started, esf_compete_table, options);
     return esf_model_finish(started, model);
 }
 
 esf_status esf_compete(const esf_dataset *dataset, const esf_compete_options *options,
                        const esf_context *context, esf_model **model) {
-    *model = NULL;
+    ESF_TRY(esf_training_check(dataset, esf_compete_table, options, model));
     ESF_TRY(check_options(dataset, options));
     esf_call call;
     ESF_TRY(esf_call_begin(&call, context));

@@ -7,7 +7,6 @@
 
 const char *const esf_topology_names[] = {"rect", "hex", NULL};
 const char *const esf_neighbourhood_names[] = {"gaussian", "bubble", "mexican-hat", NULL};
-const char *const esf_start_names[] = {"pca", "random", NULL};
 
 esf_status esf_grid_check(const esf_grid *grid) {
     if (grid->topology != ESF_TOPOLOGY_RECT && grid->topology != ESF_TOPOLOGY_HEX)

@@ -11,7 +11,6 @@ enum {
 /* Indexed by their enums, and ended by NULL. */
 extern const char *const esf_topology_names[];
 extern const char *const esf_neighbourhood_names[];
-extern const char *const esf_start_names[];
 
 esf_status esf_grid_check(const esf_grid *grid);
 

@@ -17,7 +17,6 @@ enum {
     MOST_ONLINE_EPOCHS = 500
 };
 
-static const double DEFAULT_RATE = 0.1;
 static const double LAST_SHARE_OF_RATE = 0.02;
 /* A random start has more to put in order than the principal components leave. */
 static const double PCA_RADIUS_A_SIDE = 0.2, RANDOM_RADIUS_A_SIDE = 0.45;
@@ -29,21 +28,6 @@ static const double FINAL_RADIUS = 0.48, FINAL_RADIUS_A_SIDE = 0.006, LARGEST_FI
 static const double FINAL_BUBBLE_RADIUS = 0.93;
 /* A bubble of twice a Gaussian's radius has the same spread, but would cover most of a torus. */
 static const double BUBBLE_RADII = 2;
-static const double SMALLEST_RADIUS = 1e-3, LARGEST_RADIUS = 1e7;
-
-esf_som_options esf_som_defaults(void) {
-    return (esf_som_options){.seed = 1, .rate = DEFAULT_RATE};
-}
-
-esf_som_options esf_som_defaults_from(const esf_map_codes *codes) {
-    esf_som_options options = esf_som_defaults();
-    options.grid = codes->grid;
-    options.neighbourhood = codes->neighbourhood;
-    options.from = codes;
-    if (codes->neighbourhood == ESF_NEIGHBOURHOOD_MEXICAN_HAT)
-        options.mode = ESF_TRAIN_ONLINE;
-    return options;
-}
 
 static void choose_size(esf_som_options *plan, size_t rows) {
     const double side = round(sqrt(UNITS_PER_ROOT_OF_ROWS * sqrt((double)rows)));
@@ -55,8 +39,6 @@ static void choose_size(esf_som_options *plan, size_t rows) {
 
 static esf_status check_start(const esf_dataset *dataset, const esf_som_options *plan) {
     const esf_map_codes *from = plan->from;
-    if (plan->start != ESF_START_PCA && plan->start != ESF_START_RANDOM)
-        return ESF_FAIL(ESF_ERROR_ARGUMENT, "there is no start %d", (int)plan->start);
     if (from && (from->grid.width != plan->grid.width || from->grid.height != plan->grid.height))
         return ESF_FAIL(ESF_ERROR_ARGUMENT,
                         "the codes to start from are a %zux%zu map, not %zux%zu", from->grid.width,
@@ -69,18 +51,10 @@ static esf_status check_start(const esf_dataset *dataset, const esf_som_options 
 }
 
 static esf_status check_neighbourhood(const esf_som_options *plan) {
-    if ((unsigned)plan->neighbourhood > ESF_NEIGHBOURHOOD_MEXICAN_HAT)
-        return ESF_FAIL(ESF_ERROR_ARGUMENT, "there is no neighbourhood %d",
-                        (int)plan->neighbourhood);
     if (plan->neighbourhood == ESF_NEIGHBOURHOOD_MEXICAN_HAT && plan->mode != ESF_TRAIN_ONLINE)
         return ESF_FAIL(ESF_ERROR_ARGUMENT,
                         "the Mexican hat needs online training: a batch would divide by a sum of "
                         "weights that can be zero");
-    const double radii[] = {plan->radius, plan->final_radius};
-    for (size_t i = 0; i < ESF_COUNT_OF(radii); i++)
-        if (radii[i] != 0 && !(radii[i] >= SMALLEST_RADIUS && radii[i] <= LARGEST_RADIUS))
-            return ESF_FAIL(ESF_ERROR_ARGUMENT, "a radius must be from %g to %g, not %g",
-                            SMALLEST_RADIUS, LARGEST_RADIUS, radii[i]);
     if (plan->radius > 0 && plan->final_radius > plan->radius)
         return ESF_FAIL(ESF_ERROR_ARGUMENT, "the final radius, %g, is larger than the first, %g",
                         plan->final_radius, plan->radius);
@@ -106,11 +80,10 @@ static void choose_radii(esf_som_options *plan) {
 esf_status esf_som_plan(const esf_dataset *dataset, const esf_som_options *options,
                         esf_som_options *plan) {
     const size_t rows = esf_dataset_rows(dataset);
-    *plan = options ? *options : esf_som_defaults();
+    *plan = *options;
     if (plan->grid.width == 0 && plan->grid.height == 0)
         choose_size(plan, rows);
     ESF_TRY(esf_grid_check(&plan->grid));
-    ESF_TRY(esf_check_training_options(plan->mode, plan->epochs, plan->rate));
     ESF_TRY(check_start(dataset, plan));
     ESF_TRY(check_neighbourhood(plan));
     const size_t units = esf_grid_units(&plan->grid);

@@ -2,6 +2,7 @@
 #include "core/base/digest.h"
 #include "core/networks/som/batch.h"
 #include "core/networks/som/online_rule.h"
+#include "core/networks/som/options.h"
 #include "core/networks/som/plan.h"
 #include "core/networks/som/start.h"
 #include "core/numeric/ward.h"
@@ -36,16 +37,12 @@ static esf_status train_batch(esf_tally *tally, const esf_som_options *plan,
 }
 
 static void set_settings(const esf_som_options *plan, esf_model *model) {
+    esf_save_settings(model, esf_som_table, plan);
     esf_model_set_number(model, ESF_SETTING, "width", (double)plan->grid.width);
     esf_model_set_number(model, ESF_SETTING, "height", (double)plan->grid.height);
-    esf_model_set_text(model, ESF_SETTING, "topology", esf_topology_names[plan->grid.topology]);
     esf_model_set_text(model, ESF_SETTING, "surface", plan->grid.torus ? "torus" : "flat");
-    esf_model_set_text(model, ESF_SETTING, "neighbourhood",
-                       esf_neighbourhood_names[plan->neighbourhood]);
-    esf_model_set_text(model, ESF_SETTING, "start",
-                       plan->from ? "given" : esf_start_names[plan->start]);
-    esf_model_set_number(model, ESF_SETTING, "radius", plan->radius);
-    esf_model_set_number(model, ESF_SETTING, "final_radius", plan->final_radius);
+    if (plan->from)
+        esf_model_set_text(model, ESF_SETTING, "start", "given");
 }
 
 static esf_status describe_map(esf_tally *tally, const esf_som_options *plan, const float *codes,
@@ -103,7 +100,7 @@ static uint64_t digest_plan(const esf_som_options *plan, const float *first_code
 
 static esf_status train(esf_tally *tally, const esf_som_options *plan, esf_model **model) {
     const size_t units = esf_grid_units(&plan->grid);
-    esf_training training = {plan->seed, plan->mode, plan->rate, plan->epochs, NULL, NULL};
+    esf_training training = {.epochs = plan->epochs};
     training.codes = ESF_NEW(&tally->arena, float, units, tally->d);
     training.epoch_error = ESF_NEW(&tally->arena, double, plan->epochs, 1);
     ESF_TRY(esf_arena_status(&tally->arena));
@@ -139,8 +136,9 @@ static esf_status plan_and_train(const esf_dataset *dataset, const esf_som_optio
 
 esf_status esf_som(const esf_dataset *dataset, const esf_som_options *options,
                    const esf_context *context, esf_model **model) {
-    *model = NULL;
+    const esf_som_options chosen = options ? *options : esf_som_defaults();
+    ESF_TRY(esf_training_check(dataset, esf_som_table, &chosen, model));
     esf_call call;
     ESF_TRY(esf_call_begin(&call, context));
-    return esf_call_end(&call, plan_and_train(dataset, options, &call.context, model));
+    return esf_call_end(&call, plan_and_train(dataset, &chosen, &call.context, model));
 }

@@ -7,6 +7,7 @@
 #include "core/networks/sphere/agreement.h"
 #include "core/networks/sphere/branches.h"
 #include "core/networks/sphere/islands.h"
+#include "core/networks/sphere/options.h"
 #include "core/networks/sphere/pieces.h"
 #include "core/networks/sphere/sample.h"
 #include "core/networks/sphere/split.h"
@@ -15,7 +16,6 @@
 #include "core/networks/sphere/units.h"
 
 enum {
-    DEFAULT_TRIALS = 8,
     FINAL_FINENESS = 2 /* the saved cover's spheres, over the finest trial's */
 };
 
@@ -34,10 +34,6 @@ typedef struct {
     esf_spheres spheres;
     size_t built_for; /* the count of classes that the spheres fit; 0 after any have joined */
 } clustering;
-
-esf_cluster_options esf_cluster_defaults(void) {
-    return (esf_cluster_options){.seed = 1, .trials = DEFAULT_TRIALS};
-}
 
 /* The last task grows the final cover, on every rank, and is the only one to use the arena. */
 static esf_status run_task(void *argument, const esf_task *task) {
@@ -132,7 +128,7 @@ static esf_status train(clustering *c, const esf_dataset *dataset, esf_model **f
     esf_model *model = NULL;
     ESF_TRY(esf_sphere_model_create(esf_dataset_scaling(dataset), &c->spheres, c->context, &model));
     esf_model_set_text(model, ESF_SETTING, "mode", "automatic");
-    esf_model_set_seed(model, c->options.seed);
+    esf_save_settings(model, esf_cluster_table, &c->options);
     if (c->options.classes) {
         esf_model_set_number(model, ESF_SETTING, "classes_wanted", (double)c->options.classes);
         esf_model_set_number(model, ESF_FIGURE, "classes_found", (double)found);
@@ -153,16 +149,8 @@ static esf_status train(clustering *c, const esf_dataset *dataset, esf_model **f
 
 esf_status esf_cluster(const esf_dataset *dataset, const esf_cluster_options *options,
                        const esf_context *context, esf_model **model) {
-    if (!dataset || !model)
-        return ESF_FAIL(ESF_ERROR_ARGUMENT, "the dataset or the place for the model is NULL");
-    *model = NULL;
     clustering c = {.options = options ? *options : esf_cluster_defaults()};
-    if (c.options.trials < 1 || c.options.trials > ESF_MAX_TRIALS)
-        return ESF_FAIL(ESF_ERROR_ARGUMENT, "the trials must number from 1 to %d, not %zu",
-                        ESF_MAX_TRIALS, c.options.trials);
-    if (c.options.classes > ESF_MAX_CLASSES)
-        return ESF_FAIL(ESF_ERROR_ARGUMENT, "at most %d classes can be asked for, not %zu",
-                        ESF_MAX_CLASSES, c.options.classes);
+    ESF_TRY(esf_training_check(dataset, esf_cluster_table, &c.options, model));
     esf_call call;
     ESF_TRY(esf_call_begin(&call, context));
     c.context = &call.context;

@@ -8,6 +8,7 @@
 #include "core/esfera/maps.h"
 #include "core/esfera/sphere.h"
 #include "core/model/model.h"
+#include "core/networks/supervised/options.h"
 #include "core/networks/supervised/outstar.h"
 #include "core/networks/supervised/trials.h"
 
@@ -27,10 +28,6 @@ typedef struct {
     esf_examples examples;
     esf_dataset *layer_rows; /* what the first layer learns from; NULL for the whole dataset */
 } counterprop_job;
-
-esf_counterprop_options esf_counterprop_defaults(void) {
-    return (esf_counterprop_options){.training = esf_training_defaults()};
-}
 
 static size_t usual_units(const esf_examples *examples) {
     const size_t rows = examples->training.count;
@@ -131,10 +128,10 @@ static esf_status train(counterprop_job *job, const esf_dataset *dataset, const 
 esf_status esf_counterprop(const esf_dataset *dataset, const esf_target *target,
                            const esf_counterprop_options *options, const esf_context *context,
                            esf_model **model) {
-    *model = NULL;
+    counterprop_job job = {.options = options ? *options : esf_counterprop_defaults()};
+    ESF_TRY(esf_training_check(dataset, esf_counterprop_table, &job.options, model));
     esf_call call;
     ESF_TRY(esf_call_begin(&call, context));
-    counterprop_job job = {.options = options ? *options : esf_counterprop_defaults()};
     esf_arena arena = {0};
     const esf_status status = train(&job, dataset, target, &call.context, &arena, model);
     esf_dataset_free(job.layer_rows);

@@ -5,6 +5,7 @@
 #include "core/base/numbers.h"
 #include "core/base/random.h"
 #include "core/model/model.h"
+#include "core/networks/supervised/options.h"
 
 #include <math.h>
 
@@ -13,26 +14,6 @@ enum {
     MOST_HELD_OUT = 5000, /* enough to know an accuracy to half a point */
     HELD_OUT_ONE_IN = 5
 };
-
-esf_training_options esf_training_defaults(void) {
-    return (esf_training_options){.seed = 1, .trials = 1, .holdout = ESF_HOLDOUT_AUTO};
-}
-
-static esf_status check_training(const esf_training_options *training) {
-    if (training->epochs > ESF_MAX_TRAINING_EPOCHS)
-        return ESF_FAIL(ESF_ERROR_ARGUMENT, "%zu epochs were asked for; the limit is %d",
-                        training->epochs, ESF_MAX_TRAINING_EPOCHS);
-    if (training->trials < 1 || training->trials > ESF_MAX_TRAINING_TRIALS)
-        return ESF_FAIL(ESF_ERROR_ARGUMENT, "the trials must number from 1 to %d, not %zu",
-                        ESF_MAX_TRAINING_TRIALS, training->trials);
-    if (training->holdout != ESF_HOLDOUT_AUTO && !(training->holdout >= 0 && training->holdout < 1))
-        return ESF_FAIL(ESF_ERROR_ARGUMENT,
-                        "the held-out share must be at least 0 and under 1, not %g",
-                        training->holdout);
-    if (!(training->rate >= 0 && isfinite(training->rate)))
-        return ESF_FAIL(ESF_ERROR_ARGUMENT, "the rate must be positive, not %g", training->rate);
-    return ESF_OK;
-}
 
 static esf_status check_target(const esf_target *target, size_t rows) {
     if (!target || !target->class_of_row == !target->values)
@@ -148,7 +129,6 @@ static void standardise_target(esf_examples *examples) {
 esf_status esf_examples_prepare(const esf_dataset *dataset, const esf_target *target,
                                 const esf_training_options *training, esf_arena *arena,
                                 esf_examples *examples) {
-    ESF_TRY(check_training(training));
     ESF_TRY(check_target(target, esf_dataset_rows(dataset)));
     const esf_row_list usable = usable_rows(dataset, target, arena);
     ESF_TRY(esf_arena_status(arena));
@@ -165,6 +145,8 @@ esf_status esf_examples_prepare(const esf_dataset *dataset, const esf_target *ta
 
 esf_status esf_split_rows(const esf_dataset *dataset, const esf_target *target,
                           const esf_training_options *training, esf_row_use *uses) {
+    ESF_REQUIRE(dataset, training, uses);
+    ESF_TRY(esf_fields_check(esf_training_table, training));
     esf_call call;
     ESF_TRY(esf_call_begin(&call, NULL));
     esf_arena arena = {0};
@@ -184,8 +166,7 @@ esf_status esf_split_rows(const esf_dataset *dataset, const esf_target *target,
 
 static void describe(esf_model *model, const esf_examples *examples,
                      const esf_training_options *training) {
-    esf_model_set_seed(model, training->seed);
-    esf_model_set_number(model, ESF_SETTING, "trials", (double)training->trials);
+    esf_save_settings(model, esf_training_table, training);
     esf_model_set_text(model, ESF_SETTING, "task", examples->classes ? "classify" : "regress");
     if (examples->target->name)
         esf_model_set_text(model, ESF_SETTING, "target", examples->target->name);

@@ -19,9 +19,6 @@ typedef struct esf_examples {
     double target_offset, target_scale; /* a regression learns (value - offset) / scale */
 } esf_examples;
 
-esf_training_options esf_training_defaults(void);
-
-/* Also checks the range of everything in `training`. */
 esf_status esf_examples_prepare(const esf_dataset *dataset, const esf_target *target,
                                 const esf_training_options *training, esf_arena *arena,
                                 esf_examples *examples);

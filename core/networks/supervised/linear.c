@@ -9,9 +9,9 @@
 #include "core/base/numbers.h"
 #include "core/model/model.h"
 #include "core/networks/supervised/errors.h"
+#include "core/networks/supervised/options.h"
 #include "core/networks/supervised/trainer.h"
 
-#include <math.h>
 #include <string.h>
 
 enum {
@@ -22,7 +22,7 @@ enum {
     RECENCY = 3
 };
 
-static const double LOWEST_RATE = 0.01, PERCEPTRON_RATE = 1, ADALINE_RATE = 0.2;
+static const double PERCEPTRON_RATE = 1, ADALINE_RATE = 0.2;
 
 typedef struct {
     float *weights; /* the Perceptron's own, or Adaline's trial's */
@@ -31,10 +31,6 @@ typedef struct {
     size_t averaged;
     float usual_length2; /* the mean squared length of the first epoch's rows so far */
 } linear_learner;
-
-esf_linear_options esf_linear_defaults(void) {
-    return (esf_linear_options){.training = esf_training_defaults()};
-}
 
 /* Of two classes, the first's unit mirrors the second's, so the pair acts as the classic single
  * unit with that threshold. */
@@ -147,6 +143,7 @@ static esf_status run_epoch(esf_trial *trial) {
 
 static void describe(const esf_trial *trial, esf_model *model) {
     const esf_linear_options *options = trial->trainer->options;
+    esf_save_settings(model, esf_linear_table, options);
     if (options->fixed_threshold)
         esf_model_set_number(model, ESF_SETTING, "threshold", options->threshold);
     if (trial->trainer->layers.rule == ESF_RULE_PERCEPTRON)
@@ -155,24 +152,18 @@ static void describe(const esf_trial *trial, esf_model *model) {
 
 static esf_status check_options(const esf_layer_trainer *trainer,
                                 const esf_linear_options *options) {
-    const double rate = trainer->training.rate;
-    if (rate < LOWEST_RATE || rate > 1)
-        return ESF_FAIL(ESF_ERROR_ARGUMENT, "the rate must lie in %g to 1, not %g", LOWEST_RATE,
-                        rate);
-    if (options->fixed_threshold && !(fabs(options->threshold) <= ESF_LARGEST_INPUT))
-        return ESF_FAIL(ESF_ERROR_ARGUMENT, "the threshold %g is out of range", options->threshold);
     if (!trainer->examples.classes && trainer->layers.rule == ESF_RULE_PERCEPTRON)
         return ESF_FAIL(ESF_ERROR_INPUT,
                         "the Perceptron learns only classes, and the target is taken as numbers; "
-                        "use adaline or mlp, or give --task classify");
+                        "use adaline or mlp, or give `task=classify`");
     if (!trainer->examples.classes && options->fixed_threshold)
         return ESF_FAIL(ESF_ERROR_ARGUMENT, "a regression has no threshold to fix");
     return ESF_OK;
 }
 
 static esf_status train(esf_rule rule, const esf_dataset *dataset, const esf_target *target,
-                        const esf_linear_options *options, const esf_context *context,
-                        esf_arena *arena, esf_model **model) {
+                        esf_linear_options *options, const esf_context *context, esf_arena *arena,
+                        esf_model **model) {
     const bool perceptron = rule == ESF_RULE_PERCEPTRON;
     esf_layer_trainer trainer = {.network = perceptron ? "perceptron" : "adaline",
                                  .training = options->training,
@@ -187,6 +178,7 @@ static esf_status train(esf_rule rule, const esf_dataset *dataset, const esf_tar
             esf_usual_epochs(trainer.examples.training.count, 1, USUAL_UPDATES);
     if (trainer.training.rate == 0)
         trainer.training.rate = perceptron ? PERCEPTRON_RATE : ADALINE_RATE;
+    options->training = trainer.training;
     ESF_TRY(check_options(&trainer, options));
     return esf_train_layers(&trainer, context, arena, model);
 }
@@ -194,8 +186,8 @@ static esf_status train(esf_rule rule, const esf_dataset *dataset, const esf_tar
 static esf_status train_in_call(esf_rule rule, const esf_dataset *dataset, const esf_target *target,
                                 const esf_linear_options *options, const esf_context *context,
                                 esf_model **model) {
-    const esf_linear_options chosen = options ? *options : esf_linear_defaults();
-    *model = NULL;
+    esf_linear_options chosen = options ? *options : esf_linear_defaults();
+    ESF_TRY(esf_training_check(dataset, esf_linear_table, &chosen, model));
     esf_call call;
     ESF_TRY(esf_call_begin(&call, context));
     esf_arena arena = {0};

@@ -94,7 +94,7 @@ static bool texts_identify_rows(const esf_categories *categories, const char *na
 static esf_status refuse_row_id(const esf_target *target, size_t distinct) {
     return ESF_FAIL(ESF_ERROR_INPUT,
                     "the target '%s' looks like a row id, with %zu different values in %zu rows; "
-                    "choose another column, or give --task if it really is the target",
+                    "choose another column, or give `task` if it really is the target",
                     target->name, distinct, target->rows);
 }
 
@@ -131,7 +131,7 @@ static esf_status read_target(const esf_table *table, size_t column, esf_goal go
         return read_classes(table, column, owner);
     const esf_status status = esf_table_numbers(table, column, 0, target->rows, values);
     if (status != ESF_OK && goal == ESF_GOAL_AUTO && esf_table_column_has_words(table, column))
-        return ESF_FAIL(status, "%s. If it is a class, give --task classify", esf_last_error());
+        return ESF_FAIL(status, "%s. If it is a class, give `task=classify`", esf_last_error());
     ESF_TRY(status);
     target->values = values;
     if (goal == ESF_GOAL_REGRESS)

@@ -129,7 +129,7 @@ static esf_status check_not_diverged(const esf_trial *trial, esf_score score) {
     if (finite && score.loss < HOPELESS_LOSS)
         return ESF_OK;
     return ESF_FAIL(ESF_ERROR_DIVERGED,
-                    "training diverged in epoch %zu; try a --rate well below %g",
+                    "training diverged in epoch %zu; try a `rate` well below %g",
                     trial->epoch + (trial->epoch < trial->trainer->training.epochs),
                     trial->trainer->training.rate);
 }
@@ -197,15 +197,11 @@ static esf_status make_model(const trial_record *record, esf_model **model) {
     const esf_examples *examples = &trainer->examples;
     const esf_training_options *training = &trainer->training;
     ESF_TRY(esf_supervised_model(trainer->network, examples, training, model));
-    esf_model_set_number(*model, ESF_SETTING, "epochs", (double)training->epochs);
-    esf_model_set_number(*model, ESF_SETTING, "rate", training->rate);
     esf_model_set_text(*model, ESF_SETTING, "schedule",
                        training->constant_rate ? "constant" : "falling");
     esf_model_set_number(*model, ESF_FIGURE, "epochs_run", (double)trial->epoch);
-    if (training->patience) {
-        esf_model_set_number(*model, ESF_SETTING, "patience", (double)training->patience);
+    if (training->patience)
         esf_model_set_number(*model, ESF_FIGURE, "best_epoch", (double)record->best_epoch);
-    }
     esf_curves_store(&record->curves, examples, *model);
     esf_set_score_figures(*model, "training", examples, scored_training_rows(trial),
                           record->training);
@@ -233,7 +229,7 @@ esf_status esf_train_layers(esf_layer_trainer *trainer, const esf_context *conte
     if (trainer->training.patience && examples->held_out.count == 0)
         return ESF_FAIL(ESF_ERROR_ARGUMENT,
                         "early stopping needs held-out rows, and none of the %zu is held out; "
-                        "set a share with --holdout",
+                        "set a share with `holdout`",
                         examples->training.count);
     layers->width[0] = examples->columns;
     layers->width[layers->count] = esf_max(examples->classes, 1);

@@ -1,0 +1,19 @@
+/* The options of reading. Zeroed ones are the defaults. */
+#include "core/esfera/options.h"
+
+#define AT(member) ESF_FIELD(esf_read_options, member)
+
+static const esf_option table[] = {
+    {"encoding", "NAME", "The text's encoding, as iconv names it (default: UTF-8)", AT(encoding)},
+    {"separator", "C", "What parts the cells: a character, tab or space (default: found out)",
+     AT(separator)},
+    {"decimal", "C", "The decimal mark, . or , (default: found out)", AT(decimal)},
+    {"header", NULL, "Whether the first row names the columns", AT(header),
+     ESF_CHOICES("auto", "yes", "no")},
+    {"skip", "N", "Lines to pass over at the top", AT(skip_lines)},
+    {"missing", "TEXT", "One more spelling of a missing cell, such as ? or -999", AT(missing)},
+    {0}};
+
+const esf_option *esf_read_option_table(void) {
+    return table;
+}
