@@ -257,7 +257,7 @@ esf_status esf_dataset_gather_together(const esf_dataset *dataset, const size_t 
         esf_dataset_gather(dataset, indices, count, rows);
         return ESF_OK;
     }
-    const size_t d = esf_dataset_columns(dataset);
+    const size_t d = dataset->selection.count;
     const size_t step = esf_divide_up(POOLED_CELLS, d);
     esf_arena arena = {0};
     int64_t *pool = ESF_NEW(&arena, int64_t, step, esf_divide_up(d, 2));

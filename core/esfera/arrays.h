@@ -44,21 +44,21 @@ typedef enum esf_column_kind {
 typedef struct esf_column {
     const char *name; /* NULL or "" for x1, x2... by its place */
     const void *cells;
-    esf_cell_type type;
     ptrdiff_t stride;
-    bool big_endian;
-
+    esf_cell_type type;
     esf_column_kind kind;
+
     const char *const *levels; /* in UTF-8 and in any order; NULL or "" is a missing cell */
     size_t level_count;
     int first_code; /* that of levels[0]: 0, or 1 in R */
+    bool big_endian;
 
     /* A cell is missing if it is NaN or a code without a level, and where one of these says so. */
+    bool has_fill; /* whether cells equal to `fill` are missing, as INT_MIN is in R */
+    double fill;
     const uint8_t *mask;     /* a byte for each row, not 0 if missing, as in NumPy and pandas */
     const uint8_t *validity; /* a bit for each row, lowest first, 0 if missing, as in Arrow */
     size_t first_bit;        /* that of row 0 in `validity` */
-    bool has_fill;           /* whether cells equal to `fill` are missing, as INT_MIN is in R */
-    double fill;
 } esf_column;
 
 ESF_API esf_status esf_table_from_columns(const esf_column *columns, size_t count, size_t rows,

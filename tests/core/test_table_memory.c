@@ -65,16 +65,17 @@ static void any_strides_give_the_dataset_of_the_file(void) {
 
 static void a_frame_gives_the_table_of_the_file(void) {
     const esf_column columns[] = {
-        {"real", (double[]){1.5, -NAN, 3, 4}, ESF_CELL_F64, .stride = 8},
-        {"r", (int[]){7, 8, INT_MIN, 1}, ESF_CELL_I32, .stride = 4, .has_fill = true,
+        {"real", (double[]){1.5, -NAN, 3, 4}, .type = ESF_CELL_F64, .stride = 8},
+        {"r", (int[]){7, 8, INT_MIN, 1}, .type = ESF_CELL_I32, .stride = 4, .has_fill = true,
          .fill = INT_MIN},
-        {"masked", (int64_t[]){5, 6, 9, 2}, ESF_CELL_I64, .stride = 8,
+        {"masked", (int64_t[]){5, 6, 9, 2}, .type = ESF_CELL_I64, .stride = 8,
          .mask = (uint8_t[]){1, 0, 0, 0}},
-        {"arrow", (float[]){2, 0, 1, 8}, ESF_CELL_F32, .stride = 4,
+        {"arrow", (float[]){2, 0, 1, 8}, .type = ESF_CELL_F32, .stride = 4,
          .validity = (uint8_t[]){0x40, 0x03}, .first_bit = 6},
-        {"kind", (int[]){2, 1, INT_MIN, 2}, ESF_CELL_I32, .stride = 4, .kind = ESF_COLUMN_CODES,
-         .levels = (const char *[]){"oak", "elm", "unused"}, .level_count = 3, .first_code = 1},
-        {"flag", (bool[]){true, false, true, true}, ESF_CELL_U8, .stride = 1,
+        {"kind", (int[]){2, 1, INT_MIN, 2}, .type = ESF_CELL_I32, .stride = 4,
+         .kind = ESF_COLUMN_CODES, .levels = (const char *[]){"oak", "elm", "unused"},
+         .level_count = 3, .first_code = 1},
+        {"flag", (bool[]){true, false, true, true}, .type = ESF_CELL_U8, .stride = 1,
          .kind = ESF_COLUMN_BOOLEAN}};
     esf_table *file, *table;
     REQUIRE_OK(esf_table_read(test_file("real,r,masked,arrow,kind,flag\n1.5,7,,2,elm,TRUE\n"
