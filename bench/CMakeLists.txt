@@ -5,7 +5,7 @@ file(GLOB sources CONFIGURE_DEPENDS tune/*.c guard/*.c)
 list(FILTER sources EXCLUDE REGEX "_vector\\.c$")
 add_library(esfera_bench_support STATIC ${sources})
 target_link_libraries(esfera_bench_support PUBLIC
-  esfera_validate esfera_plots PkgConfig::BENCH_LIBRARIES)
+  esfera_validate PkgConfig::BENCH_LIBRARIES)
 
 # Instruction counts hold for one compiler and one set of flags.
 string(TOUPPER "${CMAKE_BUILD_TYPE}" configuration)

@@ -5,7 +5,7 @@ esfera_registry(commands commands/ .c)
 
 add_library(esfera_cli STATIC ${sources})
 target_link_libraries(esfera_cli
-  PUBLIC esfera_plots $<TARGET_NAME_IF_EXISTS:esfera_validate> esfera_static m
+  PUBLIC $<TARGET_NAME_IF_EXISTS:esfera_validate> esfera_static m
   PRIVATE PkgConfig::CLI_LIBRARIES)
 set_source_files_properties(commands/info.c PROPERTIES COMPILE_DEFINITIONS
   "CLI_BUILD_TEXT=\"${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}, ${CMAKE_SYSTEM_PROCESSOR}, $<CONFIG>\"")

@@ -1,5 +1,6 @@
 find_package(OpenMP REQUIRED COMPONENTS C)
 pkg_check_modules(ESFERA_NEEDS REQUIRED IMPORTED_TARGET sleef zlib jansson libxxhash)
+find_library(UNISTRING_LIBRARY unistring REQUIRED)
 # Only the header is used, so the host's copy serves a cross build too.
 file(GLOB dragonbox_folders /usr/include/dragonbox-* /usr/local/include/dragonbox-*)
 find_path(DRAGONBOX_INCLUDE dragonbox/dragonbox.h HINTS ${dragonbox_folders} REQUIRED
@@ -26,14 +27,14 @@ set_target_properties(esfera PROPERTIES SOVERSION 1)
 foreach(library esfera esfera_static)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME esfera LINKER_LANGUAGE C)
   target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
-  foreach(needed esfera_simd OpenMP::OpenMP_C PkgConfig::ESFERA_NEEDS m)
+  foreach(needed esfera_simd OpenMP::OpenMP_C PkgConfig::ESFERA_NEEDS ${UNISTRING_LIBRARY} m)
     target_link_libraries(${library} PRIVATE $<BUILD_INTERFACE:${needed}>)
   endforeach()
   add_library(esfera::${library} ALIAS ${library})
 endforeach()
 
 # Once installed, the static library names what it needs, so that its package finds nothing itself.
-set(names ${ESFERA_NEEDS_LIBRARIES} ${OpenMP_C_LIB_NAMES} m)
+set(names ${ESFERA_NEEDS_LIBRARIES} unistring ${OpenMP_C_LIB_NAMES} m)
 set_target_properties(esfera_static PROPERTIES ESFERA_LIBRARY_NAMES "${names}")
 list(TRANSFORM names REPLACE ".+" "$<INSTALL_INTERFACE:\\0>")
 target_link_libraries(esfera_static INTERFACE ${names})

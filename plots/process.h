@@ -9,6 +9,8 @@
 typedef struct plot_process {
     pid_t id;       /* 0 unless it is running */
     int streams[3]; /* its standard input, output and error */
+    const esf_context
+        *context; /* may be set after the start: if it cancels, the program is killed */
 } plot_process;
 
 /* The command ends with NULL. Fails with ESF_ERROR_UNSUPPORTED if there is no such program. */

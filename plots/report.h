@@ -92,6 +92,9 @@ void plot_gap(plot_chart *chart);
 /* Each SVG chart will also be drawn as a PNG file. */
 void plot_report_add_png_copies(plot_report *report);
 
+/* Rendering then tells the context's progress callback, which may cancel it. */
+void plot_report_heed(plot_report *report, const esf_context *context);
+
 typedef struct plot_file {
     const char *name;
     const char *bytes;

@@ -1,15 +1,16 @@
 /* The report on a model's labels. A collector sees them block by block, and copies what charts need
  * into memory that does not grow with the rows:
  *
- *     plot_collector_create(model, &collector);
+ *     plot_collector_create(model, evaluation, &collector);
  *     for each block: plot_collector_add(collector, &block);
- *     plot_run_report(plot_collector_finish(collector), &heading, &report);
+ *     plot_collector_finish(collector, &run);
+ *     plot_run_report(run, &heading, &report);
  *     plot_end_run_report(report, run, &heading);
  *     plot_report_write(report, folder, &warning); */
 #ifndef ESF_PLOTS_RUN_H
 #define ESF_PLOTS_RUN_H
 
-#include "core/esfera/model.h"
+#include "core/esfera/evaluation.h"
 #include "plots/report.h"
 
 /* Labelled rows. Blocks come in the file's order, and each may have a dataset of its own. */
@@ -17,10 +18,8 @@ typedef struct plot_block {
     const esf_dataset *dataset;
     size_t first, count; /* within the dataset */
     esf_labels labels;   /* every output of the model, starting at row `first` */
-    /* What was known beforehand. Each may be NULL, and is indexed like the whole dataset. */
-    const char *known_name;              /* of the truth or target */
-    const esf_categories *known_classes; /* the truth or target, as classes... */
-    const double *known_values;          /* ...or as numbers */
+    /* Each may be NULL, and is indexed like the whole dataset. */
+    const esf_target *known; /* the evaluation's latest table */
     const esf_categories *row_names;
 } plot_block;
 
@@ -61,16 +60,18 @@ typedef struct plot_run {
 
 typedef struct plot_collector plot_collector;
 
-/* The model must outlive the collector; a block need not. */
-esf_status plot_collector_create(const esf_model *model, plot_collector **collector);
+/* The model and the evaluation must outlive the collector; a block need not. The evaluation may be
+ * NULL; else the caller adds the same blocks to it. */
+esf_status plot_collector_create(const esf_model *model, const esf_evaluation *evaluation,
+                                 plot_collector **collector);
 esf_status plot_collector_add(plot_collector *collector, const plot_block *block);
 /* Call it once. The result lasts as long as the collector. */
-const plot_run *plot_collector_finish(plot_collector *collector);
+esf_status plot_collector_finish(plot_collector *collector, const plot_run **run);
 void plot_collector_free(plot_collector *collector);
 
 typedef struct plot_heading {
-    const char *command;   /* "cluster", "predict"... */
-    const char *data_name; /* the input file */
+    const char *command; /* "cluster", "predict"... */
+    const char *title;
     const esf_fact *facts; /* beyond the model's own; an ESF_FIGURE becomes a key figure */
     size_t fact_count;
 } plot_heading;

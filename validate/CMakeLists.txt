@@ -33,7 +33,7 @@ else()
   file(GLOB suite_sources CONFIGURE_DEPENDS suite/*.c)
   target_sources(esfera_validate PRIVATE ${suite_sources})
   pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
-  target_link_libraries(esfera_validate PUBLIC esfera_plots esfera_static PkgConfig::JANSSON m)
+  target_link_libraries(esfera_validate PUBLIC esfera_static PkgConfig::JANSSON m)
 
   add_executable(esfera-matrix-report matrix/report.c)
   target_link_libraries(esfera-matrix-report PRIVATE esfera_validate)

@@ -2,8 +2,8 @@
 
 #include "bench/guard/changes.h"
 #include "core/base/error.h"
+#include "core/base/json.h"
 #include "core/base/random.h"
-#include "core/io/models/facts_json.h"
 #include "plots/process.h"
 #include "validate/suite/publish.h"
 

@@ -7,12 +7,17 @@ install(TARGETS esfera esfera_static EXPORT esfera
 install(FILES ${PROJECT_SOURCE_DIR}/core/esfera.h TYPE INCLUDE)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/core/esfera TYPE INCLUDE)
 
-# The C++ shims leave template symbols, which would meet a program's own in a static link.
+# The C++ shims leave template symbols, and the reports have the prefix plot_. Either would meet a
+# program's own in a static link.
 install(CODE "
   set(folder \"${CMAKE_INSTALL_LIBDIR}\")
   cmake_path(ABSOLUTE_PATH folder BASE_DIRECTORY \"\${CMAKE_INSTALL_PREFIX}\")
-  execute_process(COMMAND \"${CMAKE_OBJCOPY}\" --remove-section=.group --wildcard
-                  --keep-global-symbol=esf_* \"\$ENV{DESTDIR}\${folder}/libesfera.a\")")
+  set(archive \"\$ENV{DESTDIR}\${folder}/libesfera.a\")
+  execute_process(COMMAND \"${CMAKE_NM}\" -g --defined-only \${archive} OUTPUT_VARIABLE symbols)
+  string(REGEX MATCHALL \" plot_[a-z0-9_]+\" renames \"\${symbols}\")
+  list(TRANSFORM renames REPLACE \" (.+)\" \"--redefine-sym=\\\\1=esf_\\\\1\")
+  execute_process(COMMAND \"${CMAKE_OBJCOPY}\" --remove-section=.group \${renames} --wildcard
+                  --keep-global-symbol=esf_* \${archive})")
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/esfera)
 install(EXPORT esfera NAMESPACE esfera:: FILE esfera-config.cmake DESTINATION ${package_folder})
@@ -57,6 +62,6 @@ the rows of a table, with the same results on every machine.")
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "gnuplot-nox | gnuplot-x11 | gnuplot-qt")
   # Only a static link needs these.
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-      "libjansson-dev, libsleef-dev, libxxhash-dev, zlib1g-dev")
+      "libjansson-dev, libsleef-dev, libunistring-dev, libxxhash-dev, zlib1g-dev")
   include(CPack)
 endif()

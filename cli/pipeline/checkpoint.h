@@ -10,4 +10,6 @@ esf_status cli_open_checkpoints(cli_job *job);
 /* For when the results are in place. It leaves another training's checkpoint alone. */
 void cli_discard_checkpoint(const cli_job *job);
 
+void cli_close_checkpoints(const cli_job *job);
+
 #endif

@@ -1,7 +1,7 @@
 #include "cli/pipeline/folder.h"
 
 #include "cli/frame/messages.h"
-#include "cli/pipeline/summary.h"
+#include "cli/pipeline/listed_files.h"
 #include "core/base/error.h"
 
 #include <ctype.h>
@@ -151,10 +151,10 @@ static esf_status put_in_place(const cli_folder *folder, const cli_texts *files)
 static esf_status recover(cli_folder *folder) {
     remove_hidden(folder, PARTIAL);
     cli_texts waiting = {0};
-    ESF_TRY(cli_summary_files(cli_folder_path(folder, CLI_SUMMARY_FILE), folder->arena,
-                              &folder->earlier));
-    ESF_TRY(cli_summary_files(cli_folder_path(folder, READY "/" CLI_SUMMARY_FILE), folder->arena,
-                              &waiting));
+    ESF_TRY(cli_listed_files(cli_folder_path(folder, CLI_SUMMARY_FILE), folder->arena,
+                             &folder->earlier));
+    ESF_TRY(cli_listed_files(cli_folder_path(folder, READY "/" CLI_SUMMARY_FILE), folder->arena,
+                             &waiting));
     if (waiting.length > 0) {
         ESF_TRY(put_in_place(folder, &waiting));
         folder->earlier = waiting;

@@ -11,6 +11,32 @@ static const cli_column *known_column(const cli_job *job) {
     return job->truth.table ? &job->truth : &job->target;
 }
 
+static esf_status load_known(cli_labelling *labelling, const cli_column *column) {
+    const esf_model *model = labelling->job->model;
+    const size_t rows = esf_table_rows(column->table);
+    esf_categories *classes = &labelling->known_classes;
+    esf_categories_free(classes);
+    free(labelling->known_values);
+    labelling->known_values = NULL;
+    if (esf_model_outputs(model) & ESF_OUTPUT_VALUE) {
+        labelling->known_values = calloc(rows, sizeof(double));
+        if (!labelling->known_values)
+            return ESF_FAIL(ESF_ERROR_MEMORY, "out of memory");
+        ESF_TRY(esf_table_numbers(column->table, column->index, 0, rows, labelling->known_values));
+    } else {
+        ESF_TRY(esf_table_categories(column->table, column->index, classes));
+    }
+    labelling->known = (esf_target){column->name,
+                                    rows,
+                                    classes->class_of_row,
+                                    classes->classes,
+                                    (const char *const *)classes->names,
+                                    labelling->known_values};
+    if (!labelling->evaluation)
+        ESF_TRY(esf_evaluation_create(model, &labelling->evaluation));
+    return esf_evaluation_next_table(labelling->evaluation, &labelling->known);
+}
+
 /* Without --names or --truth, the first column of text names the rows on a map. */
 static const char *row_name_column(const cli_job *job) {
     if (job->row_name_column || job->truth.table ||
@@ -35,14 +61,11 @@ static esf_status load_row_names(cli_labelling *labelling) {
 
 static esf_status collect(const cli_labelling *labelling, size_t first, size_t count) {
     cli_job *job = labelling->job;
-    const cli_scores *scores = &labelling->scores;
     const plot_block block = {.dataset = job->dataset,
                               .first = first,
                               .count = count,
                               .labels = *labelling->block,
-                              .known_name = known_column(job)->name,
-                              .known_classes = scores->pairs ? &scores->classes : NULL,
-                              .known_values = scores->values,
+                              .known = labelling->evaluation ? &labelling->known : NULL,
                               .row_names =
                                   labelling->row_names.class_of_row ? &labelling->row_names : NULL};
     cli_enter_phase(job, CLI_PHASE_REPORT);
@@ -52,7 +75,7 @@ static esf_status collect(const cli_labelling *labelling, size_t first, size_t c
 static esf_status start_output(cli_labelling *labelling, FILE *stream) {
     const cli_job *job = labelling->job;
     if (!cli_shared.no_report)
-        ESF_TRY(plot_collector_create(job->model, &labelling->collector));
+        ESF_TRY(plot_collector_create(job->model, labelling->evaluation, &labelling->collector));
     return esf_labels_write_header(job->model, stream);
 }
 
@@ -142,7 +165,9 @@ static esf_status hand_in(cli_labelling *labelling, stripe next, FILE *stream) {
 
 static esf_status take_note(cli_labelling *labelling, stripe next) {
     cli_enter_phase(labelling->job, CLI_PHASE_LABEL);
-    ESF_TRY(cli_scores_add(&labelling->scores, labelling->block, next.first, next.count));
+    if (labelling->evaluation)
+        ESF_TRY(
+            esf_evaluation_add(labelling->evaluation, labelling->block, next.first, next.count));
     return labelling->collector ? collect(labelling, next.first, next.count) : ESF_OK;
 }
 
@@ -168,7 +193,7 @@ static esf_status label_round(cli_labelling *labelling, size_t first_stripe, FIL
 static esf_status prepare_output(cli_labelling *labelling, FILE *stream) {
     cli_job *job = labelling->job;
     if (known_column(job)->table)
-        ESF_TRY(cli_scores_load(&labelling->scores, job->model, known_column(job)));
+        ESF_TRY(load_known(labelling, known_column(job)));
     if (labelling->rows_done == 0)
         ESF_TRY(start_output(labelling, stream));
     return labelling->collector ? load_row_names(labelling) : ESF_OK;
@@ -193,8 +218,19 @@ esf_status cli_label_dataset(cli_labelling *labelling, FILE *stream) {
 }
 
 esf_status cli_score_labels(cli_labelling *labelling) {
-    cli_enter_phase(labelling->job, CLI_PHASE_LABEL);
-    return cli_scores_finish(&labelling->scores, labelling->job);
+    cli_job *job = labelling->job;
+    if (!labelling->evaluation)
+        return ESF_OK;
+    cli_enter_phase(job, CLI_PHASE_LABEL);
+    esf_fact scores[ESF_MAX_SCORES];
+    size_t count = 0;
+    ESF_TRY(esf_evaluation_scores(labelling->evaluation, job->truth.table != NULL, scores, &count));
+    if (count == 0 && (job->truth.table || esf_model_class_names(job->model, NULL) > 0 ||
+                       labelling->known_values))
+        cli_warn("no row has both a known label and one of ours, so there is no score");
+    for (size_t i = 0; i < count; i++)
+        cli_add_number(job, ESF_FIGURE, scores[i].name, scores[i].number);
+    return ESF_OK;
 }
 
 esf_status cli_report_labels(cli_labelling *labelling) {
@@ -202,9 +238,11 @@ esf_status cli_report_labels(cli_labelling *labelling) {
     if (!labelling->collector)
         return ESF_OK;
     cli_enter_phase(job, CLI_PHASE_REPORT);
-    const plot_run *run = plot_collector_finish(labelling->collector);
+    const plot_run *run = NULL;
+    ESF_TRY(plot_collector_finish(labelling->collector, &run));
+    const char *file = basename(job->data_path);
     const plot_heading heading = {.command = job->command->name,
-                                  .data_name = job->data_path,
+                                  .title = strcmp(file, "-") == 0 ? "Standard input" : file,
                                   .facts = job->facts,
                                   .fact_count = job->fact_count};
     plot_report *report = NULL;
@@ -225,5 +263,7 @@ void cli_labelling_free(cli_labelling *labelling) {
     esf_predictor_free(labelling->predictor);
     plot_collector_free(labelling->collector);
     esf_categories_free(&labelling->row_names);
-    cli_scores_free(&labelling->scores);
+    esf_categories_free(&labelling->known_classes);
+    free(labelling->known_values);
+    esf_evaluation_free(labelling->evaluation);
 }

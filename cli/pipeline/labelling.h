@@ -2,7 +2,7 @@
 #ifndef ESF_CLI_LABELLING_H
 #define ESF_CLI_LABELLING_H
 
-#include "cli/pipeline/scores.h"
+#include "cli/command.h"
 #include "core/esfera/predictor.h"
 
 /* Starts zeroed, but for the job. */
@@ -13,7 +13,11 @@ typedef struct cli_labelling {
     esf_labels *block;
     char *text; /* of a block, on its way to rank 0 */
     size_t text_bytes, rows_done;
-    cli_scores scores;
+    esf_evaluation *evaluation; /* NULL if nothing is known */
+    /* Of the present table. `known` borrows from the next two. */
+    esf_target known;
+    esf_categories known_classes;
+    double *known_values;
     esf_categories row_names;
     plot_collector *collector;
 } cli_labelling;

@@ -5,7 +5,6 @@
 #include "cli/pipeline/input.h"
 #include "cli/pipeline/labelling.h"
 #include "cli/pipeline/team.h"
-#include "core/data/table.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -106,7 +105,7 @@ static esf_status stream_prediction(cli_job *job, esf_reader *reader) {
     bool found;
     ESF_TRY(read_batch(job, reader, &found));
     /* Parsing is most of the work, and every rank would have to do all of it. */
-    if (job->context.team && !job->table->mapping &&
+    if (job->context.team && !esf_table_is_mapped(job->table) &&
         !cli_go_on_alone(job, "labelling a text or gzipped file"))
         return ESF_OK;
     ESF_TRY(cli_make_dataset(job));

@@ -2,18 +2,13 @@
 
 #include "cli/pipeline/folder.h"
 #include "cli/pipeline/input.h"
-#include "core/io/models/facts_json.h"
-#include "core/io/models/file.h"
+#include "cli/pipeline/listed_files.h"
+#include "core/base/json.h"
 
 #include <ctype.h>
-#include <fcntl.h>
 #include <float.h>
 #include <math.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#define PROGRAM "esfera"
 
 static const double MICROSECONDS = 1e6;
 
@@ -44,13 +39,18 @@ static json_t *merge(json_t *object, json_t *more) {
     return more ? object : NULL;
 }
 
+static json_t *facts_json(const esf_model *model, esf_fact_group group) {
+    const esf_fact *facts;
+    const size_t count = esf_model_facts(model, &facts);
+    return esf_json_facts(facts, count, group);
+}
+
 static json_t *model_json(const esf_model *model) {
     const esf_scaling *scaling = esf_model_scaling(model);
     return json_pack("{s:s, s:o, s:s, s:o, s:o}", "network", esf_model_network(model), "columns",
                      esf_json_texts(scaling->names, scaling->columns), "scale",
-                     esf_scale_name(scaling->scale), "settings",
-                     esf_json_model_facts(model, ESF_SETTING), "figures",
-                     esf_json_model_facts(model, ESF_FIGURE));
+                     esf_scale_name(scaling->scale), "settings", facts_json(model, ESF_SETTING),
+                     "figures", facts_json(model, ESF_FIGURE));
 }
 
 static json_t *data_json(const cli_job *job) {
@@ -90,11 +90,10 @@ static json_t *seconds_json(const cli_job *job) {
 static json_t *results_json(const cli_job *job) {
     json_t *settings = esf_json_facts(job->facts, job->fact_count, ESF_SETTING);
     if (job->model)
-        settings = merge(esf_json_model_facts(job->model, ESF_SETTING), settings);
+        settings = merge(facts_json(job->model, ESF_SETTING), settings);
     json_t *results = merge(json_pack("{s:o}", "settings", settings),
                             esf_json_facts(job->facts, job->fact_count, ESF_FIGURE));
-    return job->command->train ? merge(results, esf_json_model_facts(job->model, ESF_FIGURE))
-                               : results;
+    return job->command->train ? merge(results, facts_json(job->model, ESF_FIGURE)) : results;
 }
 
 esf_status cli_write_json(const void *value, FILE *stream) {
@@ -114,9 +113,9 @@ static esf_status write_and_free(json_t *value, FILE *stream) {
 esf_status cli_write_summary(const void *subject, FILE *stream) {
     const cli_job *job = subject;
     const cli_folder *folder = job->folder;
-    json_t *summary =
-        json_pack("{s:s, s:s, s:s, s:s*}", "program", PROGRAM, "version", esf_version(), "command",
-                  job->command->name, "network", job->model ? esf_model_network(job->model) : NULL);
+    json_t *summary = json_pack("{s:s, s:s, s:s, s:s*}", "program", CLI_PROGRAM, "version",
+                                esf_version(), "command", job->command->name, "network",
+                                job->model ? esf_model_network(job->model) : NULL);
     if (job->dataset)
         summary = merge(summary, data_json(job));
     summary = merge(merge(summary, results_json(job)), machine_json(job));
@@ -126,31 +125,6 @@ esf_status cli_write_summary(const void *subject, FILE *stream) {
     summary =
         esf_json_set(summary, "files", esf_json_texts(folder->files.items, folder->files.length));
     return write_and_free(summary, stream);
-}
-
-esf_status cli_summary_files(const char *path, esf_arena *arena, cli_texts *files) {
-    struct stat file;
-    if (lstat(path, &file) != 0 || !S_ISREG(file.st_mode))
-        return esf_arena_status(arena);
-    const size_t size = (size_t)file.st_size;
-    char *text = size <= ESF_MODEL_MAX_HEADER_BYTES ? ESF_NEW(arena, char, size, 1) : NULL;
-    const int descriptor = text ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-    if (descriptor < 0)
-        return esf_arena_status(arena);
-    const bool whole = read(descriptor, text, size) == file.st_size;
-    close(descriptor);
-    json_t *summary;
-    ESF_TRY(esf_json_parse(text, whole ? size : 0, &summary, NULL));
-    const char *program = json_string_value(json_object_get(summary, "program"));
-    const json_t *names = json_object_get(summary, "files");
-    for (size_t i = 0; program && strcmp(program, PROGRAM) == 0 && i < json_array_size(names);
-         i++) {
-        const char *name = json_string_value(json_array_get(names, i));
-        if (name && name[0] != '.' && !strchr(name, '/'))
-            cli_append(arena, files, cli_format(arena, "%s", name));
-    }
-    json_decref(summary);
-    return esf_arena_status(arena);
 }
 
 static json_t *tensors_json(const esf_model *model) {

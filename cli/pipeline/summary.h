@@ -10,9 +10,6 @@ esf_writer_fn cli_write_json;
 /* The subject is a cli_job. */
 esf_writer_fn cli_write_summary;
 
-/* The files that a summary lists as its run's: none if `path` is not one of our summaries. */
-esf_status cli_summary_files(const char *path, esf_arena *arena, cli_texts *files);
-
 /* For `info`. */
 esf_status cli_write_model_json(const esf_model *model, FILE *stream);
 esf_status cli_write_machine_json(const cli_job *job, const char *build, const cli_texts *supported,

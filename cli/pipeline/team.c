@@ -1,9 +1,7 @@
 #include "cli/pipeline/team.h"
 
 #include "core/base/digest.h"
-#include "core/base/numbers.h"
 #include "core/base/team.h"
-#include "core/data/table.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -42,12 +40,6 @@ bool cli_go_on_alone(cli_job *job, const char *obstacle) {
     cli_leave_team(job);
     job->ranks = 1;
     return true;
-}
-
-esf_status cli_require_same_data(const cli_job *job) {
-    const esf_table *table = job->table;
-    const uint64_t digest = esf_digest(0, table->mapping, esf_min(table->mapped_bytes, BUFSIZ));
-    return esf_team_require_same(&job->context, digest, "the data");
 }
 
 esf_status cli_require_same_model(const cli_job *job) {

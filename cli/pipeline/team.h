@@ -23,8 +23,7 @@ void cli_leave_team(cli_job *job);
 /* Says why the job is left to rank 0, and returns whether that is this one. */
 bool cli_go_on_alone(cli_job *job, const char *obstacle);
 
-/* Against a stale copy of a file on one machine. Of the data, only the start can be compared. */
-esf_status cli_require_same_data(const cli_job *job);
+/* Against a stale copy of the file on one machine. */
 esf_status cli_require_same_model(const cli_job *job);
 
 #endif

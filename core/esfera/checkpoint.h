@@ -5,6 +5,8 @@
 
 #include "base.h"
 
+#include <stdio.h>
+
 typedef struct esf_checkpoint {
     uint64_t identity; /* a digest of every scaled row, the options and the library's version */
     size_t epochs, cells;
@@ -22,5 +24,15 @@ typedef struct esf_checkpoints {
     esf_status (*keep)(void *user, const esf_checkpoint *checkpoint);
     void *user;
 } esf_checkpoints;
+
+/* The command's esfera.checkpoint. The file appears whole or not at all. */
+ESF_API esf_status esf_checkpoint_save(const esf_checkpoint *checkpoint, const char *path);
+ESF_API esf_status esf_checkpoint_write(const esf_checkpoint *checkpoint, FILE *stream);
+
+/* Gives NULL, which as `resume` starts anew, if there is no such file. A damaged one fails with
+ * ESF_ERROR_INPUT. */
+ESF_API esf_status esf_checkpoint_load(const char *path, esf_checkpoint **checkpoint);
+/* Only for a checkpoint from esf_checkpoint_load. */
+ESF_API void esf_checkpoint_free(esf_checkpoint *checkpoint);
 
 #endif

@@ -29,6 +29,9 @@ ESF_API esf_status esf_contingency_add(esf_contingency *table, const int32_t *fi
                                        const int32_t *second, size_t n);
 ESF_API esf_status esf_contingency_agreement(const esf_contingency *table,
                                              esf_agreement *agreement);
+/* The rows of each pair, at counts[second * firsts + first]. Larger labels are left out. */
+ESF_API esf_status esf_contingency_counts(const esf_contingency *table, size_t firsts,
+                                          size_t seconds, uint64_t *counts);
 ESF_API void esf_contingency_free(esf_contingency *table);
 
 /* The mean distance from a row to its winning prototype, as esf_predict gives it. Rows with no

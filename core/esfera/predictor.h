@@ -30,4 +30,13 @@ ESF_API esf_status esf_predictor_label_scaled(const esf_predictor *predictor, co
                                               size_t count, const esf_context *context,
                                               const esf_labels *labels);
 
+/* Hears the labels of `count` rows from row `first`. They last only for the call. */
+typedef esf_status esf_labels_fn(void *user, const esf_labels *labels, size_t first, size_t count);
+
+/* esf_predict for a whole dataset, in memory that does not grow with its rows. `visit` gets the
+ * ESF_OUTPUT_ bits asked for, a block at a time and in order, on the calling thread. */
+ESF_API esf_status esf_predict_blocks(const esf_model *model, const esf_dataset *dataset,
+                                      unsigned outputs, const esf_context *context,
+                                      esf_labels_fn *visit, void *user);
+
 #endif

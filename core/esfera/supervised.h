@@ -65,6 +65,11 @@ ESF_API esf_status esf_split_rows(const esf_dataset *dataset, const esf_target *
  * row x. Layer N, from 1, has "layerN.weight" (units by inputs) and "layerN.bias". A regression
  * predicts output * "target.scale" + "target.offset". "curve.training" and "curve.held_out" have a
  * row for each epoch: the loss, then the accuracy or the RMSE. */
+enum {
+    ESF_CURVE_LOSS,
+    ESF_CURVE_SCORE,
+    ESF_CURVE_COLUMNS
+};
 
 /* The Perceptron and Adaline have one unit a class. Their rate lies in 0.01 to 1. */
 typedef struct esf_linear_options {

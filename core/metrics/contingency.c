@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #ifndef XXH_INLINE_ALL
 #define XXH_INLINE_ALL
@@ -66,6 +67,18 @@ esf_status esf_contingency_add(esf_contingency *table, const int32_t *first, con
             cell->second = second[row];
             table->cells++;
         }
+    }
+    return ESF_OK;
+}
+
+esf_status esf_contingency_counts(const esf_contingency *table, size_t firsts, size_t seconds,
+                                  uint64_t *counts) {
+    ESF_REQUIRE(table, counts);
+    memset(counts, 0, firsts * seconds * sizeof *counts);
+    for (size_t slot = 0; slot < table->slot_count; slot++) {
+        const esf_contingency_cell cell = table->slots[slot];
+        if (cell.rows > 0 && (size_t)cell.first < firsts && (size_t)cell.second < seconds)
+            counts[(size_t)cell.second * firsts + (size_t)cell.first] = cell.rows;
     }
     return ESF_OK;
 }

@@ -1,34 +1,23 @@
-#include "core/base/arena.h"
 #include "core/base/call.h"
-#include "core/base/numbers.h"
 #include "core/esfera/metrics.h"
 #include "core/esfera/predictor.h"
 
 #include <math.h>
 
-enum {
-    BLOCK_ROWS = 1 << 19
-};
+typedef struct {
+    double sum;
+    size_t rows;
+} distance_sum;
 
-static esf_status mean_distance(const esf_predictor *predictor, const esf_dataset *dataset,
-                                const esf_context *context, esf_arena *arena, double *mean) {
-    const size_t n = esf_dataset_rows(dataset);
-    const esf_labels labels = {.distance = ESF_NEW(arena, double, esf_min(n, BLOCK_ROWS), 1)};
-    if (!labels.distance)
-        return ESF_ERROR_MEMORY;
-    double sum = 0;
-    size_t matched = 0;
-    for (size_t first = 0; first < n; first += BLOCK_ROWS) {
-        const size_t count = esf_min(n - first, BLOCK_ROWS);
-        ESF_TRY(esf_predictor_label(predictor, dataset, first, count, context, &labels));
-        for (size_t row = 0; row < count; row++) {
-            if (!isnan(labels.distance[row])) {
-                sum += labels.distance[row];
-                matched++;
-            }
+static esf_status add_distances(void *user, const esf_labels *labels, size_t first, size_t count) {
+    (void)first;
+    distance_sum *total = user;
+    for (size_t row = 0; row < count; row++) {
+        if (!isnan(labels->distance[row])) {
+            total->sum += labels->distance[row];
+            total->rows++;
         }
     }
-    *mean = matched > 0 ? sum / (double)matched : NAN;
     return ESF_OK;
 }
 
@@ -41,12 +30,10 @@ esf_status esf_quantisation_error(const esf_model *model, const esf_dataset *dat
                         esf_model_network(model));
     esf_call call;
     ESF_TRY(esf_call_begin(&call, context));
-    esf_arena arena = {0};
-    esf_predictor *predictor = NULL;
-    esf_status status = esf_predictor_create(model, esf_dataset_rows(dataset), context, &predictor);
+    distance_sum total = {0};
+    const esf_status status = esf_predict_blocks(model, dataset, ESF_OUTPUT_DISTANCE, &call.context,
+                                                 add_distances, &total);
     if (status == ESF_OK)
-        status = mean_distance(predictor, dataset, &call.context, &arena, error);
-    esf_predictor_free(predictor);
-    esf_arena_free(&arena);
+        *error = total.rows > 0 ? total.sum / (double)total.rows : NAN;
     return esf_call_end(&call, status);
 }

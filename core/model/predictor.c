@@ -9,6 +9,10 @@
 
 #include <string.h>
 
+enum {
+    VISITED_ROWS = 1 << 18
+};
+
 struct esf_predictor {
     esf_arena arena;
     const esf_scaling *scaling;
@@ -165,6 +169,43 @@ esf_status esf_predict(const esf_model *model, const esf_dataset *dataset, size_
     ESF_TRY(esf_predictor_create(model, esf_max(count, 1), context, &predictor));
     const esf_status status =
         esf_predictor_label(predictor, dataset, first, count, context, labels);
+    esf_predictor_free(predictor);
+    return status;
+}
+
+typedef struct {
+    const esf_context *context;
+    size_t first, count, total;
+} block_progress;
+
+/* Turns the progress within a block into that of all the rows. */
+static bool show_block_progress(void *user, const char *phase, uint64_t done, uint64_t total) {
+    const block_progress *block = user;
+    return block->context->progress(block->context->progress_user, phase,
+                                    block->first + block->count * done / esf_max(total, 1),
+                                    block->total);
+}
+
+esf_status esf_predict_blocks(const esf_model *model, const esf_dataset *dataset, unsigned outputs,
+                              const esf_context *context, esf_labels_fn *visit, void *user) {
+    ESF_REQUIRE(model, dataset, visit);
+    block_progress block = {context, .total = esf_dataset_rows(dataset)};
+    esf_context within = context ? *context : (esf_context){0};
+    within.progress = within.progress ? show_block_progress : NULL;
+    within.progress_user = &block;
+    esf_predictor *predictor = NULL;
+    esf_labels *labels = NULL;
+    esf_status status = esf_predictor_create(model, block.total, context, &predictor);
+    if (status == ESF_OK)
+        status = esf_labels_create(outputs & esf_model_outputs(model),
+                                   esf_min(block.total, VISITED_ROWS), &labels);
+    for (; status == ESF_OK && block.first < block.total; block.first += block.count) {
+        block.count = esf_min(block.total - block.first, VISITED_ROWS);
+        status = esf_predictor_label(predictor, dataset, block.first, block.count, &within, labels);
+        if (status == ESF_OK)
+            status = visit(user, labels, block.first, block.count);
+    }
+    esf_labels_free(labels);
     esf_predictor_free(predictor);
     return status;
 }

@@ -118,6 +118,11 @@ static esf_status iterate(const centred_data *data, const esf_context *context,
 
 esf_status esf_principal_axes(const float *rows, size_t n, size_t d, const esf_context *context,
                               const esf_principal *principal) {
+    ESF_REQUIRE(rows, principal, principal->mean, principal->axes, principal->variance);
+    if (n == 0 || principal->count > d)
+        return ESF_FAIL(ESF_ERROR_ARGUMENT,
+                        "%zu rows of %zu columns cannot have %zu principal axes", n, d,
+                        principal->count);
     esf_call call;
     ESF_TRY(esf_call_begin(&call, context));
     esf_arena arena = {0};

@@ -64,6 +64,8 @@ static size_t code_cells(const esf_resumable *run) {
 }
 
 static esf_status take(const esf_resumable *run, const esf_checkpoint *saved) {
+    if (!saved->codes || !saved->errors)
+        return ESF_FAIL(ESF_ERROR_ARGUMENT, "the checkpoint's codes or errors are NULL");
     if (saved->identity != run->identity || saved->cells != code_cells(run) ||
         saved->epochs > run->most_epochs)
         return ESF_FAIL(ESF_ERROR_INPUT,
@@ -96,6 +98,8 @@ esf_status esf_offer_checkpoint(esf_resumable *run, size_t epochs_done) {
         ESF_TRY(find_identity(run));
     if (!due || !host)
         return ESF_OK;
+    if (!host->keep)
+        return ESF_FAIL(ESF_ERROR_ARGUMENT, "a checkpoint is due, but `keep` is NULL");
     return host->keep(host->user, &(esf_checkpoint){run->identity, epochs_done, code_cells(run),
                                                     run->epoch_error, run->codes});
 }

@@ -31,11 +31,11 @@ void plot_add_class_sizes(plot_report *report, const plot_run *run) {
 
 /* The known classes that have rows, in the order of the classes that hold most of them, so that
  * agreement shows as a diagonal. Returns how many. */
-static size_t order_known_classes(plot_report *report, const plot_run *run, size_t *order,
-                                  uint64_t *totals) {
+static size_t order_known_classes(plot_report *report, const plot_run *run, size_t *order) {
     const size_t known_classes = run->known_classes;
     size_t *home = PLOT_NEW(report, size_t, known_classes, 1);
-    if (!home)
+    uint64_t *totals = PLOT_NEW(report, uint64_t, known_classes, 1);
+    if (!home || !totals)
         return 0;
     for (size_t row = 0; row < run->classes; row++)
         for (size_t known = 0; known < known_classes; known++) {
@@ -44,8 +44,7 @@ static size_t order_known_classes(plot_report *report, const plot_run *run, size
             if (count > run->confusion[known * run->classes + home[known]])
                 home[known] = row;
         }
-    const char *const *names;
-    const bool keep_order = esf_model_class_names(run->model, &names) > 0;
+    const bool keep_order = esf_model_class_names(run->model, NULL) > 0;
     size_t placed = 0;
     for (size_t row = 0; row < (keep_order ? 1 : run->classes); row++)
         for (size_t known = 0; known < known_classes && placed < PLOT_MOST_CLASSES; known++)
@@ -59,42 +58,28 @@ void plot_add_confusion(plot_report *report, const plot_run *run) {
         return;
     size_t order[PLOT_MOST_CLASSES];
     const char *names[PLOT_MOST_CLASSES];
-    uint64_t *totals = PLOT_NEW(report, uint64_t, run->known_classes, 1);
-    const size_t rows = esf_min(run->classes, PLOT_MOST_CLASSES);
-    const size_t columns = totals ? order_known_classes(report, run, order, totals) : 0;
-    double *shares = PLOT_NEW(report, double, rows, columns);
-    double *counts = PLOT_NEW(report, double, rows, columns);
-    if (columns == 0 || !shares || !counts)
+    const size_t columns = order_known_classes(report, run, order);
+    if (columns == 0)
         return;
-    for (size_t column = 0; column < columns; column++) {
-        const size_t known = order[column];
-        names[column] = run->known_names[known];
-        for (size_t row = 0; row < rows; row++) {
-            const double count = (double)run->confusion[known * run->classes + row];
-            counts[row * columns + column] = count > 0 ? count : NAN;
-            shares[row * columns + column] = 100 * count / (double)totals[known];
-        }
-    }
-    const bool large = esf_max(rows, columns) > MOST_CLASSES_AT_HALF_WIDTH;
+    for (size_t column = 0; column < columns; column++)
+        names[column] = run->known_names[order[column]];
     const bool cut = esf_max(run->classes, run->known_classes) > PLOT_MOST_CLASSES;
     const plot_chart_spec spec = {
         .file = "confusion",
         .title = "Classes against the known labels",
         .caption = plot_format(report, "One dark cell in each row and column is full agreement.%s",
-                               cut ? " Only the first classes and labels are shown." : ""),
-        .width = large ? PLOT_FULL_WIDTH : 0,
-        .height = large ? PLOT_HEIGHT * 3 / 2 : 0};
-    plot_add_grid(report, &spec,
-                  &(plot_grid){.rows = rows,
-                               .columns = columns,
-                               .row_names = run->class_names,
-                               .column_names = names,
-                               .row_label = "class",
-                               .column_label = run->known_name,
-                               .shade_label = "% of the label's rows",
-                               .shades = shares,
-                               .high = 100,
-                               .numbers = counts});
+                               cut ? " Only the first classes and labels are shown." : "")};
+    const plot_grid grid = {.rows = esf_min(run->classes, PLOT_MOST_CLASSES),
+                            .columns = columns,
+                            .row_names = run->class_names,
+                            .column_names = names,
+                            .row_label = "class",
+                            .column_label = run->known_name,
+                            .shade_label = "% of the label's rows"};
+    plot_add_confusion_grid(report, spec, grid,
+                            &(plot_confusion){run->confusion, run->classes, order,
+                                              .known_across = true,
+                                              .most_at_half_width = MOST_CLASSES_AT_HALF_WIDTH});
 }
 
 void plot_add_distances(plot_report *report, const plot_run *run) {

@@ -1,5 +1,7 @@
 #include "plots/grid.h"
 
+#include "core/base/numbers.h"
+
 #include <math.h>
 
 void plot_add_grid(plot_report *report, const plot_chart_spec *spec, const plot_grid *grid) {
@@ -28,4 +30,35 @@ void plot_add_grid(plot_report *report, const plot_chart_spec *spec, const plot_
             PLOT_ROW(chart, (double)column, (double)row, grid->shades[cell], grid->numbers[cell]);
         }
     plot_number(chart, "largest_number", largest);
+}
+
+void plot_add_confusion_grid(plot_report *report, plot_chart_spec spec, plot_grid grid,
+                             const plot_confusion *confusion) {
+    double *shares = PLOT_NEW(report, double, grid.rows, grid.columns);
+    double *numbers = PLOT_NEW(report, double, grid.rows, grid.columns);
+    if (!shares || !numbers)
+        return;
+    const bool across = confusion->known_across;
+    for (size_t known = 0; known < (across ? grid.columns : grid.rows); known++) {
+        const uint64_t *counts =
+            confusion->counts +
+            confusion->classes * (confusion->order ? confusion->order[known] : known);
+        uint64_t total = 0;
+        for (size_t found = 0; found < confusion->classes; found++)
+            total += counts[found];
+        for (size_t found = 0; found < (across ? grid.rows : grid.columns); found++) {
+            const size_t cell =
+                across ? found * grid.columns + known : known * grid.columns + found;
+            shares[cell] = 100 * (double)counts[found] / (double)total;
+            numbers[cell] = counts[found] > 0 ? (double)counts[found] : NAN;
+        }
+    }
+    if (esf_max(grid.rows, grid.columns) > confusion->most_at_half_width) {
+        spec.width = PLOT_FULL_WIDTH;
+        spec.height = PLOT_HEIGHT * 3 / 2;
+    }
+    grid.shades = shares;
+    grid.high = 100;
+    grid.numbers = numbers;
+    plot_add_grid(report, &spec, &grid);
 }

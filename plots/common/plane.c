@@ -1,5 +1,5 @@
 #include "core/base/error.h"
-#include "core/numeric/principal.h"
+#include "core/esfera/principal.h"
 #include "plots/charts.h"
 
 #include <math.h>

@@ -59,6 +59,7 @@ struct plot_report {
     plot_table *open_table;
     size_t chart_count;
     bool png_copies;
+    esf_context context;
 };
 
 /* Keeps the first failure, with esf_last_error() as its message. */

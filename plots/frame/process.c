@@ -1,8 +1,10 @@
 #include "plots/process.h"
 
 #include "core/base/error.h"
+#include "core/base/progress.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <spawn.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -11,7 +13,8 @@
 #include <unistd.h>
 
 enum {
-    QUOTED_BYTES = 400
+    QUOTED_BYTES = 400,
+    POLL_MICROSECONDS = 1000
 };
 
 static void close_streams(plot_process *process) {
@@ -77,13 +80,28 @@ static const char *last_words(esf_arena *arena, int stream) {
     return size > QUOTED_BYTES ? text + size - QUOTED_BYTES : text;
 }
 
+static esf_status wait_for(const plot_process *process, int *exit_status) {
+    esf_status status = ESF_OK;
+    while (process->context && process->context->progress && status == ESF_OK) {
+        if (waitpid(process->id, exit_status, WNOHANG) != 0)
+            return ESF_OK;
+        usleep(POLL_MICROSECONDS);
+        status = esf_progress(process->context, "report", 0, 1);
+    }
+    if (status != ESF_OK)
+        kill(process->id, SIGKILL);
+    while (waitpid(process->id, exit_status, 0) < 0 && errno == EINTR)
+        continue;
+    return status;
+}
+
 esf_status plot_process_finish(plot_process *process, esf_arena *arena, char **output,
                                size_t *size) {
     int exit_status = 0;
-    while (waitpid(process->id, &exit_status, 0) < 0 && errno == EINTR)
-        continue;
+    esf_status status = wait_for(process, &exit_status);
     *output = read_back(arena, process->streams[STDOUT_FILENO], size);
-    esf_status status = esf_arena_status(arena);
+    if (status == ESF_OK)
+        status = esf_arena_status(arena);
     if (status == ESF_OK && WIFSIGNALED(exit_status))
         status = ESF_FAIL(ESF_ERROR_IO, "%s", strsignal(WTERMSIG(exit_status)));
     if (status == ESF_OK && (exit_status != 0 || !*output))

@@ -69,6 +69,7 @@ static void start(rendering *state, lane *work) {
     if (!plot_buffer_flush(state->report, program))
         return;
     const esf_status status = plot_process_start(command, program->bytes, &work->process);
+    work->process.context = &state->report->context;
     if (status == ESF_ERROR_UNSUPPORTED)
         warn(state, "the report has no charts, because gnuplot was not found; on Debian or Ubuntu, "
                     "install it with: sudo apt-get install gnuplot-nox");
@@ -101,6 +102,11 @@ static void keep_picture(plot_report *report, drawing *job, const char *bytes, s
         job->chart->drawn = &job->file;
 }
 
+static bool refuse(void *user, const char *phase, uint64_t done, uint64_t total) {
+    (void)user, (void)phase, (void)done, (void)total;
+    return false;
+}
+
 /* A chart that fails ends its process, so the lane starts again after that chart. */
 static void finish(rendering *state, lane *work) {
     static const char end_line[] = END_OF_PICTURE "\n";
@@ -108,6 +114,11 @@ static void finish(rendering *state, lane *work) {
     char *bytes = NULL;
     size_t size = 0;
     const esf_status status = plot_process_finish(&work->process, &report->arena, &bytes, &size);
+    if (status == ESF_ERROR_CANCELLED) {
+        plot_fail(report, status);
+        report->context.progress = refuse; /* so that the other lanes stop too */
+        return;
+    }
     for (char *picture = bytes; work->next < state->count; work->next += state->lanes) {
         drawing *job = &state->drawings[work->next];
         char *end =
@@ -138,6 +149,11 @@ static void draw_all(rendering *state) {
     for (size_t i = 0; i < state->lanes; i++)
         while (lanes[i].process.id)
             finish(state, &lanes[i]);
+}
+
+void plot_report_heed(plot_report *report, const esf_context *context) {
+    if (report && context)
+        report->context = *context;
 }
 
 esf_status plot_report_render(plot_report *report, plot_output *output) {

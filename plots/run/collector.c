@@ -1,12 +1,17 @@
 /* Counting labels block by block. */
 #include "core/base/error.h"
 #include "core/base/numbers.h"
-#include "plots/run/known.h"
+#include "core/esfera/metrics.h"
 #include "plots/run/profiles.h"
 #include "plots/run/sampler.h"
 
 #include <math.h>
 #include <string.h>
+
+enum {
+    MOST_KNOWN_CLASSES = 1024,
+    MOST_KNOWN_COUNTS = 1 << 22
+};
 
 struct plot_collector {
     esf_arena arena;
@@ -15,7 +20,8 @@ struct plot_collector {
     uint64_t *class_rows, *unit_rows;
     double *unit_distance; /* sums, until the end */
     bool units_are_classes;
-    plot_known known;
+    const esf_evaluation *evaluation;
+    esf_contingency *unit_pairs; /* where the evaluation counts by class instead */
     plot_sampler sampler;
     plot_profiles profiles;
 };
@@ -28,12 +34,14 @@ static void name_classes(esf_arena *arena, bool units_are_classes, plot_run *run
     run->class_names = esf_arena_numerals(arena, run->classes);
 }
 
-esf_status plot_collector_create(const esf_model *model, plot_collector **collector) {
+esf_status plot_collector_create(const esf_model *model, const esf_evaluation *evaluation,
+                                 plot_collector **collector) {
     esf_arena first_arena = {0};
     plot_collector *made = *collector = ESF_NEW(&first_arena, plot_collector, 1, 1);
     if (!made)
         return ESF_ERROR_MEMORY;
     made->arena = first_arena;
+    made->evaluation = evaluation;
     made->outputs = esf_model_outputs(model);
     esf_arena *arena = &made->arena;
     plot_run *run = &made->run;
@@ -46,10 +54,10 @@ esf_status plot_collector_create(const esf_model *model, plot_collector **collec
     run->class_rows = made->class_rows = ESF_NEW(arena, uint64_t, run->classes, 1);
     run->unit_rows = made->unit_rows = ESF_NEW(arena, uint64_t, run->units, 1);
     run->unit_distance = made->unit_distance = ESF_NEW(arena, double, run->units, 1);
-    plot_known_start(&made->known, run);
     plot_sampler_start(&made->sampler, arena, run);
     plot_profiles_start(&made->profiles, arena, run);
-    if (!arena->failed)
+    const bool has_both = run->units && made->outputs & ESF_OUTPUT_CLASS;
+    if (!arena->failed && (!has_both || esf_contingency_create(&made->unit_pairs) == ESF_OK))
         return ESF_OK;
     plot_collector_free(made);
     *collector = NULL;
@@ -62,26 +70,31 @@ static bool is_labelled(const plot_row_labels *row) {
 
 static void count_row(plot_collector *collector, const plot_row_labels *row) {
     plot_run *run = &collector->run;
-    const size_t known = (size_t)row->known_class;
-    if (row->class_index != ESF_NO_CLASS) {
+    if (row->class_index != ESF_NO_CLASS)
         collector->class_rows[row->class_index]++;
-        if (row->known_class != ESF_NO_CLASS)
-            collector->known.class_rows[known * run->classes + (size_t)row->class_index]++;
-    }
     if (row->unit != ESF_NO_UNIT) {
         collector->unit_rows[row->unit]++;
         collector->unit_distance[row->unit] += row->distance;
         if (row->distance > run->largest_distance)
             run->largest_distance = row->distance;
-        if (row->known_class != ESF_NO_CLASS)
-            collector->known.unit_rows[known * run->units + row->unit]++;
     }
     run->inside_rows += row->inside;
     run->recognised_rows += row->recognised;
 }
 
+/* 0 if they are too many to chart. */
+static size_t known_classes(const plot_collector *collector) {
+    const plot_run *run = &collector->run;
+    const size_t count = esf_evaluation_known_classes(collector->evaluation, NULL);
+    return count <= esf_min(MOST_KNOWN_CLASSES, MOST_KNOWN_COUNTS / (run->classes + run->units + 1))
+               ? count
+               : 0;
+}
+
 esf_status plot_collector_add(plot_collector *collector, const plot_block *block) {
-    ESF_TRY(plot_known_meet(&collector->known, &collector->arena, block));
+    if (block->known && block->known->name && !collector->run.known_name)
+        collector->run.known_name = esf_arena_copy_text(&collector->arena, block->known->name);
+    const bool has_known = block->known && known_classes(collector) > 0;
     esf_labels in = esf_labels_view(&block->labels, collector->outputs, 0);
     if (collector->units_are_classes)
         in.class_index = (int32_t *)in.unit; /* ESF_NO_UNIT has the bits of ESF_NO_CLASS */
@@ -96,12 +109,16 @@ esf_status plot_collector_add(plot_collector *collector, const plot_block *block
             .confidence = in.confidence ? in.confidence[i] : NAN,
             .inside = in.inside && in.inside[i],
             .recognised = in.recognised && in.recognised[i],
-            .known_class = plot_known_class(&collector->known, block, place)};
+            .known_class = has_known ? esf_evaluation_known_class(collector->evaluation, place)
+                                     : ESF_NO_CLASS};
         if (!is_labelled(&row)) {
             collector->run.unlabelled_rows++;
             continue;
         }
         count_row(collector, &row);
+        if (has_known && collector->unit_pairs)
+            ESF_TRY(esf_contingency_add(collector->unit_pairs, &(int32_t){(int32_t)row.unit},
+                                        &row.known_class, 1));
         plot_sampler_offer(&collector->sampler, &row, block, place);
         if (row.class_index != ESF_NO_CLASS)
             plot_profiles_offer(&collector->profiles, &row, block->dataset, place);
@@ -110,7 +127,24 @@ esf_status plot_collector_add(plot_collector *collector, const plot_block *block
     return ESF_OK;
 }
 
-const plot_run *plot_collector_finish(plot_collector *collector) {
+static esf_status count_known(plot_collector *collector, plot_run *run) {
+    const esf_evaluation *evaluation = collector->evaluation;
+    run->known_name = run->known_name ? run->known_name : "known label";
+    run->known_classes = known_classes(collector);
+    uint64_t *by_class = ESF_NEW(&collector->arena, uint64_t, run->known_classes, run->classes);
+    uint64_t *by_unit = ESF_NEW(&collector->arena, uint64_t, run->known_classes, run->units);
+    if (run->known_classes == 0 || collector->arena.failed)
+        return esf_arena_status(&collector->arena);
+    esf_evaluation_known_classes(evaluation, &run->known_names);
+    run->confusion = run->classes ? by_class : NULL;
+    run->known_unit_rows = run->units ? by_unit : NULL;
+    ESF_TRY(esf_evaluation_confusion(evaluation, run->classes, by_class));
+    return collector->unit_pairs ? esf_contingency_counts(collector->unit_pairs, run->units,
+                                                          run->known_classes, by_unit)
+                                 : esf_evaluation_confusion(evaluation, run->units, by_unit);
+}
+
+esf_status plot_collector_finish(plot_collector *collector, const plot_run **finished) {
     plot_run *run = &collector->run;
     double total = 0;
     for (size_t unit = 0; unit < run->units; unit++) {
@@ -120,15 +154,18 @@ const plot_run *plot_collector_finish(plot_collector *collector) {
     }
     const size_t labelled = run->rows - run->unlabelled_rows;
     run->mean_distance = run->units && labelled ? total / (double)labelled : NAN;
-    plot_known_finish(&collector->known, run);
+    ESF_TRY(count_known(collector, run));
     plot_sampler_finish(&collector->sampler, run);
     if (collector->units_are_classes)
         run->sample.labels.class_index = (int32_t *)run->sample.labels.unit;
     plot_profiles_finish(&collector->profiles, run);
-    return run;
+    *finished = run;
+    return ESF_OK;
 }
 
 void plot_collector_free(plot_collector *collector) {
-    if (collector)
-        esf_arena_free(&collector->arena);
+    if (!collector)
+        return;
+    esf_contingency_free(collector->unit_pairs);
+    esf_arena_free(&collector->arena);
 }

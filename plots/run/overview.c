@@ -104,9 +104,7 @@ static const char *describe_run(plot_report *report, const plot_run *run,
 
 esf_status plot_run_report(const plot_run *run, const plot_heading *heading, plot_report **report) {
     const char *network = esf_model_network(run->model);
-    const char *slash = strrchr(heading->data_name, '/');
-    const char *file = slash ? slash + 1 : heading->data_name;
-    plot_report *made = *report = plot_report_create(strcmp(file, "-") ? file : "Standard input");
+    plot_report *made = *report = plot_report_create(heading->title);
     if (!made)
         return ESF_ERROR_MEMORY;
     plot_add_subtitle(made, describe_run(made, run, heading));

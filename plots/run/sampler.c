@@ -51,12 +51,13 @@ static void keep(plot_sampler *sampler, size_t slot, const plot_row_labels *row,
                  const plot_block *block, size_t place) {
     plot_kept_row *kept = &sampler->kept[slot];
     const int32_t name = block->row_names ? block->row_names->class_of_row[place] : ESF_NO_CLASS;
+    const double *known_values = block->known ? block->known->values : NULL;
     kept->labels = *row;
-    kept->known_value = block->known_values ? block->known_values[place] : NAN;
+    kept->known_value = known_values ? known_values[place] : NAN;
     snprintf(kept->name, sizeof kept->name, "%s",
              name == ESF_NO_CLASS ? "" : block->row_names->names[name]);
     esf_dataset_gather(block->dataset, &place, 1, sampler->rows + slot * sampler->columns);
-    sampler->has_known_values |= block->known_values != NULL;
+    sampler->has_known_values |= known_values != NULL;
     sampler->has_row_names |= block->row_names != NULL;
 }
 

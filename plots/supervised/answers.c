@@ -43,34 +43,22 @@ static void add_values(plot_report *report, answer_chart about, const double *ac
     plot_number(chart, "high", high);
 }
 
-/* `grid` comes with its names and size, and `counts` and `totals` have a row for each actual class.
- * The totals include the classes that are not shown. */
-static void add_confusion(plot_report *report, answer_chart about, plot_grid grid, double *counts,
-                          const double *totals) {
-    double *shares = PLOT_NEW(report, double, grid.rows, grid.columns);
-    if (!shares)
-        return;
-    for (size_t cell = 0; cell < grid.rows * grid.columns; cell++) {
-        shares[cell] = 100 * counts[cell] / totals[cell / grid.columns];
-        counts[cell] = counts[cell] > 0 ? counts[cell] : NAN;
-    }
-    const size_t classes = esf_max(grid.rows, grid.columns);
-    const bool large = classes > MOST_CLASSES_AT_HALF_WIDTH;
+/* `grid` comes with its names and size, and `counts` has a row of `classes` for each actual one. */
+static void add_confusion(plot_report *report, answer_chart about, plot_grid grid,
+                          const uint64_t *counts, size_t classes) {
+    const bool cut = esf_max(grid.rows, grid.columns) == PLOT_MOST_CLASSES;
     const plot_chart_spec spec = {
         .file = about.file,
         .title = plot_format(report, "Confusion matrix: %s", about.rows),
         .caption = plot_format(report, "Where the rows of each class were put.%s%s",
                                about.sampled ? " A sample is counted." : "",
-                               classes == PLOT_MOST_CLASSES ? " The first classes are shown." : ""),
-        .width = large ? PLOT_FULL_WIDTH : 0,
-        .height = large ? PLOT_HEIGHT * 3 / 2 : 0};
+                               cut ? " The first classes are shown." : "")};
     grid.row_label = plot_format(report, "actual %s", about.target);
     grid.column_label = "predicted";
     grid.shade_label = "% of the actual class";
-    grid.shades = shares;
-    grid.high = 100;
-    grid.numbers = counts;
-    plot_add_grid(report, &spec, &grid);
+    plot_add_confusion_grid(
+        report, spec, grid,
+        &(plot_confusion){counts, classes, .most_at_half_width = MOST_CLASSES_AT_HALF_WIDTH});
 }
 
 void plot_add_answers(plot_report *report, const plot_run *run) {
@@ -86,20 +74,8 @@ void plot_add_answers(plot_report *report, const plot_run *run) {
                             .columns = esf_min(run->classes, PLOT_MOST_CLASSES),
                             .row_names = run->known_names,
                             .column_names = run->class_names};
-    double *counts = PLOT_NEW(report, double, grid.rows, grid.columns);
-    if (!counts)
-        return;
-    double totals[PLOT_MOST_CLASSES] = {0};
-    for (size_t known = 0; known < grid.rows; known++) {
-        for (size_t found = 0; found < run->classes; found++) {
-            const double count = (double)run->confusion[known * run->classes + found];
-            totals[known] += count;
-            if (found < grid.columns)
-                counts[known * grid.columns + found] = count;
-        }
-    }
     add_confusion(report, (answer_chart){"confusion", "all rows", run->known_name, false}, grid,
-                  counts, totals);
+                  run->confusion, run->classes);
 }
 
 typedef struct {
@@ -123,27 +99,28 @@ static void add_held_out_classes(plot_report *report, const esf_model *model,
                                  const esf_target *target, const held_out_answers *answers) {
     const char *const *names;
     const size_t classes = esf_min(esf_model_class_names(model, &names), PLOT_MOST_CLASSES);
-    double *counts = PLOT_NEW(report, double, classes, classes);
+    /* The last column takes the classes that are not shown. */
+    uint64_t *counts = PLOT_NEW(report, uint64_t, classes, classes + 1);
     if (!counts)
         return;
-    double totals[PLOT_MOST_CLASSES] = {0};
     for (size_t i = 0; i < answers->count; i++) {
         const size_t actual = (size_t)target->class_of_row[answers->rows[i]];
         const size_t predicted = (size_t)answers->labels.class_index[i];
         if (actual < classes)
-            totals[actual]++;
-        if (actual < classes && predicted < classes)
-            counts[actual * classes + predicted]++;
+            counts[actual * (classes + 1) + esf_min(predicted, classes)]++;
     }
     add_confusion(
         report, answers->about,
         (plot_grid){.rows = classes, .columns = classes, .row_names = names, .column_names = names},
-        counts, totals);
+        counts, classes + 1);
 }
 
 esf_status plot_add_held_out(plot_report *report, const esf_model *model,
                              const esf_dataset *dataset, const esf_target *target,
                              const esf_row_use *uses, const esf_context *context) {
+    if (target->values ? !(esf_model_outputs(model) & ESF_OUTPUT_VALUE)
+                       : !target->class_of_row || esf_model_class_names(model, NULL) == 0)
+        return ESF_FAIL(ESF_ERROR_ARGUMENT, "the model did not learn such a target");
     size_t held_out = 0;
     for (size_t row = 0; row < target->rows; row++)
         held_out += uses[row] == ESF_ROW_HELD_OUT;

@@ -1,6 +1,5 @@
 /* Learning curves. */
 #include "core/base/numbers.h"
-#include "core/networks/supervised/score.h"
 #include "plots/supervised/supervised.h"
 
 #include <string.h>

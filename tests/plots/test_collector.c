@@ -12,6 +12,7 @@ typedef struct {
     esf_dataset *dataset;
     esf_model *model;
     esf_labels labels;
+    esf_evaluation *evaluation;
     plot_collector *collector;
 } example;
 
@@ -32,6 +33,7 @@ static example make_example(const float *rows, size_t n, size_t d, size_t classe
     esf_model_set_tensor(model, "unit.class", ESF_INT32, classes, 1, unit_class);
     esf_model_set_text(model, ESF_SETTING, "metric", "euclidean");
     REQUIRE_OK(esf_model_finish(model, &made.model));
+    REQUIRE_OK(esf_evaluation_create(made.model, &made.evaluation));
     return made;
 }
 
@@ -43,26 +45,45 @@ static void label(const example *made, size_t row, int32_t class_index, double d
 
 static void add_block(const example *made, size_t first, size_t count,
                       const esf_categories *known) {
+    esf_target target = {0};
+    if (known)
+        target = (esf_target){"known",
+                              known->rows,
+                              known->class_of_row,
+                              known->classes,
+                              (const char *const *)known->names,
+                              NULL};
     const plot_block block = {.dataset = made->dataset,
                               .first = first,
                               .count = count,
                               .labels = {.class_index = made->labels.class_index + first,
                                          .unit = made->labels.unit + first,
                                          .distance = made->labels.distance + first},
-                              .known_classes = known,
+                              .known = known ? &target : NULL,
                               .row_names = known};
+    if (known) {
+        REQUIRE_OK(esf_evaluation_next_table(made->evaluation, &target));
+        REQUIRE_OK(esf_evaluation_add(made->evaluation, &block.labels, first, count));
+    }
     REQUIRE_OK(plot_collector_add(made->collector, &block));
 }
 
+static const plot_run *finish(plot_collector *collector) {
+    const plot_run *run = NULL;
+    REQUIRE_OK(plot_collector_finish(collector, &run));
+    return run;
+}
+
 static const plot_run *collect(example *made, size_t block_rows) {
-    REQUIRE_OK(plot_collector_create(made->model, &made->collector));
+    REQUIRE_OK(plot_collector_create(made->model, made->evaluation, &made->collector));
     for (size_t first = 0; first < made->n; first += block_rows)
         add_block(made, first, esf_min(block_rows, made->n - first), NULL);
-    return plot_collector_finish(made->collector);
+    return finish(made->collector);
 }
 
 static void free_example(const example *made) {
     plot_collector_free(made->collector);
+    esf_evaluation_free(made->evaluation);
     esf_model_free(made->model);
     esf_dataset_free(made->dataset);
 }
@@ -92,11 +113,11 @@ static void known_classes_are_joined_by_name(void) {
     example made = make_example((const float[]){1, 2, 3, 4, 5}, 5, 1, 2);
     for (size_t row = 0; row < 5; row++)
         label(&made, row, row >= 2, 0);
-    REQUIRE_OK(plot_collector_create(made.model, &made.collector));
+    REQUIRE_OK(plot_collector_create(made.model, made.evaluation, &made.collector));
     add_block(&made, 0, 2, &(esf_categories){5, (int32_t[]){0, 0, 0, 0, 0}, 1, (char *[]){"owl"}});
     add_block(&made, 2, 3,
               &(esf_categories){5, (int32_t[]){0, 0, 0, 1, -1}, 2, (char *[]){"ant", "owl"}});
-    const plot_run *run = plot_collector_finish(made.collector);
+    const plot_run *run = finish(made.collector);
     REQUIRE(run->known_classes == 2);
     CU_ASSERT_STRING_EQUAL(run->known_names[1], "ant");
     const uint64_t expected[] = {2, 1, 0, 1};
@@ -117,9 +138,9 @@ static void too_many_known_classes_are_left_out(void) {
         known.names[row] = TEST_NEW(char, 8);
         snprintf(known.names[row], 8, "%u", (unsigned)row);
     }
-    REQUIRE_OK(plot_collector_create(made.model, &made.collector));
+    REQUIRE_OK(plot_collector_create(made.model, made.evaluation, &made.collector));
     add_block(&made, 0, n, &known);
-    const plot_run *run = plot_collector_finish(made.collector);
+    const plot_run *run = finish(made.collector);
     CU_ASSERT(run->known_classes == 0 && !run->confusion && run->class_rows[0] == n);
     free_example(&made);
 }

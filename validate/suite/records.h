@@ -2,7 +2,7 @@
 #ifndef ESF_VALIDATE_RECORDS_H
 #define ESF_VALIDATE_RECORDS_H
 
-#include "core/io/models/facts_json.h"
+#include "core/base/json.h"
 
 /* A record's "result". */
 #define ESF_SAME "same"

@@ -11,13 +11,6 @@ enum {
     DIGITS = sizeof ESF_MODEL_BLANK_CHECKSUM - 1
 };
 
-fenv_t esf_model_file_environment(void) {
-    fenv_t host;
-    fegetenv(&host);
-    fesetenv(FE_DFL_ENV);
-    return host;
-}
-
 /* Hashes every byte but the checksum's own digits. Returns where those lie, or 0 if nowhere. */
 static size_t compute_checksum(const char *bytes, size_t size, char digits[DIGITS + 1]) {
     const char *key = size > DIGITS ? memmem(bytes, size - DIGITS, CHECKSUM_KEY, KEY_BYTES) : NULL;

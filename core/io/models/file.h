@@ -4,8 +4,6 @@
 
 #include "core/esfera/results.h"
 
-#include <fenv.h>
-
 #define ESF_MODEL_FORMAT "esfera"
 
 enum {
@@ -17,10 +15,6 @@ enum {
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "tensors are stored as they lie");
 
 #define ESF_MODEL_BLANK_CHECKSUM "0000000000000000"
-
-/* Sets the default floating-point environment, and returns the host's. The standard mode of other
- * calls is not enough here: printf and strtod round as the x87 unit is set to. */
-fenv_t esf_model_file_environment(void);
 
 /* Writes a whole file's checksum into its header, if that has a place for one. */
 void esf_model_file_seal(void *bytes, size_t size);

@@ -1,6 +1,7 @@
 #include "core/base/arena.h"
 #include "core/base/error.h"
 #include "core/base/json.h"
+#include "core/base/text_mode.h"
 #include "core/io/models/file.h"
 #include "core/model/model.h"
 
@@ -192,7 +193,7 @@ static esf_status read_model(model_file *file, const char *bytes, size_t size, e
 
 esf_status esf_model_from_bytes(const void *bytes, size_t size, esf_model **model) {
     ESF_REQUIRE(model, bytes || size == 0);
-    const fenv_t host_environment = esf_model_file_environment();
+    const esf_text_mode host_mode = esf_text_mode_enter();
     model_file file = {0};
     *model = NULL;
     const esf_status status = read_model(&file, bytes, size, model);
@@ -203,7 +204,7 @@ esf_status esf_model_from_bytes(const void *bytes, size_t size, esf_model **mode
     json_decref(file.settings);
     json_decref(file.figures);
     esf_arena_free(&file.arena);
-    fesetenv(&host_environment);
+    esf_text_mode_leave(&host_mode);
     return status;
 }
 

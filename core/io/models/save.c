@@ -1,16 +1,14 @@
 #include "core/base/arena.h"
 #include "core/base/error.h"
+#include "core/base/json.h"
 #include "core/base/numbers.h"
+#include "core/base/text_mode.h"
 #include "core/base/whole_file.h"
-#include "core/io/models/facts_json.h"
 #include "core/io/models/file.h"
 #include "core/model/model.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* Seventeen digits give back every double, and stating them keeps jansson's default out of it. */
-#define DUMP_FLAGS (JSON_COMPACT | JSON_REAL_PRECISION(17))
 
 enum {
     WIDE_ITEM_BYTES = 8
@@ -30,14 +28,17 @@ static json_t *scaling_json(const esf_scaling *scaling) {
                      scaling->distance_unit);
 }
 
-/* Takes over the value. Unlike json_dumps, this cannot lose part of the text to a failed
- * allocation. */
+/* Takes over the value. */
 static char *dump(json_t *value, esf_arena *arena) {
-    const size_t length = json_dumpb(value, NULL, 0, DUMP_FLAGS);
-    char *text = length > 0 ? ESF_NEW(arena, char, length + 1, 1) : NULL;
-    const bool dumped = text && json_dumpb(value, text, length, DUMP_FLAGS) == length;
+    char *text = NULL;
+    size_t length = 0;
+    FILE *memory = open_memstream(&text, &length);
+    const bool written = memory && esf_json_write_exactly(value, memory);
+    const bool closed = memory && fclose(memory) == 0;
+    char *kept = written && closed && text ? esf_arena_copy_text(arena, text) : NULL;
+    free(text);
     json_decref(value);
-    return dumped ? text : NULL;
+    return kept;
 }
 
 /* safetensors allows only strings here, so the structured entries are JSON within JSON. */
@@ -45,14 +46,16 @@ static json_t *metadata_json(const esf_model *model, esf_arena *arena) {
     const esf_scaling *scaling = esf_model_scaling(model);
     const char *const *class_names;
     const size_t classes = esf_model_class_names(model, &class_names);
+    const esf_fact *facts;
+    const size_t fact_count = esf_model_facts(model, &facts);
     return json_pack("{s:s, s:o, s:s, s:s, s:s, s:s, s:s, s:s, s:s}", "format", ESF_MODEL_FORMAT,
                      "format_version", json_sprintf("%d", ESF_MODEL_FORMAT_VERSION), "checksum",
                      ESF_MODEL_BLANK_CHECKSUM, "network", esf_model_network(model), "columns",
                      dump(esf_json_texts(scaling->names, scaling->columns), arena), "scaling",
                      dump(scaling_json(scaling), arena), "class_names",
                      dump(esf_json_texts(class_names, classes), arena), "settings",
-                     dump(esf_json_model_facts(model, ESF_SETTING), arena), "figures",
-                     dump(esf_json_model_facts(model, ESF_FIGURE), arena));
+                     dump(esf_json_facts(facts, fact_count, ESF_SETTING), arena), "figures",
+                     dump(esf_json_facts(facts, fact_count, ESF_FIGURE), arena));
 }
 
 static json_t *tensor_json(const esf_tensor *tensor, size_t offset) {
@@ -113,12 +116,12 @@ static esf_status lay_out(const esf_model *model, esf_arena *arena, void **file,
 
 esf_status esf_model_to_bytes(const esf_model *model, void **bytes, size_t *size) {
     ESF_REQUIRE(model, bytes, size);
-    const fenv_t host_environment = esf_model_file_environment();
+    const esf_text_mode host_mode = esf_text_mode_enter();
     esf_arena arena = {0};
     *bytes = NULL;
     const esf_status status = lay_out(model, &arena, bytes, size);
     esf_arena_free(&arena);
-    fesetenv(&host_environment);
+    esf_text_mode_leave(&host_mode);
     return status;
 }
 

@@ -24,12 +24,6 @@ double esf_score_for_users(const esf_examples *examples, esf_score score);
 void esf_set_score_figures(esf_model *model, const char *set, const esf_examples *examples,
                            esf_row_list rows, esf_score score);
 
-enum {
-    ESF_CURVE_LOSS,
-    ESF_CURVE_SCORE,
-    ESF_CURVE_COLUMNS
-};
-
 /* The scores as training goes on. */
 typedef struct esf_curves {
     double *training, *held_out;
