@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 set -euo pipefail
 source "$(dirname "$0")/../.ci/setup.sh"
+source "$ESFERA_ROOT/bench/revisions.sh"
 
 usage() {
     cat <<'END'
@@ -16,7 +17,7 @@ END
 
 # Prints the path for a side. A revision is built once, under build/revisions/.
 prepare() {
-    local commit tree
+    local commit
     if [ -x "$1/esfera-bench" ] || [ -f "$1" ]; then
         echo "$1"
         return
@@ -25,13 +26,7 @@ prepare() {
         echo "$1 is not a git revision, a result file or a folder with esfera-bench in it" >&2
         return 2
     }
-    tree=$ESFERA_ROOT/build/revisions/$commit
-    if [ ! -x "$tree/build/esfera-bench" ]; then
-        mkdir -p "$tree"
-        git -C "$ESFERA_ROOT" archive "$commit" | tar -x -C "$tree" || return
-        ESFERA_ROOT=$tree build_project esfera-bench || return
-    fi
-    echo "$tree/build"
+    build_revision "$commit" esfera-bench
 }
 
 sides=()

@@ -192,10 +192,10 @@ esf_status esf_workload_run(const esf_workload *workload, const esf_problem *pro
     return status;
 }
 
-esf_status esf_workload_run_own(const esf_workload *workload, esf_size size,
+esf_status esf_workload_run_own(const esf_workload *workload, esf_size size, uint64_t seed,
                                 const esf_context *context, esf_assessment *assessment) {
     esf_generated data;
-    esf_status status = esf_workload_generate(workload, size, 1, &data);
+    esf_status status = esf_workload_generate(workload, size, seed, context, &data);
     if (status == ESF_OK)
         status = esf_workload_run(workload, &data.problem, context, assessment, NULL);
     esf_generated_free(&data);

@@ -72,14 +72,14 @@ static esf_status generate(const esf_workload *workload, esf_dims shape, const e
 }
 
 esf_status esf_workload_generate(const esf_workload *workload, esf_size size, uint64_t seed,
-                                 esf_generated *generated) {
+                                 const esf_context *context, esf_generated *generated) {
     const esf_dims shape = workload->shapes[size];
     *generated = (esf_generated){
         .problem = {.k = esf_min(shape.k, shape.n), .seed = seed, .variant = workload->variant}};
     if (shape.n == 0 || shape.d == 0)
         return ESF_FAIL(ESF_ERROR_ARGUMENT, "the workload %s lacks a shape", workload->name);
     esf_call call;
-    ESF_TRY(esf_call_begin(&call, NULL));
+    ESF_TRY(esf_call_begin(&call, context));
     return esf_call_end(&call, generate(workload, shape, &call.context, generated));
 }
 

@@ -16,7 +16,7 @@ typedef struct esf_generated {
 /* Free it even after a failure. Train with workload->train(&generated->problem, context, &model).
  */
 esf_status esf_workload_generate(const esf_workload *workload, esf_size size, uint64_t seed,
-                                 esf_generated *generated);
+                                 const esf_context *context, esf_generated *generated);
 void esf_generated_free(esf_generated *generated);
 
 /* Makes room in made->truth for the rows' classes, which are named by number. */
@@ -43,8 +43,8 @@ esf_status esf_workload_run(const esf_workload *workload, const esf_problem *pro
                             const esf_context *context, esf_assessment *assessment,
                             double *seconds);
 
-/* The same on the workload's own data, from the seed 1. */
-esf_status esf_workload_run_own(const esf_workload *workload, esf_size size,
+/* The same on the workload's own data, which is scaled in this context too. */
+esf_status esf_workload_run_own(const esf_workload *workload, esf_size size, uint64_t seed,
                                 const esf_context *context, esf_assessment *assessment);
 
 #endif

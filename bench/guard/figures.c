@@ -1,5 +1,6 @@
 #include "bench/guard/figures.h"
 
+#include "bench/guard/challenges.h"
 #include "plots/process.h"
 #include "validate/registry.h"
 #include "validate/run_kernel.h"
@@ -18,6 +19,7 @@ static const esf_context COUNTED = {.isa = ESF_ISA_NEON, .threads = 1};
 #endif
 
 enum {
+    QUALITY_SEEDS = 5,
     MOST_COUNTED_CELLS = 600000 /* of a kernel's further shapes, since drawing them is slow too */
 };
 
@@ -59,7 +61,7 @@ static esf_status count_training(const esf_workload *workload) {
     esf_generated data;
     esf_model *model = NULL;
     printf("train/%s\n", workload->name);
-    esf_status status = esf_workload_generate(workload, ESF_SIZE_SMALL, 1, &data);
+    esf_status status = esf_workload_generate(workload, ESF_SIZE_SMALL, 1, NULL, &data);
     if (status == ESF_OK) {
         bench_count_begin();
         status = workload->train(&data.problem, &COUNTED, &model);
@@ -150,18 +152,40 @@ static esf_status digest_kernel(const esf_kernel_check *check, json_t *figures) 
     return ESF_OK;
 }
 
-static esf_status assess_training(const esf_workload *workload, json_t *figures) {
-    esf_assessment assessment;
-    ESF_TRY(esf_workload_run_own(workload, ESF_SIZE_MEDIUM, NULL, &assessment));
-    char name[ESF_CASE_ID_BYTES];
-    snprintf(name, sizeof name, "train/%s", workload->name);
-    set_digest(figures, name, assessment.digest);
-    json_t *quality =
-        json_pack("{ss sf sb}", "measure", assessment.quality_name, "value", assessment.quality,
-                  "higher_is_better", assessment.higher_is_better);
+static esf_status set_quality(json_t *figures, const char *name, const char *measure, double value,
+                              bool higher_is_better) {
+    json_t *quality = json_pack("{ss sf sb}", "measure", measure, "value", value,
+                                "higher_is_better", higher_is_better);
     if (json_object_set_new(json_object_get(figures, "quality"), name, quality) != 0)
         return ESF_FAIL(ESF_ERROR_INPUT, "%s has no finite quality figure", name);
     return ESF_OK;
+}
+
+static esf_status assess_training(const esf_workload *workload, json_t *figures) {
+    char name[ESF_CASE_ID_BYTES];
+    snprintf(name, sizeof name, "train/%s", workload->name);
+    esf_assessment assessment;
+    double sum = 0;
+    for (uint64_t seed = 1; seed <= QUALITY_SEEDS; seed++) {
+        ESF_TRY(esf_workload_run_own(workload, ESF_SIZE_MEDIUM, seed, NULL, &assessment));
+        sum += assessment.quality;
+        if (seed == 1)
+            set_digest(figures, name, assessment.digest);
+    }
+    return set_quality(figures, name, assessment.quality_name, sum / QUALITY_SEEDS,
+                       assessment.higher_is_better);
+}
+
+static esf_status assess_challenge(const bench_challenge *challenge, json_t *figures) {
+    double sum = 0, score = 0;
+    for (uint64_t seed = 1; seed <= QUALITY_SEEDS; seed++) {
+        ESF_TRY(bench_challenge_score(challenge, seed, &score));
+        sum += score;
+    }
+    char name[ESF_CASE_ID_BYTES];
+    snprintf(name, sizeof name, "cluster/%s", challenge->name);
+    return set_quality(figures, name, bench_challenge_measure(challenge), sum / QUALITY_SEEDS,
+                       true);
 }
 
 esf_status bench_measure_figures(const char *self, json_t **figures) {
@@ -173,5 +197,7 @@ esf_status bench_measure_figures(const char *self, json_t **figures) {
         ESF_TRY(digest_kernel(esf_kernel_check_at(i), *figures));
     for (size_t i = 0; esf_workload_at(i); i++)
         ESF_TRY(assess_training(esf_workload_at(i), *figures));
+    for (size_t i = 0; bench_challenge_at(i); i++)
+        ESF_TRY(assess_challenge(bench_challenge_at(i), *figures));
     return count_instructions(self, json_object_get(*figures, "instructions"));
 }

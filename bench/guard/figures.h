@@ -1,7 +1,9 @@
 /* What repeats exactly from run to run and from machine to machine:
  *
  *     {"toolchain": "...", "instructions": {NAME: count}, "digests": {NAME: "hex"},
- *      "quality": {NAME: {"measure": "...", "value": 0.9, "higher_is_better": true}}} */
+ *      "quality": {NAME: {"measure": "...", "value": 0.9, "higher_is_better": true}}}
+ *
+ * In a baseline, each quality figure also has "best": the best value that was ever accepted. */
 #ifndef ESF_BENCH_FIGURES_H
 #define ESF_BENCH_FIGURES_H
 

@@ -8,11 +8,16 @@
 
 #define BENCH_COUNT_MARGIN 0.02
 
-/* Returns an array of sentences, one for each reason to fail, and adds to the report. */
+/* Returns a record {group, name, message} for each reason to fail, and adds to the report. */
 json_t *bench_gate_objections(json_t *baseline, json_t *figures, plot_report *report);
 
-/* Measures this build, prints the objections and the verdict, and writes results.json and the
- * report. With `accept`, it then makes the figures the new baseline, and passes. */
+/* The same records for each quality figure that lies clearly below its best, so that small falls
+ * cannot add up either. It gives the figures their "best". */
+json_t *bench_gate_losses(const json_t *baseline, json_t *figures);
+
+/* Measures this build, prints the objections and the verdict, and writes results.json, junit.xml
+ * and the report. With `accept` only losses fail it, and without those it makes the figures the
+ * new baseline. */
 esf_status bench_gate(const char *self, const char *baseline_path, bool accept, const char *folder,
                       bool *passed);
 

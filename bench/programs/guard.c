@@ -1,12 +1,13 @@
-/* esfera-guard: the work behind bench/compare.sh and bench/gate.sh. */
+/* esfera-guard: the work behind compare.sh, gate.sh and history.sh in bench/. */
 #include "bench/guard/compare.h"
 #include "bench/guard/figures.h"
 #include "bench/guard/gate.h"
+#include "bench/guard/history.h"
 #include "core/base/error.h"
 #include "core/base/number_parse.h"
 
+#include <getopt.h>
 #include <math.h>
-#include <popt.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,15 +16,19 @@ enum {
     USUAL_ROUNDS = 24
 };
 
-static char *folder, *filter, *rounds;
-static int accept;
+static const char USAGE[] =
+    "Usage: esfera-guard compare BEFORE AFTER -o DIR [--filter REGEX] [--rounds N]\n"
+    "       esfera-guard gate BASELINE -o DIR [--accept]\n"
+    "       esfera-guard history FILE -o DIR\n"
+    "       esfera-guard toolchain";
 
-static const struct poptOption OPTIONS[] = {
-    {"output", 'o', POPT_ARG_STRING, &folder, 0, "where results.json and the report go", "DIR"},
-    {"filter", 0, POPT_ARG_STRING, &filter, 0, "compare: which benchmarks", "REGEX"},
-    {"rounds", 0, POPT_ARG_STRING, &rounds, 0, "compare: most pairs of runs (default 24)", "N"},
-    {"accept", 0, POPT_ARG_NONE, &accept, 0, "gate: make this build the baseline", NULL},
-    POPT_AUTOHELP POPT_TABLEEND};
+static const char *folder, *filter, *rounds;
+static bool accept, help;
+
+static const struct option OPTIONS[] = {
+    {"output", required_argument, NULL, 'o'}, {"filter", required_argument, NULL, 'f'},
+    {"rounds", required_argument, NULL, 'r'}, {"accept", no_argument, NULL, 'a'},
+    {"help", no_argument, NULL, 'h'},         {0}};
 
 static esf_status run_compare(const char *before, const char *after, bool *passed) {
     double most_rounds = USUAL_ROUNDS;
@@ -47,32 +52,37 @@ static esf_status run_gate(const char *baseline, bool *passed) {
     return status;
 }
 
-static esf_status run(poptContext parser, bool *passed) {
-    const int error = poptGetNextOpt(parser);
-    if (error != -1)
-        return ESF_FAIL(ESF_ERROR_ARGUMENT, "%s: %s", poptBadOption(parser, 0),
-                        poptStrerror(error));
-    const char **words = poptGetArgs(parser);
-    size_t count = 0;
-    while (words && words[count])
-        count++;
+static esf_status run(int argc, char **argv, bool *passed) {
+    for (int letter; (letter = getopt_long(argc, argv, "o:h", OPTIONS, NULL)) != -1;) {
+        if (letter == '?')
+            return ESF_FAIL(ESF_ERROR_ARGUMENT, "see --help");
+        folder = letter == 'o' ? optarg : folder;
+        filter = letter == 'f' ? optarg : filter;
+        rounds = letter == 'r' ? optarg : rounds;
+        accept |= letter == 'a';
+        help |= letter == 'h';
+    }
+    char **words = argv + optind;
+    const int count = argc - optind;
+    if (help || (count == 1 && strcmp(words[0], "toolchain") == 0)) {
+        puts(help ? USAGE : BENCH_TOOLCHAIN);
+        return ESF_OK;
+    }
     if (count == 1 && strcmp(words[0], "counted-work") == 0)
         return bench_run_counted_work();
     if (folder && count == 3 && strcmp(words[0], "compare") == 0)
         return run_compare(words[1], words[2], passed);
     if (folder && count == 2 && strcmp(words[0], "gate") == 0)
         return run_gate(words[1], passed);
-    return ESF_FAIL(ESF_ERROR_ARGUMENT,
-                    "expected `compare BEFORE AFTER -o DIR` or `gate BASELINE -o DIR`; see --help");
+    if (folder && count == 2 && strcmp(words[0], "history") == 0)
+        return bench_draw_history(words[1], folder);
+    return ESF_FAIL(ESF_ERROR_ARGUMENT, "wrong usage\n%s", USAGE);
 }
 
-int main(int argc, const char **argv) {
+int main(int argc, char **argv) {
     setvbuf(stdout, NULL, _IOLBF, 0);
-    poptContext parser = poptGetContext(NULL, argc, argv, OPTIONS, 0);
-    poptSetOtherOptionHelp(parser, "{compare BEFORE AFTER | gate BASELINE} -o DIR [OPTION...]");
     bool passed = true;
-    const esf_status status = run(parser, &passed);
-    poptFreeContext(parser);
+    const esf_status status = run(argc, argv, &passed);
     if (status != ESF_OK)
         fprintf(stderr, "esfera-guard: %s\n", esf_last_error());
     if (status == ESF_ERROR_ARGUMENT)

@@ -78,7 +78,8 @@ static esf_status run_kernel(bench_case *timed, stopwatch *watch) {
 static esf_status run_training(bench_case *timed, stopwatch *watch) {
     esf_generated data;
     esf_model *model = NULL;
-    esf_status status = esf_workload_generate(timed->workload, timed->size, timed->seed, &data);
+    esf_status status =
+        esf_workload_generate(timed->workload, timed->size, timed->seed, NULL, &data);
     while (status == ESF_OK && tick(watch)) {
         esf_model_free(model);
         model = NULL;

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/pipeline/summary.h"
+#include "validate/suite/junit.h"
 #include "validate/suite/records.h"
 #include "validate/suite/report.h"
 #include "validate/suite/suite.h"
@@ -189,6 +190,7 @@ static esf_status validate(cli_job *job, source kind, json_t *results) {
     add_figures(job, results);
     cli_enter_phase(job, CLI_PHASE_WRITE);
     ESF_TRY(cli_write_file(job, "validation.json", cli_write_json, results));
+    ESF_TRY(cli_write_file(job, "junit.xml", esf_write_junit, results));
     if (!cli_shared.no_report)
         ESF_TRY(write_report(job, results));
     ESF_TRY(cli_finish_output(job));

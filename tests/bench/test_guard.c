@@ -84,7 +84,8 @@ static bool objects(figures now, const char *start) {
     json_t *baseline = pack((figures){"gcc", "rank", 1000, 0.9, 0.5, "ab"}), *measured = pack(now);
     plot_report *report = plot_report_create("");
     json_t *objections = bench_gate_objections(baseline, measured, report);
-    const char *first = json_string_value(json_array_get(objections, 0));
+    const char *first =
+        json_string_value(json_object_get(json_array_get(objections, 0), "message"));
     const bool right = *start ? first && strncmp(first, start, strlen(start)) == 0 : !first;
     plot_report_free(report);
     json_decref(objections);
@@ -105,6 +106,30 @@ static void the_gate_objects_to_each_kind_of_loss(void) {
     CU_ASSERT(objects((figures){"clang", "rank", 1000, 0.9, 0.5, "ab"}, "instructions not"));
 }
 
-TEST_MAIN(TEST(a_build_is_the_same_as_itself), TEST(a_tenth_is_noticed),
-          TEST(high_noise_is_inconclusive), TEST(the_interval_is_the_sign_tests),
-          TEST(one_slower_benchmark_decides), TEST(the_gate_objects_to_each_kind_of_loss))
+/* Accepts the figures in turn, and returns how many were taken before a loss was refused. */
+static size_t accepted(const double *index, const double *error, size_t count) {
+    json_t *baseline = NULL;
+    size_t taken = 0;
+    for (bool lost = false; !lost && taken < count; taken += !lost) {
+        json_t *now = pack((figures){"gcc", "rank", 1000, index[taken], error[taken], "ab"});
+        json_t *losses = bench_gate_losses(baseline, now);
+        lost = json_array_size(losses) > 0;
+        json_decref(losses);
+        json_decref(baseline);
+        baseline = now;
+    }
+    json_decref(baseline);
+    return taken;
+}
+
+static void small_falls_in_quality_cannot_add_up(void) {
+    const double level[] = {0.5, 0.5, 0.5, 0.5};
+    CU_ASSERT_EQUAL(accepted((double[]){0.8, 0.9, 0.89, 0.9}, level, 4), 4);
+    CU_ASSERT_EQUAL(accepted((double[]){0.8, 0.9, 0.885, 0.87}, level, 4), 3);
+    CU_ASSERT_EQUAL(accepted(level, (double[]){0.6, 0.5, 0.504, 0.508}, 4), 3);
+}
+
+TEST_MAIN(TEST(small_falls_in_quality_cannot_add_up), TEST(a_build_is_the_same_as_itself),
+          TEST(a_tenth_is_noticed), TEST(high_noise_is_inconclusive),
+          TEST(the_interval_is_the_sign_tests), TEST(one_slower_benchmark_decides),
+          TEST(the_gate_objects_to_each_kind_of_loss))

@@ -22,6 +22,8 @@ test_kernels_pass_with_a_report() {
     expect_text stdout.txt 'verdict +pass'
     expect_json out/validation.json '.kernels | length >= 7 and all(.result == "same" and .cases == 26)'
     expect_text out/report.html 'exact.count_inside'
+    expect_equal "$(xmllint --xpath 'count(//testcase[not(failure)])' out/junit.xml)" \
+        "$(jq '.kernels | length' out/validation.json)"
 }
 
 test_networks_are_compared_and_timed() {

@@ -33,8 +33,8 @@ static void networks_match_the_reference(void) {
         CU_ASSERT(esf_workload_named(workload->name) == workload);
         esf_assessment expected;
         esf_assessment got;
-        REQUIRE_OK(esf_workload_run_own(workload, ESF_SIZE_SMALL, &reference, &expected));
-        REQUIRE_OK(esf_workload_run_own(workload, ESF_SIZE_SMALL, &fastest, &got));
+        REQUIRE_OK(esf_workload_run_own(workload, ESF_SIZE_SMALL, 1, &reference, &expected));
+        REQUIRE_OK(esf_workload_run_own(workload, ESF_SIZE_SMALL, 1, &fastest, &got));
         if (got.digest != expected.digest)
             printf("\n%s differs from the reference", workload->name);
         CU_ASSERT(got.digest == expected.digest && isfinite(got.quality));

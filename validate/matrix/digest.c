@@ -52,7 +52,7 @@ static esf_status digest_all(const char *isa, size_t threads) {
     const esf_workload *workload = NULL;
     for (size_t i = 0; (workload = esf_workload_at(i)); i++) {
         esf_assessment assessment;
-        ESF_TRY(esf_workload_run_own(workload, ESF_SIZE_SMALL, &all.context, &assessment));
+        ESF_TRY(esf_workload_run_own(workload, ESF_SIZE_SMALL, SEED, &all.context, &assessment));
         print_entry(&all, "network", workload->name, assessment.digest);
     }
     printf("},\n \"digest\": \"%016" PRIx64 "\"}\n", all.digest);

@@ -85,7 +85,7 @@ esf_status esf_compare_network(const esf_suite *suite, const esf_workload *workl
 static esf_status compare_on_own_data(const esf_suite *suite, const esf_workload *workload,
                                       json_t **record) {
     esf_generated data;
-    esf_status status = esf_workload_generate(workload, ESF_SIZE_MEDIUM, suite->seed, &data);
+    esf_status status = esf_workload_generate(workload, ESF_SIZE_MEDIUM, suite->seed, NULL, &data);
     if (status == ESF_OK)
         status = esf_compare_network(suite, workload, &data.problem, !suite->quality_only, record);
     esf_generated_free(&data);

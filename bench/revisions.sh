@@ -1,0 +1,21 @@
+# shellcheck shell=bash
+# Sourced after .ci/setup.sh by the scripts that hold this tree against another revision.
+
+# build_revision COMMIT TARGET: builds it once, with this build's compiler and flags, and prints
+# its build folder.
+build_revision() {
+    local tree=$ESFERA_ROOT/build/revisions/$1 settings
+    if [ ! -x "$tree/build/$2" ]; then
+        mapfile -t settings < <(sed -En 's/^CMAKE_(BUILD_TYPE|(C|CXX)_(COMPILER|COMPILER_LAUNCHER|FLAGS)):.*/-D&/p' \
+            "$ESFERA_ROOT/build/CMakeCache.txt")
+        mkdir -p "$tree"
+        git -C "$ESFERA_ROOT" archive "$1" | tar -x -C "$tree" || return
+        (
+            # shellcheck source=/dev/null
+            source "$tree/.ci/setup.sh" # which knows the packages that this revision needs
+            install_packages "${BUILD_PACKAGES[@]}"
+            cmake -S "$tree" -B "$tree/build" -G Ninja "${settings[@]}" >/dev/null && build_project "$2"
+        ) || return
+    fi
+    echo "$tree/build"
+}
