@@ -15,6 +15,7 @@
 
 #include "esfera/base.h"
 
+#include "esfera/principal.h"
 #include "esfera/search.h"
 
 #include "esfera/arrays.h"
@@ -29,8 +30,11 @@
 
 #include "esfera/options.h"
 
+#include "esfera/evaluation.h"
 #include "esfera/metrics.h"
 #include "esfera/model.h"
+#include "esfera/predictor.h"
+#include "esfera/report.h"
 #include "esfera/results.h"
 
 #include "esfera/checkpoint.h"

@@ -5,7 +5,7 @@ pkg_check_modules(CUNIT REQUIRED IMPORTED_TARGET cunit)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(esfera_test_support STATIC ${support_sources})
 target_link_libraries(esfera_test_support PUBLIC PkgConfig::CUNIT esfera_static m)
-foreach(library esfera_plots esfera_validate esfera_cli esfera_bench_support)
+foreach(library esfera_validate esfera_cli esfera_bench_support)
   target_link_libraries(esfera_test_support PUBLIC $<TARGET_NAME_IF_EXISTS:${library}>)
 endforeach()
 

@@ -3,7 +3,6 @@
 #define ESF_CLI_LABELLING_H
 
 #include "cli/command.h"
-#include "core/esfera/predictor.h"
 
 /* Starts zeroed, but for the job. */
 typedef struct cli_labelling {

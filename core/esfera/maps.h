@@ -48,6 +48,25 @@ typedef struct esf_grid {
     bool torus; /* opposite edges meet; a hexagonal torus needs an even height */
 } esf_grid;
 
+/* Fails if the model is not a map's. */
+ESF_API esf_status esf_model_grid(const esf_model *model, esf_grid *grid);
+
+static inline size_t esf_grid_units(const esf_grid *grid) {
+    return grid ? grid->width * grid->height : 0;
+}
+
+typedef struct esf_place {
+    double x, y;
+} esf_place;
+
+ESF_API esf_place esf_grid_place(const esf_grid *grid, size_t unit);
+
+#define ESF_MOST_NEIGHBOURS 6
+
+/* The distinct units at distance 1. Returns how many. */
+ESF_API size_t esf_grid_neighbours(const esf_grid *grid, size_t unit,
+                                   uint32_t neighbours[ESF_MOST_NEIGHBOURS]);
+
 /* How far a unit follows the winner, by its distance on the grid. */
 typedef enum esf_neighbourhood {
     ESF_NEIGHBOURHOOD_GAUSSIAN = 0, /* the radius is its standard deviation */

@@ -15,3 +15,6 @@ target_link_libraries(cluster_table PRIVATE esfera::esfera)
 
 add_executable(cluster_table_static cluster_table.c)
 target_link_libraries(cluster_table_static PRIVATE esfera::esfera_static)
+
+add_executable(label_and_report label_and_report.c)
+target_link_libraries(label_and_report PRIVATE esfera::esfera)

@@ -129,7 +129,7 @@ static void put_shape(plot_chart *chart, const cell_style *style) {
     plot_number(chart, "map_height", size.y);
     plot_number(chart, "grid_width", (double)grid->width);
     plot_number(chart, "grid_height", (double)grid->height);
-    plot_number(chart, "pitch", sqrt(esf_grid_row_pitch2(grid)));
+    plot_number(chart, "pitch", esf_grid_place(grid, grid->width).y);
     plot_number(chart, "hexagons", style->hexagons);
     plot_number(chart, "as_image", style->image);
     plot_number(chart, "step_across", (double)style->step_across);

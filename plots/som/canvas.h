@@ -2,7 +2,7 @@
 #ifndef ESF_PLOTS_SOM_CANVAS_H
 #define ESF_PLOTS_SOM_CANVAS_H
 
-#include "core/networks/som/grid.h"
+#include "core/esfera/maps.h"
 #include "plots/run.h"
 
 typedef struct plot_map {

@@ -1,6 +1,5 @@
 #include "core/base/error.h"
 #include "core/base/numbers.h"
-#include "core/networks/som/saved_map.h"
 #include "plots/charts.h"
 #include "plots/compete/training.h"
 #include "plots/som/canvas.h"
@@ -73,9 +72,9 @@ static void add_classes(const plot_map *map) {
 }
 
 esf_status plot_som_report(plot_report *report, const plot_run *run) {
-    esf_map_codes saved;
-    ESF_TRY(esf_saved_map(run->model, &saved));
-    const plot_map map = {report, run, saved.grid, esf_model_values(run->model, "unit.class")};
+    esf_grid grid;
+    ESF_TRY(esf_model_grid(run->model, &grid));
+    const plot_map map = {report, run, grid, esf_model_values(run->model, "unit.class")};
     plot_add_unit_figures(report, run);
     const esf_fact *topographic = esf_model_fact(run->model, "topographic_error");
     if (topographic)

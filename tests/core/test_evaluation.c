@@ -1,4 +1,3 @@
-#include "core/esfera/evaluation.h"
 #include "core/model/model.h"
 #include "tests/support/harness.h"
 #include "tests/support/models.h"

@@ -123,6 +123,24 @@ static void a_right_checksum_does_not_excuse_wrong_contents(void) {
     EXPECT_ERROR(load_edited("standard", "whatever"), ESF_ERROR_INPUT, "scaling");
 }
 
+/* Versions of jansson disagree on where an exponent starts. */
+static void reals_have_one_spelling(void) {
+    const double offsets[] = {2.5e16, 1e17, -3, 0x1p-20, 0.1};
+    const esf_scaling scaling = {ESF_SCALE_NONE,
+                                 5,
+                                 (const char *const[]){"a", "b", "c", "d", "e"},
+                                 offsets,
+                                 (const double[]){1, 1, 1, 1, 1},
+                                 1};
+    esf_model *model = NULL;
+    REQUIRE_OK(esf_model_create("compete", &scaling, &model));
+    esf_model_set_tensor(model, "codes", ESF_FLOAT32, 1, 5, (float[5]){0});
+    REQUIRE_OK(esf_model_finish(model, &model));
+    const file_bytes file = bytes_of(model);
+    const char *text = "[25000000000000000.0,1e17,-3.0,9.5367431640625e-7,0.10000000000000001]";
+    CU_ASSERT_PTR_NOT_NULL(memmem(file.bytes, file.size, text, strlen(text)));
+}
+
 static size_t entries_in(const char *path) {
     DIR *folder = opendir(path);
     REQUIRE(folder);
@@ -163,7 +181,7 @@ static void saving_through_a_link_keeps_the_link_and_the_permissions(void) {
     esf_model_free(model);
 }
 
-TEST_MAIN(TEST(a_saved_model_comes_back_exactly),
+TEST_MAIN(TEST(reals_have_one_spelling), TEST(a_saved_model_comes_back_exactly),
           TEST(the_bytes_do_not_depend_on_the_rounding_mode),
           TEST(every_truncation_and_changed_byte_is_refused),
           TEST(a_right_checksum_does_not_excuse_wrong_contents),

@@ -1,4 +1,3 @@
-#include "core/esfera/predictor.h"
 #include "tests/core/supervised_support.h"
 
 #include <pthread.h>

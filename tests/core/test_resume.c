@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     ROWS = 9001,
@@ -94,4 +95,21 @@ static void a_competitive_layer_resumes_after_any_epoch(void) {
     expect_resumable((network){.compete = &options});
 }
 
-TEST_MAIN(TEST(a_map_resumes_after_any_epoch), TEST(a_competitive_layer_resumes_after_any_epoch))
+static void a_checkpoint_goes_through_its_file(void) {
+    const esf_checkpoint state = {77, 1, 3, (double[]){0.5}, (float[]){1, 2, 3}};
+    esf_checkpoint *loaded = NULL;
+    REQUIRE_OK(esf_checkpoint_load("checkpoint", &loaded));
+    CU_ASSERT_PTR_NULL(loaded);
+    REQUIRE_OK(esf_checkpoint_save(&state, "checkpoint"));
+    REQUIRE_OK(esf_checkpoint_load("checkpoint", &loaded));
+    CU_ASSERT(loaded->identity == 77 && loaded->epochs == 1 && loaded->cells == 3);
+    CU_ASSERT(loaded->errors[0] == 0.5 && loaded->codes[2] == 3);
+    esf_checkpoint_free(loaded);
+    REQUIRE(truncate("checkpoint", 60) == 0);
+    EXPECT_ERROR(esf_checkpoint_load("checkpoint", &loaded), ESF_ERROR_INPUT, "damaged");
+    EXPECT_ERROR(esf_checkpoint_load(NULL, &loaded), ESF_ERROR_ARGUMENT, "NULL");
+    EXPECT_ERROR(esf_checkpoint_save(&(esf_checkpoint){0}, "other"), ESF_ERROR_ARGUMENT, "NULL");
+}
+
+TEST_MAIN(TEST(a_checkpoint_goes_through_its_file), TEST(a_map_resumes_after_any_epoch),
+          TEST(a_competitive_layer_resumes_after_any_epoch))

@@ -27,19 +27,29 @@ test_no_file_names_its_old_place() {
         "$LIBRARIES"/{cmake,pkgconfig})" ''
 }
 
-test_the_example_builds_with_pkg_config_and_agrees_with_the_command() {
-    table 300 >data.csv
-    "$PREFIX/bin/esfera" cluster data.csv -o out -q --no-report
-    example=$ESFERA_SOURCE/examples/c/cluster_table.c
+# build EXAMPLE: makes ./shared and ./static
+build() {
+    local example=$ESFERA_SOURCE/examples/c/$1.c
     read -ra shared < <(pkg-config --cflags --libs esfera)
     read -ra static < <(pkg-config --cflags --libs --static esfera | sed 's/-lesfera/-l:libesfera.a/')
     compiler=$(sed -n 's/^CMAKE_C_COMPILER:[A-Z]*=//p' "$ESFERA_BUILD/CMakeCache.txt")
     "$compiler" "${FLAGS[@]}" "$example" -o shared "${shared[@]}" -Wl,-rpath,"$LIBRARIES"
     "$compiler" "${FLAGS[@]}" "$example" -o static "${static[@]}"
+}
+
+test_the_examples_build_with_pkg_config_and_agree_with_the_command() {
+    table 300 >data.csv
+    "$PREFIX/bin/esfera" cluster data.csv -o out -q
+    tail -n +2 out/labels.csv | cut -d, -f2 >classes.txt
+    build cluster_table
     for program in shared static; do
-        ./$program data.csv $program.safetensors >classes.txt
+        ./$program data.csv $program.safetensors | diff - classes.txt
         cmp $program.safetensors out/model.safetensors
-        diff classes.txt <(tail -n +2 out/labels.csv | cut -d, -f2)
+    done
+    build label_and_report
+    for program in shared static; do
+        ./$program out/model.safetensors data.csv $program.html | diff - classes.txt
+        cmp $program.html out/report.html
     done
 }
 

@@ -36,6 +36,8 @@ static double down(const esf_grid *grid, uint32_t unit) {
 }
 
 esf_place esf_grid_place(const esf_grid *grid, size_t unit) {
+    if (esf_grid_units(grid) == 0)
+        return (esf_place){NAN, NAN};
     return (esf_place){across(grid, (uint32_t)unit),
                        down(grid, (uint32_t)unit) * sqrt(esf_grid_row_pitch2(grid))};
 }
@@ -59,6 +61,8 @@ bool esf_grid_touch(const void *grid, uint32_t unit, uint32_t other) {
 
 size_t esf_grid_neighbours(const esf_grid *grid, size_t unit,
                            uint32_t neighbours[ESF_MOST_NEIGHBOURS]) {
+    if (unit >= esf_grid_units(grid) || !neighbours)
+        return 0;
     const size_t width = grid->width;
     const size_t height = grid->height;
     size_t count = 0;

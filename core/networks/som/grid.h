@@ -4,19 +4,11 @@
 
 #include "core/esfera/maps.h"
 
-enum {
-    ESF_MOST_NEIGHBOURS = 6
-};
-
 /* Indexed by their enums, and ended by NULL. */
 extern const char *const esf_topology_names[];
 extern const char *const esf_neighbourhood_names[];
 
 esf_status esf_grid_check(const esf_grid *grid);
-
-static inline size_t esf_grid_units(const esf_grid *grid) {
-    return grid->width * grid->height;
-}
 
 /* The square of the distance between rows. Like all squared distances here, it is exact. */
 static inline double esf_grid_row_pitch2(const esf_grid *grid) {
@@ -28,21 +20,11 @@ static inline bool esf_grid_shifts(const esf_grid *grid, int64_t row) {
     return grid->topology == ESF_TOPOLOGY_HEX && row % 2 != 0;
 }
 
-typedef struct esf_place {
-    double x, y;
-} esf_place;
-
-esf_place esf_grid_place(const esf_grid *grid, size_t unit);
-
 /* The shorter way round, on a torus. */
 double esf_grid_distance2(const esf_grid *grid, uint32_t unit, uint32_t other);
 
 /* Whether two cells share an edge or a corner. Fits an esf_adjacency. */
 bool esf_grid_touch(const void *grid, uint32_t unit, uint32_t other);
-
-/* The distinct units at distance 1. Returns how many. */
-size_t esf_grid_neighbours(const esf_grid *grid, size_t unit,
-                           uint32_t neighbours[ESF_MOST_NEIGHBOURS]);
 
 /* The U-matrix: each code's mean distance from those of its neighbours, times `unit_length`. */
 void esf_neighbour_distances(const esf_grid *grid, const float *codes, size_t d, double unit_length,

@@ -23,6 +23,7 @@ static esf_status read_choice(const esf_model *model, const char *name, const ch
 }
 
 esf_status esf_saved_map(const esf_model *model, esf_map_codes *map) {
+    ESF_REQUIRE(model, map);
     *map = (esf_map_codes){.columns = esf_model_scaling(model)->columns};
     if (strcmp(esf_model_network(model), "som") != 0)
         return ESF_FAIL(ESF_ERROR_INPUT, "the model is a %s network, not a map",
@@ -37,6 +38,14 @@ esf_status esf_saved_map(const esf_model *model, esf_map_codes *map) {
     map->grid.torus = esf_model_fact_is(model, "surface", "torus");
     map->neighbourhood = (esf_neighbourhood)neighbourhood;
     return esf_grid_check(&map->grid) == ESF_OK ? ESF_OK : ESF_ERROR_INPUT;
+}
+
+esf_status esf_model_grid(const esf_model *model, esf_grid *grid) {
+    ESF_REQUIRE(model, grid);
+    esf_map_codes map;
+    ESF_TRY(esf_saved_map(model, &map));
+    *grid = map.grid;
+    return ESF_OK;
 }
 
 static esf_status check(const esf_model *model) {
