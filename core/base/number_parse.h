@@ -35,7 +35,7 @@ static inline esf_digit_run esf_read_digit_run(const char *text, const char *end
     /* The top bit of each byte above 9, and of the last byte. */
     const uint64_t others =
         ((digits | (digits + (0x80 - 10) * each_byte)) & 0x80 * each_byte) | UINT64_C(1) << 63;
-    const size_t length = (size_t)__builtin_ctzll(others) / 8;
+    const size_t length = (size_t)__builtin_ctzll(others) / 8 & ESF_RUN_DIGITS;
     digits = digits << 8 << (56 - 8 * length);
     /* Neighbours are joined into numbers of two, four and eight digits. */
     digits = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ff;
