@@ -2,7 +2,7 @@
 
 #include <signal.h>
 #include <stdatomic.h>
-#include <stddef.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 enum {
@@ -35,7 +35,26 @@ static void count_down(int number) {
     cli_obey_stop_signal();
 }
 
+/* The system's answer to reading a mapped page that the file no longer has. */
+static void report_lost_page(int number, siginfo_t *cause, void *unused) {
+    static atomic_flag reported = ATOMIC_FLAG_INIT;
+    static const char message[] = "\nesfera: an input file was cut short, or became unreadable, "
+                                  "during the run; no results were written\n";
+    (void)unused;
+    if (cause->si_code != BUS_ADRERR) {
+        handle(number, SIG_DFL);
+        raise(number);
+        return;
+    }
+    while (atomic_flag_test_and_set(&reported)) /* by another thread, which ends the process */
+        pause();
+    (void)!write(STDERR_FILENO, message, sizeof message - 1);
+    _exit(EXIT_FAILURE);
+}
+
 void cli_survive_failed_writes(void) {
+    const struct sigaction action = {.sa_sigaction = report_lost_page, .sa_flags = SA_SIGINFO};
+    sigaction(SIGBUS, &action, NULL);
     handle(SIGPIPE, SIG_IGN);
     handle(SIGXFSZ, SIG_IGN);
 }

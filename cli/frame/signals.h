@@ -2,7 +2,8 @@
 #ifndef ESF_CLI_SIGNALS_H
 #define ESF_CLI_SIGNALS_H
 
-/* Turns a closed pipe and a file-size limit into errors that a write returns. */
+/* Turns a closed pipe and a file-size limit into errors that a write returns, and a mapped file
+ * that was cut short into a message. */
 void cli_survive_failed_writes(void);
 
 /* From now on Ctrl-C and its kin only ask to stop. Work that does not listen is ended a few seconds

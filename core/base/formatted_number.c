@@ -23,6 +23,7 @@ static bool skip_prefix(const char **at, const char *end, const char *prefix) {
 
 static bool skip_group_mark(char group_mark, const char **at, const char *end) {
     return (group_mark && skip_prefix(at, end, (char[]){group_mark, 0})) ||
+           skip_prefix(at, end, " ") || skip_prefix(at, end, "\u2009") ||
            skip_prefix(at, end, "\u00a0") || skip_prefix(at, end, "\u202f") ||
            skip_prefix(at, end, "'") || skip_prefix(at, end, "\u2019");
 }

@@ -65,10 +65,15 @@ static inline const char *take_digits(const char *at, const char *end, decimal *
     return at;
 }
 
-static const char *take_exponent(const char *at, const char *end, int64_t *exponent) {
-    if (end - at < 2 || (*at != 'e' && *at != 'E'))
+/* Fortran's D needs a sign or a decimal mark, since 1D2 is more likely a code. */
+static const char *take_exponent(const char *at, const char *end, bool has_mark,
+                                 int64_t *exponent) {
+    if (end - at < 2)
         return at;
-    const char *digit = at + 1 + (at[1] == '-' || at[1] == '+');
+    const bool has_sign = at[1] == '-' || at[1] == '+';
+    if (*at != 'e' && *at != 'E' && !((*at == 'd' || *at == 'D') && (has_sign || has_mark)))
+        return at;
+    const char *digit = at + 1 + has_sign;
     if (!is_digit(digit, end))
         return at;
     for (; is_digit(digit, end); digit++)
@@ -132,7 +137,7 @@ const char *esf_finish_number(const char *text, const char *mark, const char *at
     if (digits_end - text == has_mark)
         return NULL;
     int64_t power = 0;
-    const char *stop = take_exponent(digits_end, end, &power);
+    const char *stop = take_exponent(digits_end, end, has_mark, &power);
     power -= digits_end - mark - has_mark;
     number.power += power;
     if (number.digits > 0 && !round_quickly(number, size))

@@ -44,7 +44,7 @@ static inline esf_digit_run esf_read_digit_run(const char *text, const char *end
 }
 
 static inline bool esf_may_continue_number(char c) {
-    return c >= '0' && (c <= '9' || c == 'e' || c == 'E');
+    return c >= '0' && (c <= '9' || c == 'e' || c == 'E' || c == 'd' || c == 'D');
 }
 
 /* Reads on from `at`, in a number whose digits start at `text` and so far make `digits`. They have

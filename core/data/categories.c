@@ -18,8 +18,8 @@ enum {
 };
 
 typedef struct {
-    const char *word; /* NULL for a number */
-    double number;
+    const char *text; /* NULL for a number whose spelling is not kept */
+    double number;    /* NaN for a word */
     size_t arrival;
 } label;
 
@@ -28,21 +28,39 @@ typedef struct {
     size_t count;
     uint32_t *slots; /* a label's index plus 1, or 0 */
     size_t slot_count;
+    bool met_na; /* and took it for a missing cell */
 } label_set;
+
+#define DIGITS "0123456789"
+
+/* What tells a number's label from others of its value. 2.0 is only 2, unlike 02, or 2.10
+ * beside 2.1. */
+static const char *distinction(const char *text) {
+    if (!text)
+        return "";
+    const char *digits = text + (*text == '-');
+    const size_t whole = *digits == '0' ? 1 : strspn(digits, DIGITS);
+    const char *mark = digits + whole;
+    return whole > 0 && (*mark == '.' || *mark == ',') && !mark[1 + strspn(mark + 1, "0")] ? ""
+                                                                                           : text;
+}
 
 static int compare_labels(const void *a, const void *b) {
     const label *left = a, *right = b;
-    if (left->word && right->word)
-        return strcmp(left->word, right->word);
-    if (left->word || right->word)
-        return left->word ? 1 : -1;
-    return (left->number > right->number) - (left->number < right->number);
+    if (isnan(left->number) && isnan(right->number))
+        return strcmp(left->text, right->text);
+    if (isnan(left->number) || isnan(right->number))
+        return isnan(left->number) ? 1 : -1;
+    if (left->number != right->number)
+        return left->number > right->number ? 1 : -1;
+    return left->text == right->text ? 0
+                                     : strcmp(distinction(left->text), distinction(right->text));
 }
 
 static uint32_t *find_slot(const label_set *set, const label *wanted) {
     const label *labels = set->labels.data;
-    size_t at = wanted->word ? XXH3_64bits(wanted->word, strlen(wanted->word))
-                             : XXH3_64bits(&wanted->number, sizeof wanted->number);
+    size_t at = isnan(wanted->number) ? XXH3_64bits(wanted->text, strlen(wanted->text))
+                                      : XXH3_64bits(&wanted->number, sizeof wanted->number);
     for (;; at++) {
         uint32_t *slot = &set->slots[at & (set->slot_count - 1)];
         if (*slot == 0 || compare_labels(&labels[*slot - 1], wanted) == 0)
@@ -70,16 +88,46 @@ static esf_status make_room(label_set *set) {
     return ESF_OK;
 }
 
-static esf_status collect(const esf_table *table, size_t column, label_set *set,
+/* NA is North America or Namibia among codes of its own kind, though not beside YES and NO. */
+static bool are_codes_like_na(const label_set *set) {
+    const label *labels = set->labels.data;
+    size_t alike = 0;
+    for (size_t i = 0; i < set->count; i++) {
+        const char *text = labels[i].text;
+        if (!text || text[strspn(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")] || strcmp(text, "YES") == 0)
+            return false;
+        alike += strlen(text) == 2 || strcmp(text, "EMEA") == 0 || strcmp(text, "APAC") == 0;
+    }
+    return alike > 0 && 2 * alike >= set->count;
+}
+
+/* NULL if the cell is missing, or a number that is better named by its value. */
+static const char *label_text(const esf_table *table, size_t row, size_t column, double cell,
+                              bool na_is_class, label_set *set) {
+    const esf_spelt_cell *spelt = esf_table_spelt_cell(table, row, column);
+    const char *text = esf_table_word(table, spelt ? spelt->word : cell);
+    if (!spelt)
+        return text;
+    if (!isnan(cell)) /* NumPy saves the label 1 as 1.000000000000000000e+00 */
+        return strchr(text, '.') && strpbrk(text, "eE") ? NULL : text;
+    /* R quotes the word NA and not a missing cell; and Na is sodium. */
+    const bool is_na = strcmp(text, "NA") == 0;
+    set->met_na |= is_na;
+    const bool is_word = spelt->quoted || (is_na && na_is_class) || strcmp(text, "Na") == 0;
+    return is_word ? text : NULL;
+}
+
+static esf_status collect(const esf_table *table, size_t column, bool na_is_class, label_set *set,
                           int32_t *class_of_row) {
     for (size_t row = 0; row < table->cells.rows; row++) {
         const double cell = esf_matrix_cell(&table->cells, row, column);
         /* Adding 0 turns -0 into 0. */
-        const label found = {esf_table_word(table, cell), cell + 0.0, set->count};
+        const label found = {label_text(table, row, column, cell, na_is_class, set), cell + 0.0,
+                             set->count};
         class_of_row[row] = ESF_NO_CLASS;
         if (isinf(cell) && !esf_table_column_has_words(table, column)) /* else "inf" is one too */
             return esf_table_require_numbers(table, column, row, 1);
-        if (isnan(cell) && !found.word)
+        if (isnan(cell) && !found.text)
             continue;
         ESF_TRY(make_room(set));
         uint32_t *slot = find_slot(set, &found);
@@ -120,7 +168,7 @@ static esf_status sort_and_name(label_set *set, esf_categories *categories) {
     for (size_t i = 0; i < set->count; i++) {
         rank[labels[i].arrival] = (uint32_t)i;
         categories->names[i] =
-            labels[i].word ? strdup(labels[i].word) : name_number(labels[i].number);
+            labels[i].text ? strdup(labels[i].text) : name_number(labels[i].number);
         if (!categories->names[i])
             return out_of_memory(set->count);
     }
@@ -143,7 +191,9 @@ esf_status esf_table_categories(const esf_table *table, size_t column, esf_categ
     categories->rows = table->cells.rows;
     const esf_float_mode host_mode = esf_float_mode_enter();
     label_set set = {0};
-    esf_status status = collect(table, column, &set, categories->class_of_row);
+    esf_status status = collect(table, column, false, &set, categories->class_of_row);
+    if (status == ESF_OK && set.met_na && are_codes_like_na(&set))
+        status = collect(table, column, true, &set, categories->class_of_row);
     if (status == ESF_OK)
         status = sort_and_name(&set, categories);
     esf_float_mode_leave(host_mode);

@@ -20,6 +20,25 @@ static bool is_number(const char *text, size_t length) {
            esf_parse_formatted(text, length, ',', '.', &number);
 }
 
+/* Right after a number, letters may also make a code or a rank: 3D, 4WD, 2b, 5th. */
+static bool is_unit(const char *text, bool set_apart) {
+    static const char *const ranks[] = {"st", "nd", "rd", "th"};
+    static const char *const capitals[] = {"KB", "MB", "GB", "TB", "KG",  "KM",  "CM", "MM",
+                                           "ML", "KW", "MW", "HP", "USD", "EUR", "GBP"};
+    const char *digit = strpbrk(text, "0123456789");
+    if (digit && strcmp(digit, "2") != 0 && strcmp(digit, "3") != 0) /* m2, cm3 */
+        return false;
+    if (set_apart || strlen(text) < 2)
+        return *text && (set_apart || strchr("ghklmstyJKLMNVW\"", *text));
+    for (size_t i = 0; i < ESF_COUNT_OF(ranks); i++)
+        if (strcmp(text, ranks[i]) == 0)
+            return false;
+    for (size_t i = 0; i < ESF_COUNT_OF(capitals); i++)
+        if (strcmp(text, capitals[i]) == 0)
+            return true;
+    return !strchr("/:_(", *text) && strpbrk(text, "abcdefghijklmnopqrstuvwxyz");
+}
+
 bool esf_read_quantity(const char *word, esf_quantity *quantity) {
     word += *word == '-';
     quantity->currency = leading_sign(word);
@@ -28,8 +47,11 @@ bool esf_read_quantity(const char *word, esf_quantity *quantity) {
     quantity->unit = "";
     if (is_number(word, strlen(word)))
         return true;
-    const size_t length = strspn(word, "+-0123456789.,");
-    const char *unit = quantity->unit = word + length;
-    const bool set_apart = (*unit == ' ' && !strpbrk(unit, "0123456789")) || *leading_sign(unit);
-    return set_apart && is_number(word, length);
+    size_t length = strspn(word, "+-0123456789.,' ");
+    while (length > 0 && word[length - 1] == ' ')
+        length--;
+    quantity->unit = word + length + strspn(word + length, " ");
+    const bool set_apart = word[length] == ' ';
+    return is_number(word, length) &&
+           (*leading_sign(quantity->unit) || is_unit(quantity->unit, set_apart));
 }

@@ -1,4 +1,4 @@
-/* Words that are numbers to a person: "3 kg", "12%", "$3", or "1.5" among decimal commas. */
+/* Words that are numbers to a person: "3 kg", "3kg", "12%", "$3", or "1.5" among decimal commas. */
 #ifndef ESF_DATA_QUANTITY_H
 #define ESF_DATA_QUANTITY_H
 

@@ -61,6 +61,7 @@ void esf_table_free(esf_table *table) {
         free(pools[i]);
     esf_buffer_free(&table->pools);
     esf_buffer_free(&table->line_marks);
+    esf_buffer_free(&table->spelt_cells);
     esf_buffer_free(&table->owned_cells);
     if (table->mapping)
         munmap(table->mapping, table->mapped_bytes);
@@ -112,6 +113,53 @@ bool esf_table_column_holds_quantities(const esf_table *table, size_t column) {
 
 const char *esf_table_word(const esf_table *table, double cell) {
     return table->counts ? esf_word_of_cell(table->pools.data, cell) : NULL;
+}
+
+static int compare_places(const void *place, const void *cell) {
+    const size_t left = *(const size_t *)place, right = ((const esf_spelt_cell *)cell)->place;
+    return (left > right) - (left < right);
+}
+
+const esf_spelt_cell *esf_table_spelt_cell(const esf_table *table, size_t row, size_t column) {
+    if (table->spelt_cells.bytes == 0)
+        return NULL;
+    const size_t place =
+        ((row + table->rows_dropped) * table->cells.row_bytes + table->column_at[column]) /
+        sizeof(double);
+    return bsearch(&place, table->spelt_cells.data,
+                   table->spelt_cells.bytes / sizeof(esf_spelt_cell), sizeof(esf_spelt_cell),
+                   compare_places);
+}
+
+const char *esf_table_spelling(const esf_table *table, size_t row, size_t column) {
+    const esf_spelt_cell *spelt = esf_table_spelt_cell(table, row, column);
+    return esf_table_word(table, spelt ? spelt->word : esf_matrix_cell(&table->cells, row, column));
+}
+
+size_t esf_table_key_column(const esf_table *table) {
+    for (size_t column = 0; table->has_keys && column < table->cells.columns; column++)
+        if (table->roles[column] == ESF_ROLE_ROW_NAMES)
+            return column;
+    return SIZE_MAX;
+}
+
+static const char **copy_texts(esf_arena *arena, const char *const *texts, size_t count) {
+    const char **copies = ESF_NEW(arena, const char *, count + 1, 1);
+    for (size_t i = 0; copies && i < count; i++)
+        copies[i] = esf_arena_copy_text(arena, texts[i]);
+    return copies;
+}
+
+esf_read_options esf_read_options_copy(esf_arena *arena, const esf_read_options *options) {
+    esf_read_options copy = *options;
+    const char **missing = copy_texts(arena, options->more_missing, options->more_missing_count);
+    if (missing && options->missing)
+        missing[copy.more_missing_count++] = esf_arena_copy_text(arena, options->missing);
+    copy.missing = NULL;
+    copy.more_missing = missing;
+    copy.encoding = options->encoding ? esf_arena_copy_text(arena, options->encoding) : NULL;
+    copy.verbatim = copy_texts(arena, options->verbatim, options->verbatim_count);
+    return copy;
 }
 
 static size_t line_of_row(const esf_table *table, size_t row) {

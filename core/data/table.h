@@ -25,11 +25,18 @@ typedef struct esf_line_mark {
     size_t row, line;
 } esf_line_mark;
 
+/* The text of a cell in a verbatim column, where its value would not give that back. */
+typedef struct esf_spelt_cell {
+    size_t place; /* among the table's owned cells */
+    double word;
+    bool quoted; /* in a file whose numbers are not */
+} esf_spelt_cell;
+
 /* The map that a SOM_PAK or ESOM file's first line states, unchecked. All zero if it states none.
  */
 typedef struct esf_map_header {
     size_t width, height;
-    bool hexagonal, bubble;
+    bool hexagonal, bubble, torus;
 } esf_map_header;
 
 struct esf_table {
@@ -44,9 +51,12 @@ struct esf_table {
     esf_cell_counts *counts; /* NULL unless it is text or a data frame */
     esf_buffer pools;        /* of char *: see words.h */
     esf_buffer line_marks;   /* of esf_line_mark */
+    esf_buffer spelt_cells;  /* of esf_spelt_cell, by place */
     size_t rows_dropped;     /* from the top, since the marks were made */
     bool may_have_header;    /* the first row was taken for data by guesswork */
     esf_map_header map;
+    bool has_keys;            /* the row names are ESOM's keys */
+    esf_read_options reading; /* a copy of those given */
     esf_buffer owned_cells;
     void *mapping;
     size_t mapped_bytes;
@@ -66,6 +76,20 @@ bool esf_is_id_name(const char *name);
 
 /* The text of a cell of this table, or NULL if it is a number or missing. */
 const char *esf_table_word(const esf_table *table, double cell);
+
+/* NULL unless the cell's text was kept: see esf_spelt_cell. */
+const esf_spelt_cell *esf_table_spelt_cell(const esf_table *table, size_t row, size_t column);
+
+/* A word, or the text of a verbatim column's cell, such as 007, 1.10 or NA. NULL for an empty cell,
+ * one declared missing, a plain whole number, and any number of another column. Row names, labels
+ * and ids are always verbatim. */
+const char *esf_table_spelling(const esf_table *table, size_t row, size_t column);
+
+/* The column of ESOM's keys, or SIZE_MAX. */
+size_t esf_table_key_column(const esf_table *table);
+
+/* With copies of all texts, and `missing` moved to the end of more_missing. */
+esf_read_options esf_read_options_copy(esf_arena *arena, const esf_read_options *options);
 
 static inline bool esf_table_column_has_words(const esf_table *table, size_t column) {
     return table->counts && table->counts[column].words > 0;

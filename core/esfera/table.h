@@ -15,15 +15,24 @@ typedef enum esf_header {
     ESF_HEADER_NO
 } esf_header;
 
-/* How to read text. Zeroed options, or NULL, work everything out from the file. Where that can be
- * done in two ways, the error names the command's option for the field that settles it. */
+#define ESF_MAX_MISSING 32
+
+/* How to read a file. Zeroed options, or NULL, work everything out from it. Where that can be done
+ * in two ways, the error names the option that settles it. */
 typedef struct esf_read_options {
-    const char *encoding; /* --encoding: an iconv name; NULL is UTF-8 */
-    char separator;       /* --separator: ' ' stands for any run of spaces and tabs */
-    char decimal;         /* --decimal: '.' or ',' */
-    esf_header header;    /* --header */
-    size_t skip_lines;    /* --skip: lines to pass over at the top */
-    const char *missing; /* --missing: one more spelling of a missing cell, such as "?" or "-999" */
+    const char *encoding; /* an iconv name; NULL is UTF-8 */
+    char separator;       /* ' ' stands for any run of spaces and tabs */
+    char decimal;         /* '.' or ',' */
+    esf_header header;
+    size_t skip_lines;   /* `skip`: lines to pass over at the top */
+    const char *missing; /* one more spelling of a missing cell, such as "?" or "-999" */
+    const char *const *more_missing; /* and yet more, up to ESF_MAX_MISSING in all */
+    size_t more_missing_count;
+    /* Columns of labels, in which 1.1 and 1.10 differ, and 007 stays 007. Absent ones do no harm.
+     */
+    const char *const *verbatim;
+    size_t verbatim_count;
+    bool no_compensate; /* leaves an FCS file's spillover in its channels */
 } esf_read_options;
 
 /* Reads delimited text, .npy, IDX, SOM_PAK or ESOM data, any of them gzipped. "-" is standard
@@ -35,6 +44,10 @@ ESF_API esf_status esf_table_read(const char *path, const esf_read_options *opti
 ESF_API esf_status esf_table_read_labels(const char *path, size_t rows,
                                          const esf_read_options *options,
                                          const esf_context *context, esf_table **table);
+/* The same for the rows of `data`. ESOM's files are matched by their keys, in any order. */
+ESF_API esf_status esf_table_read_labels_of(const char *path, const esf_table *data,
+                                            const esf_read_options *options,
+                                            const esf_context *context, esf_table **table);
 ESF_API void esf_table_free(esf_table *table);
 
 /* Reads a file as a series of tables, so that text larger than memory can be labelled. Their rows,

@@ -3,6 +3,7 @@
 #include "core/io/read.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* R and pandas save labels beside their row names. */
@@ -18,7 +19,11 @@ static esf_status keep_one_column(esf_table *table) {
     table->names[0] = table->names[1];
     table->roles[0] = table->roles[1];
     table->counts[0] = table->counts[1];
-    table->by_name[0] = 0;
+    table->has_keys = false;
+    if (table->by_name)
+        table->by_name[0] = 0;
+    else
+        table->names[0] = "x1";
     return ESF_OK;
 }
 
@@ -68,13 +73,83 @@ static esf_status fit_labels(esf_table *table, size_t rows, esf_header header) {
     return ESF_OK;
 }
 
-esf_status esf_table_read_labels(const char *path, size_t rows, const esf_read_options *options,
-                                 const esf_context *context, esf_table **table) {
+typedef struct {
+    double key;
+    size_t row;
+} keyed_row;
+
+static int compare_keys(const void *a, const void *b) {
+    const double left = ((const keyed_row *)a)->key, right = ((const keyed_row *)b)->key;
+    return (left > right) - (left < right);
+}
+
+static esf_status sort_keys(const esf_table *labels, keyed_row *keys) {
+    const size_t count = labels->cells.rows;
+    for (size_t row = 0; row < count; row++) {
+        keys[row] = (keyed_row){esf_matrix_cell(&labels->cells, row, 0), row};
+        if (isnan(keys[row].key))
+            return esf_table_fail_at(labels, row, 0, "a key must be a number");
+    }
+    qsort(keys, count, sizeof *keys, compare_keys);
+    for (size_t i = 1; i < count; i++)
+        if (keys[i].key == keys[i - 1].key)
+            return esf_table_fail_at(labels, keys[i].row, 0, "this key occurs twice");
+    return ESF_OK;
+}
+
+/* Gives each row of the data the class of its key, if there is one. */
+static esf_status match_keys(esf_table *labels, const esf_table *data) {
+    const size_t rows = data->cells.rows, key_column = esf_table_key_column(data);
+    keyed_row *keys = ESF_NEW(&labels->arena, keyed_row, labels->cells.rows, 1);
+    double *cells = ESF_NEW(&labels->arena, double, rows, 2);
+    ESF_TRY(esf_arena_status(&labels->arena));
+    ESF_TRY(sort_keys(labels, keys));
+    esf_cell_counts counts = {0};
+    for (size_t row = 0; row < rows; row++) {
+        const keyed_row wanted = {.key = esf_matrix_cell(&data->cells, row, key_column)};
+        const keyed_row *found = isnan(wanted.key) ? NULL
+                                                   : bsearch(&wanted, keys, labels->cells.rows,
+                                                             sizeof *keys, compare_keys);
+        const double cell = cells[2 * row + 1] =
+            found ? esf_matrix_cell(&labels->cells, found->row, 1) : NAN;
+        if (isnan(cell))
+            ++*(esf_table_word(labels, cell) ? &counts.words : &counts.missing);
+    }
+    if (counts.missing == rows)
+        return ESF_FAIL(ESF_ERROR_INPUT, "%s has a class for none of the keys of %s",
+                        labels->source, data->source);
+    labels->cells.base = (const char *)cells;
+    labels->cells.rows = rows;
+    labels->counts[1] = counts;
+    labels->line_marks.bytes = labels->spelt_cells.bytes = 0;
+    return ESF_OK;
+}
+
+static esf_status read_labels(const char *path, size_t rows, const esf_table *data,
+                              const esf_read_options *options, const esf_context *context,
+                              esf_table **table) {
     ESF_TRY(esf_read_whole(path, options, true, context, table));
-    const esf_status status = fit_labels(*table, rows, options ? options->header : ESF_HEADER_AUTO);
+    const bool keyed =
+        data && data->has_keys && (*table)->cells.columns == 2 && esf_table_key_column(*table) == 0;
+    esf_status status = keyed ? match_keys(*table, data) : ESF_OK;
+    if (status == ESF_OK)
+        status = fit_labels(*table, rows, options ? options->header : ESF_HEADER_AUTO);
     if (status != ESF_OK) {
         esf_table_free(*table);
         *table = NULL;
     }
     return status;
+}
+
+esf_status esf_table_read_labels(const char *path, size_t rows, const esf_read_options *options,
+                                 const esf_context *context, esf_table **table) {
+    ESF_REQUIRE(path, table);
+    return read_labels(path, rows, NULL, options, context, table);
+}
+
+esf_status esf_table_read_labels_of(const char *path, const esf_table *data,
+                                    const esf_read_options *options, const esf_context *context,
+                                    esf_table **table) {
+    ESF_REQUIRE(path, data, table);
+    return read_labels(path, data->cells.rows, data, options, context, table);
 }

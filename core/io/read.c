@@ -8,20 +8,47 @@
 
 struct esf_reader {
     esf_context context;
+    esf_arena arena;
+    esf_read_options options;
     esf_source source;
     bool is_array, finished;
     esf_array_header array;
     esf_text_reader text;
 };
 
+static bool is_list(const char *const *texts, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (!texts || !texts[i])
+            return false;
+    return true;
+}
+
+static esf_status check_options(const esf_read_options *options) {
+    if (options->separator && !esf_can_separate(options->separator))
+        return ESF_FAIL(ESF_ERROR_ARGUMENT, "the separator must be a tab, a space or a punctuation "
+                                            "mark that is no quote, sign or point");
+    if (options->decimal && options->decimal != '.' && options->decimal != ',')
+        return ESF_FAIL(ESF_ERROR_ARGUMENT, "the decimal mark must be a point or a comma");
+    if (!is_list(options->more_missing, options->more_missing_count) ||
+        !is_list(options->verbatim, options->verbatim_count))
+        return ESF_FAIL(ESF_ERROR_ARGUMENT, "a list among the options for reading holds NULL");
+    if (options->more_missing_count + (options->missing != NULL) > ESF_MAX_MISSING)
+        return ESF_FAIL(ESF_ERROR_LIMIT, "`missing` may name at most %d spellings",
+                        ESF_MAX_MISSING);
+    return ESF_OK;
+}
+
 static esf_status start(esf_reader *reader, const char *path, const esf_read_options *options,
                         bool labels) {
     esf_source *source = &reader->source;
+    ESF_TRY(check_options(options));
+    reader->options = esf_read_options_copy(&reader->arena, options);
+    ESF_TRY(esf_arena_status(&reader->arena));
     ESF_TRY(esf_source_open(source, path, &reader->context));
     ESF_TRY(esf_source_fill(source, ESF_MAGIC_BYTES));
     reader->is_array = esf_is_npy(source) || esf_is_idx(source);
     if (!reader->is_array)
-        return esf_text_start(&reader->text, source, options, labels);
+        return esf_text_start(&reader->text, source, &reader->options, labels);
     return esf_is_npy(source) ? esf_read_npy_header(source, &reader->array)
                               : esf_read_idx_header(source, &reader->array);
 }
@@ -29,8 +56,6 @@ static esf_status start(esf_reader *reader, const char *path, const esf_read_opt
 static esf_status open_reader(const char *path, const esf_read_options *options, bool labels,
                               const esf_context *context, esf_reader **opened) {
     *opened = NULL;
-    if (!path)
-        return ESF_FAIL(ESF_ERROR_ARGUMENT, "the file's path is NULL");
     esf_call call;
     ESF_TRY(esf_call_begin(&call, context));
     esf_reader *reader = calloc(1, sizeof *reader);
@@ -54,8 +79,7 @@ static esf_status take_stock(const esf_source *source, const esf_table *table) {
 }
 
 static esf_status read_text(esf_reader *reader, bool whole, esf_table **table) {
-    if (!whole)
-        reader->source.context = NULL; /* the caller has a progress of its own to show */
+    reader->source.stream.quiet = !whole; /* the caller has a progress of its own to show */
     ESF_TRY(esf_text_new_table(&reader->text, table));
     while (!reader->text.finished && (whole || (*table)->cells.rows == 0)) {
         ESF_TRY(esf_text_read_chunk(&reader->text, &reader->context, *table));
@@ -72,10 +96,13 @@ static esf_status read_table(esf_reader *reader, bool whole, esf_table **table) 
     if (reader->finished)
         return ESF_OK;
     const esf_float_mode host_mode = esf_float_mode_enter();
-    const esf_status status = reader->is_array
-                                  ? esf_read_array(&reader->source, &reader->array, table)
-                                  : read_text(reader, whole, table);
+    esf_status status = reader->is_array ? esf_read_array(&reader->source, &reader->array, table)
+                                         : read_text(reader, whole, table);
     esf_float_mode_leave(host_mode);
+    if (status == ESF_OK) {
+        (*table)->reading = esf_read_options_copy(&(*table)->arena, &reader->options);
+        status = esf_arena_status(&(*table)->arena);
+    }
     reader->finished = reader->is_array || reader->text.finished || status != ESF_OK;
     if (status != ESF_OK || (*table)->cells.rows == 0) {
         esf_table_free(*table);
@@ -86,14 +113,12 @@ static esf_status read_table(esf_reader *reader, bool whole, esf_table **table) 
 
 esf_status esf_reader_open(const char *path, const esf_read_options *options,
                            const esf_context *context, esf_reader **reader) {
-    if (!reader)
-        return ESF_FAIL(ESF_ERROR_ARGUMENT, "the place for the reader is NULL");
+    ESF_REQUIRE(path, reader);
     return open_reader(path, options, false, context, reader);
 }
 
 esf_status esf_reader_next(esf_reader *reader, esf_table **batch) {
-    if (!reader || !batch)
-        return ESF_FAIL(ESF_ERROR_ARGUMENT, "the reader, or the place for its batch, is NULL");
+    ESF_REQUIRE(reader, batch);
     return read_table(reader, false, batch);
 }
 
@@ -106,13 +131,12 @@ void esf_reader_close(esf_reader *reader) {
         return;
     esf_arena_free(&reader->text.layout.arena);
     esf_source_close(&reader->source);
+    esf_arena_free(&reader->arena);
     free(reader);
 }
 
 esf_status esf_read_whole(const char *path, const esf_read_options *options, bool labels,
                           const esf_context *context, esf_table **table) {
-    if (!table)
-        return ESF_FAIL(ESF_ERROR_ARGUMENT, "the place for the table is NULL");
     *table = NULL;
     esf_reader *reader = NULL;
     ESF_TRY(open_reader(path, options, labels, context, &reader));
@@ -123,5 +147,6 @@ esf_status esf_read_whole(const char *path, const esf_read_options *options, boo
 
 esf_status esf_table_read(const char *path, const esf_read_options *options,
                           const esf_context *context, esf_table **table) {
+    ESF_REQUIRE(path, table);
     return esf_read_whole(path, options, false, context, table);
 }

@@ -11,7 +11,8 @@ static const esf_option table[] = {
     {"header", NULL, "Whether the first row names the columns", AT(header),
      ESF_CHOICES("auto", "yes", "no")},
     {"skip", "N", "Lines to pass over at the top", AT(skip_lines)},
-    {"missing", "TEXT", "One more spelling of a missing cell, such as ? or -999", AT(missing)},
+    {"missing", "TEXT", "A spelling of a missing cell, such as ? or -999; may be repeated",
+     ESF_FIELDS(ESF_OPTION_TEXTS, esf_read_options, more_missing, more_missing_count)},
     {0}};
 
 const esf_option *esf_read_option_table(void) {

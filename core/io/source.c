@@ -2,7 +2,6 @@
 
 #include "core/base/error.h"
 #include "core/base/numbers.h"
-#include "core/base/progress.h"
 #include "core/base/resources.h"
 
 #include <errno.h>
@@ -21,8 +20,8 @@ static esf_status out_of_memory(void) {
 
 esf_status esf_source_open(esf_source *source, const char *path, const esf_context *context) {
     source->name = strdup(strcmp(path, "-") == 0 ? "standard input" : path);
-    source->context = context;
-    return source->name ? esf_stream_open(&source->stream, path, source->name) : out_of_memory();
+    return source->name ? esf_stream_open(&source->stream, path, source->name, context)
+                        : out_of_memory();
 }
 
 void esf_source_close(esf_source *source) {
@@ -53,13 +52,10 @@ esf_status esf_source_decode(esf_source *source, const char *encoding) {
 
 static esf_status read_more(esf_source *source, esf_buffer *buffer, size_t bytes) {
     const size_t before = buffer->bytes;
-    esf_stream *stream = &source->stream;
-    ESF_TRY(esf_stream_read(stream, bytes, buffer));
+    ESF_TRY(esf_stream_read(&source->stream, bytes, buffer));
     source->bytes_read += buffer->bytes - before;
     source->file_ended = buffer->bytes - before < bytes;
-    const size_t total = stream->file_bytes ? esf_max(stream->file_bytes, stream->position) : 0;
-    return source->context ? esf_progress(source->context, "read", stream->position, total)
-                           : ESF_OK;
+    return ESF_OK;
 }
 
 static void drop_front(esf_buffer *buffer, size_t bytes) {
@@ -76,7 +72,7 @@ static esf_status decode_more(esf_source *source) {
     char *from = source->undecoded.data, *to = esf_buffer_end(&source->window);
     const bool stopped = iconv(source->decoder, &from, &unread, &to, &room) == (size_t)-1;
     if (stopped && (errno != EINVAL || source->file_ended))
-        return ESF_FAIL(ESF_ERROR_INPUT, "%s is not valid %s at byte %zu; check --encoding",
+        return ESF_FAIL(ESF_ERROR_INPUT, "%s is not valid %s at byte %zu; check `encoding`",
                         source->name, source->encoding, source->bytes_read - unread + 1);
     if (source->file_ended) /* a letter may be waiting for its accent */
         iconv(source->decoder, NULL, NULL, &to, &room);

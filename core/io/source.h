@@ -8,7 +8,6 @@
 
 typedef struct esf_source {
     char *name;
-    const esf_context *context; /* hears of the progress, unless it is NULL */
     esf_buffer window;
     bool ended;     /* nothing follows the window */
     char *encoding; /* NULL unless the bytes are being decoded */

@@ -4,6 +4,7 @@
 
 #include "core/base/error.h"
 #include "core/base/numbers.h"
+#include "core/base/progress.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -23,14 +24,23 @@ static esf_status out_of_memory(const esf_stream *stream) {
     return ESF_FAIL(ESF_ERROR_MEMORY, "out of memory while unzipping %s", stream->name);
 }
 
+static esf_status report(const esf_stream *stream) {
+    const size_t total = stream->file_bytes ? esf_max(stream->file_bytes, stream->position) : 0;
+    return esf_progress(stream->context, "read", stream->position, total);
+}
+
 static esf_status read_file(esf_stream *stream, void *to, size_t bytes, size_t *got) {
-    *got = 0;
-    for (ssize_t part = 1; part > 0 && *got < bytes; *got += (size_t)part) {
-        part = TEMP_FAILURE_RETRY(read(stream->descriptor, (char *)to + *got, bytes - *got));
-        if (part < 0)
+    for (*got = 0; *got < bytes;) {
+        const ssize_t part = read(stream->descriptor, (char *)to + *got, bytes - *got);
+        if (part == 0)
+            break;
+        if (part < 0 && errno != EINTR)
             return cannot_read(stream);
+        *got += part > 0 ? (size_t)part : 0;
+        stream->position += part > 0 ? (size_t)part : 0;
+        if (part < 0 || !stream->quiet) /* a signal may ask to stop */
+            ESF_TRY(report(stream));
     }
-    stream->position += *got;
     return ESF_OK;
 }
 
@@ -42,10 +52,12 @@ static esf_status read_ahead(esf_stream *stream, size_t bytes) {
     return ESF_OK;
 }
 
-esf_status esf_stream_open(esf_stream *stream, const char *path, const char *name) {
+esf_status esf_stream_open(esf_stream *stream, const char *path, const char *name,
+                           const esf_context *context) {
     static const unsigned char magic[] = {0x1f, 0x8b};
     memset(stream, 0, offsetof(esf_stream, ahead));
     stream->name = name;
+    stream->context = context;
     stream->descriptor = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                                 : open(path, O_RDONLY | O_CLOEXEC);
     struct stat facts;

@@ -8,6 +8,8 @@
 
 typedef struct esf_stream {
     const char *name;
+    const esf_context *context;
+    bool quiet; /* the context hears of the progress only when a signal interrupts it */
     int descriptor;
     size_t file_bytes; /* 0 unless this is a regular file, read from its start */
     size_t position;   /* in the file */
@@ -16,9 +18,11 @@ typedef struct esf_stream {
     unsigned char ahead[1 << 16];
 } esf_stream;
 
-/* "-" is standard input. The name must outlive the stream, which must be closed even if this fails.
+/* "-" is standard input. The name and context must outlive the stream, which must be closed even if
+ * this fails.
  */
-esf_status esf_stream_open(esf_stream *stream, const char *path, const char *name);
+esf_status esf_stream_open(esf_stream *stream, const char *path, const char *name,
+                           const esf_context *context);
 void esf_stream_close(esf_stream *stream);
 
 /* Adds `bytes`, below 4 GB, to the buffer; fewer only at the end of the file. */

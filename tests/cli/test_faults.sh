@@ -44,6 +44,15 @@ test_a_stop_while_waiting_for_input() {
     expect_absent new
 }
 
+test_a_mapped_file_cut_short() {
+    earlier_run
+    { npy 4096 2 && head -c 32768 /dev/zero; } >data.npy
+    mkfifo truth # which the run opens once it has mapped the data
+    { truncate -s 128 data.npy && seq 4096; } >truth &
+    expect_error 1 'cut short' "${QUICK[@]}" data.npy --truth truth -o out
+    expect_intact
+}
+
 test_a_kill_at_every_step_of_writing() {
     earlier_run
     table 60 >data.csv

@@ -93,6 +93,14 @@ test_a_saved_map_keeps_its_shape_and_winners_in_every_format() {
     cmp out/labels.csv predicted/labels.csv
 }
 
+test_esom_files_keep_their_keys_and_their_torus() {
+    printf '%% 4\n%% 3\n%% 9 1 1\n%% Key a b\n101 1 2\n205 2 5\n300 4 1\n400 8 8\n' >data.lrn
+    { printf '%%3\t4\t1\n%%\t2\n%%\t1\t1\t1\t1\n%%\t1\t1\n' && seq 24 | paste - -; } >torus.wts
+    run out som data.lrn --from torus.wts --epochs 0 --esom
+    expect_json out/summary.json '.settings.surface == "torus"'
+    expect_equal "$(awk 'NR > 2 { printf "%s ", $1 }' out/map.bm)" "101 205 300 400 "
+}
+
 test_training_goes_on_from_a_codebook() {
     cloud 300 >cloud.txt
     run rough som cloud.txt --grid 6x4 --torus --final-radius 1.2 --scale none --sompak

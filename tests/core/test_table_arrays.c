@@ -150,5 +150,19 @@ static void false_and_foreign_headers_are_refused(void) {
                         ESF_ERROR_INPUT);
 }
 
-TEST_MAIN(TEST(npy_in_every_type_and_order), TEST(idx_in_every_type),
-          TEST(false_and_foreign_headers_are_refused))
+static void headers_are_read_as_numpy_reads_them(void) {
+    static const char *const cases[][2] = {
+        {"'<d'", "2, 1"}, {"'float64'", " 2 , 1 "}, {"\"=f8\"", "2,\n1,"}, {"u'double'", "2L, 1L"}};
+    for (size_t i = 0; i < ESF_COUNT_OF(cases); i++) {
+        file made = npy_header(cases[i][0], false, cases[i][1]);
+        add_cell(&made, (cell_type){'f', 8, 0}, false, 0.5);
+        add_cell(&made, (cell_type){'f', 8, 0}, false, -3);
+        esf_table *table = NULL;
+        REQUIRE_OK(esf_table_read(test_binary_file(made.bytes, made.size), NULL, NULL, &table));
+        CU_ASSERT(esf_table_rows(table) == 2 && esf_matrix_cell(&table->cells, 1, 0) == -3);
+        esf_table_free(table);
+    }
+}
+
+TEST_MAIN(TEST(headers_are_read_as_numpy_reads_them), TEST(npy_in_every_type_and_order),
+          TEST(idx_in_every_type), TEST(false_and_foreign_headers_are_refused))

@@ -1,5 +1,6 @@
 /* Text as people and programs save it gives the clean file's table, or names what is wrong. */
 #include "core/base/numbers.h"
+#include "core/base/random.h"
 #include "core/data/table.h"
 #include "tests/support/files.h"
 #include "tests/support/harness.h"
@@ -110,6 +111,7 @@ static void row_names_of_r_and_pandas(void) {
 }
 
 static void cells_of_every_kind(void) {
+    static const char *const two_more[] = {"-9.5", "?"};
     static const example examples[] = {
         {"a,b\n1,\nNA,nan\n#N/A,null\n,\n2,<NA>\n", "a b|1 ?|? ?|? ?|? ?|2 ?", {0}},
         {"a\n1\n\"\"\n2\n", "a|1|?|2", {0}},
@@ -128,7 +130,27 @@ static void cells_of_every_kind(void) {
         {"Title;\n;\n1;2\n", "x1 x2|1 2", {0}},
         {"2024\na,b\n1,2\n3,5\n", "a b|1 2|3 5", {0}},
         {"2024,,\na,b,c\n1,2,4\n3,5,7\n", "a b c|1 2 4|3 5 7", {0}},
-        {"a\tb\n1 200\t5\n", "a b|'1 200' 5", {0}},
+        {"a\tb\n1 200\t5\n", "a b|1200 5", {0}},
+        {"a,b\n1 200 000.5,1 20\n7,1 20\n", "a b|1200000.5 '1 20'|7 '1 20'", {0}},
+        {"a;b\n1 200,5;3\n", "a b|1200.5 3", {0}},
+        {"a b\n1,5 200\n2,5 300\n", "a b|1.5 200|2.5 300", {0}},
+        {"1.0D+00 -2.5d-1 1D2\n3D+1 1.5D2 1D3\n", "x1 x2 x3|1 -0.25 '1D2'|30 150 '1D3'", {0}},
+        {"k,a,b\n1,x,2\n2,y,3\n,Total,5\n", "k a b|1 'x' 2|2 'y' 3", {0}},
+        {"k,j,a,b\nx,1,x,2\ny,2,y,3\n,,SUM:,5\n", "k j a b|'x' 1 'x' 2|'y' 2 'y' 3", {0}},
+        {"k,a,b\n1,total,2\n2,total,5\n", "k a b|1 'total' 2|2 'total' 5", {0}},
+        {"a,b\n1,part\n2,total\n", "a b|1 'part'|2 'total'", {0}},
+        {"# of rooms,area\n2,8.5\n", "# of rooms area|2 8.5", {0}},
+        {"#beds,#baths,area\n2,1,8.5\n", "#beds #baths area|2 1 8.5", {0}},
+        {"#\ta\tb\n1\t5\t8.5\n", "# a b|1 5 8.5", {0}},
+        {"2\n1 2 A weight=3\n3 4 fixed=1,1\n5 6 fixed=0,1 B C\n",
+         "x1 x2 label|1 2 'A'|3 4 ?|5 6 'B C'",
+         {0}},
+        {"%1 2 1\n%2\n%1 1 1 1\n%1 1\n1 2\n3 4\n", "x1 x2|1 2|3 4", {0}},
+        {"%1\n%3\n%9 1 2\n%Key a b\n7 1 2\n", "Key a b|7 1 2", {0}},
+        {"a;b;c\n9999;-9,5;?\n1,5;2;3\n",
+         "a b c|? ? ?|1.5 2 3",
+         {.missing = "9999", .more_missing = two_more, .more_missing_count = 2}},
+        {"2 rect 1 1\nx -9.5\n", "x1 x2|? ?", {.missing = "-9.5"}},
         {"a,b\n,\"\"\"\"\n1,\"\"\"x\"\"\"\"\"\n", "a b|? '\"'|1 '\"x\"\"'", {0}},
         {"a,a,,a.1\n1,2,5,4\n", "a a.2 x3 a.1|1 2 5 4", {0}},
         {"RI,Na,Mg\n1,2,5\n", "RI Na Mg|1 2 5", {0}},
@@ -147,11 +169,43 @@ static void numbers_as_names(void) {
         {",0,1\n0,5,3\n", "x1 0 1|0 5 3", {0}},
         {"0,1,2,3,4\n5,3,8,1,1\n", "0 1 2 3 4|5 3 8 1 1", {0}},
         {"land,2001,2002,2003\nPeru,5,3,8\n", "land 2001 2002 2003|'Peru' 5 3 8", {0}},
+        {"land,2020,2019\nPeru,0.5,3.5\n", "land 2020 2019|'Peru' 0.5 3.5", {0}},
+        {"land,1990,2005,2010\nPeru,5,3,8\n", "land 1990 2005 2010|'Peru' 5 3 8", {0}},
+        {"2021,2019,2020\n5,3,8\n", "2021 2019 2020|5 3 8", {0}},
+        {"id,400.5,420,475,500,610\n7,5,3,8,1,2\n", "id 400.5 420 475 500 610|7 5 3 8 1 2", {0}},
+        {"1990,2005,2010\n1971,1999,1980\n", "x1 x2 x3|1990 2005 2010|1971 1999 1980", {0}},
         {"0,1\n1,0\n", "x1 x2|0 1|1 0", {0}},
         {"0 1\n0.1 0.99\n", "x1 x2|0 1|0.1 0.99", {0}},
         {"0,1,2\n3,4,5\n", "x1 x2 x3|0 1 2|3 4 5", {0}},
         {"a,b,c,d,e\n0,1,2,3,4\n5,3,8,1,1\n", "a b c d e|0 1 2 3 4|5 3 8 1 1", {0}}};
     expect_each(examples, ESF_COUNT_OF(examples));
+}
+
+/* A first line above rows of random numbers from 0 to `size`, times ten with each column if
+ * `growing`. 0 if the file is refused. */
+static size_t rows_under(const char *first, size_t columns, size_t size, bool growing) {
+    esf_random random = esf_random_stream(columns, "rows", 0);
+    FILE *file = fopen("spectra", "w");
+    REQUIRE(file != NULL);
+    fprintf(file, "%s\n", first);
+    for (size_t i = 0; i < 30 * columns; i++)
+        fprintf(file, "%zu.5e%zu%c", 1 + (size_t)esf_random_below(&random, size),
+                growing ? i % columns : 0, (i + 1) % columns ? ',' : '\n');
+    fclose(file);
+    esf_table *table = NULL;
+    const size_t rows =
+        esf_table_read("spectra", NULL, NULL, &table) == ESF_OK ? esf_table_rows(table) : 0;
+    esf_table_free(table);
+    return rows;
+}
+
+static void wavelengths_are_names_and_ordered_data_is_not(void) {
+    CU_ASSERT_EQUAL(rows_under("443.5,490,560,665,842.2", 5, 2, false), 30);
+    CU_ASSERT_EQUAL(
+        rows_under("4000.2,3998.3,3996.4,3994.4,3992.5,3990.6,3988.7,3986.7", 8, 5000, false), 30);
+    CU_ASSERT_EQUAL(rows_under("443.5,560,842.2", 3, 2, false), 0);
+    CU_ASSERT_EQUAL(rows_under("1.5,2.5,4.5,7.5,8.5", 5, 9, false), 31);
+    CU_ASSERT_EQUAL(rows_under("1.5,25.5,450.5,7500.5,85000.5", 5, 8, true), 31);
 }
 
 static void expect_refusal(const char *path, const char *message) {
@@ -165,17 +219,18 @@ static void doubts_name_the_option_that_settles_them(void) {
         const char *advice;
         example settled;
     } doubts[] = {
-        {"--decimal ,", {"a;b\n1.234;5\n", "a b|1234 5", {.decimal = ','}}},
-        {"--decimal .", {"a\tb\n1,234\t5\n", "a b|1234 5", {.decimal = '.'}}},
-        {"--decimal ,", {"a\n1,5\n2,25\n", "a|1.5|2.25", {.decimal = ','}}},
-        {"--separator ,", {"a\n1,5\n2,25\n", "x1 x2|1 5|2 25", {.separator = ','}}},
-        {"--decimal ,", {"1,5\n2,05\n", "x1|1.5|2.05", {.decimal = ','}}},
-        {"--decimal ,", {"plot 1,5\nplot 2,5\n", "x1 x2|'plot' 1.5|'plot' 2.5", {.decimal = ','}}},
-        {"--separator ,", {"plot 1,5\n", "x1 x2|'plot 1' 5", {.separator = ','}}},
-        {"--header yes", {"0,1,2\n5,3,8\n", "0 1 2|5 3 8", {.header = ESF_HEADER_YES}}},
-        {"--header no", {"0,1,2\n5,3,8\n", "x1 x2 x3|0 1 2|5 3 8", {.header = ESF_HEADER_NO}}},
-        {"--header yes", {"a b\n9 1 2\n4 3 4\n", "x1 a b|9 1 2|4 3 4", {.header = ESF_HEADER_YES}}},
-        {"--skip 1", {"a,b\nmm,kg\n1,2\n", "mm kg|1 2", {.skip_lines = 1}}}};
+        {"`decimal=,`", {"a;b\n1.234;5\n", "a b|1234 5", {.decimal = ','}}},
+        {"`decimal=.`", {"a\tb\n1,234\t5\n", "a b|1234 5", {.decimal = '.'}}},
+        {"`decimal=,`", {"a\n1,5\n2,25\n", "a|1.5|2.25", {.decimal = ','}}},
+        {"`separator=,`", {"a\n1,5\n2,25\n", "x1 x2|1 5|2 25", {.separator = ','}}},
+        {"`decimal=,`", {"1,5\n2,05\n", "x1|1.5|2.05", {.decimal = ','}}},
+        {"`decimal=,`", {"plot 1,5\nplot 2,5\n", "x1 x2|'plot' 1.5|'plot' 2.5", {.decimal = ','}}},
+        {"`separator=,`", {"plot 1,5\n", "x1 x2|'plot 1' 5", {.separator = ','}}},
+        {"`header=yes`", {"0,1,2\n5,3,8\n", "0 1 2|5 3 8", {.header = ESF_HEADER_YES}}},
+        {"`header=no`", {"0,1,2\n5,3,8\n", "x1 x2 x3|0 1 2|5 3 8", {.header = ESF_HEADER_NO}}},
+        {"`header=yes`", {"a b\n9 1 2\n4 3 4\n", "x1 a b|9 1 2|4 3 4", {.header = ESF_HEADER_YES}}},
+        {"`separator=tab`", {"mass\n1 200\n3 050\n", "mass|1200|3050", {.separator = '\t'}}},
+        {"`skip=1`", {"a,b\nmm,kg\n1,2\n", "mm kg|1 2", {.skip_lines = 1}}}};
     for (size_t i = 0; i < ESF_COUNT_OF(doubts); i++) {
         expect_refusal(test_file(doubts[i].settled.text), doubts[i].advice);
         expect_each(&doubts[i].settled, 1);
@@ -192,12 +247,12 @@ static void faults_are_named(void) {
         {"a,b\n1,5,2,5\n3,5,4,5\n", "the header has 2 names, but the rows have 4 cells"},
         {"a,b\n1,x\n2,\"y\n3,z\n", "line 3: a quote is opened and never closed"},
         {"a,b\n1,caf\xe9\n", "line 2, column 2: the text is not UTF-8"},
-        {"\xff\xfe\x61", "--encoding utf-16"},
+        {"\xff\xfe\x61", "`encoding=utf-16`"},
         {"PK\3\4", ".xlsx"},
         {"\xfd\x37zXZ", "xz"},
         {"%4294967297\n%1\n5\n", "claims 4294967297 rows in its header, but has 1"},
         {"%1\n%1000000\n5\n", "claims 1000000 columns"},
-        {"%1\n%2\n%1 7\n5 6\n", "type is 0, 1, 3 or 9"},
+        {"%1\n%2\n%1 x\n5 6\n", "type is a digit"},
         {"3 rect 1 1\n1 2\n", "by its SOM_PAK header"}};
     for (size_t i = 0; i < ESF_COUNT_OF(faults); i++)
         expect_refusal(test_file(faults[i][0]), faults[i][1]);
@@ -275,6 +330,7 @@ static void null_gives_a_status(void) {
 
 TEST_MAIN(TEST(null_gives_a_status), TEST(forms_with_a_header), TEST(forms_without_a_header),
           TEST(row_names_of_r_and_pandas), TEST(cells_of_every_kind), TEST(numbers_as_names),
+          TEST(wavelengths_are_names_and_ordered_data_is_not),
           TEST(doubts_name_the_option_that_settles_them), TEST(faults_are_named),
           TEST(limits_are_refused), TEST(the_description_owns_up_to_what_was_passed_over),
           TEST(label_files_are_fitted_to_the_rows))

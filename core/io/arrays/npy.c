@@ -4,10 +4,12 @@
 #include "core/base/numbers.h"
 #include "core/io/arrays/array.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define MAGIC "\x93NUMPY"
+#define SPACE " \t\r\n"
 enum {
     VERSION_AT = sizeof MAGIC - 1,
     LENGTH_AT = VERSION_AT + 2,
@@ -27,29 +29,37 @@ static esf_status damaged(const esf_source *source) {
 static const char *value_of(const char *dictionary, const char *key) {
     const char *at = strstr(dictionary, key);
     const char *colon = at ? strchr(at, ':') : NULL;
-    return colon ? colon + 1 + strspn(colon + 1, " ") : "";
+    return colon ? colon + 1 + strspn(colon + 1, SPACE) : "";
 }
 
 static esf_status parse_type(const esf_source *source, const char *value,
                              esf_array_header *header) {
-    static const struct {
-        const char *code;
-        esf_cell_type type;
-    } types[] = {{"f8", ESF_CELL_F64},         {"f4", ESF_CELL_F32}, {"f2", ESF_CELL_F16},
-                 {"u1", ESF_CELL_U8},          {"u2", ESF_CELL_U16}, {"u4", ESF_CELL_U32},
-                 {"u8", ESF_CELL_U64},         {"i1", ESF_CELL_I8},  {"i2", ESF_CELL_I16},
-                 {"i4", ESF_CELL_I32},         {"i8", ESF_CELL_I64}, {"b1", ESF_CELL_U8},
-                 {"f16", ESF_CELL_LONG_DOUBLE}};
+    /* All that numpy.dtype takes for these types, on a 64-bit system. */
+    static const char *const spellings[] = {
+        [ESF_CELL_F64] = " f8 d float64 double float float_ ",
+        [ESF_CELL_F32] = " f4 f float32 single ",
+        [ESF_CELL_F16] = " f2 e float16 half ",
+        [ESF_CELL_LONG_DOUBLE] = " f16 g float128 longdouble ",
+        [ESF_CELL_U8] = " u1 B uint8 ubyte b1 ? bool bool_ ",
+        [ESF_CELL_U16] = " u2 H uint16 ushort ",
+        [ESF_CELL_U32] = " u4 I uint32 uintc ",
+        [ESF_CELL_U64] = " u8 L Q P N uint64 uint uintp ulong ulonglong ",
+        [ESF_CELL_I8] = " i1 b int8 byte ",
+        [ESF_CELL_I16] = " i2 h int16 short ",
+        [ESF_CELL_I32] = " i4 i int32 intc ",
+        [ESF_CELL_I64] = " i8 l q p n int64 int int_ intp long longlong "};
+    value += value[0] == 'u'; /* Python 2's mark of text */
     if (value[0] != '\'' && value[0] != '"' && value[0] != '[')
         return damaged(source);
     const char *code = value + 1 + strspn(value + 1, "<>|=");
+    char word[sizeof " longdouble "];
     const size_t length = strcspn(code, "'\"");
     header->big_endian = value[1] == '>';
-    for (size_t i = 0; i < ESF_COUNT_OF(types); i++) {
-        if (strlen(types[i].code) == length && memcmp(code, types[i].code, length) == 0) {
-            header->type = types[i].type;
-            return ESF_OK;
-        }
+    if (value[0] != '[' && length <= sizeof word - sizeof "  ") {
+        snprintf(word, sizeof word, " %.*s ", (int)length, code);
+        for (header->type = 0; header->type < ESF_COUNT_OF(spellings); header->type++)
+            if (strstr(spellings[header->type], word))
+                return ESF_OK;
     }
     const char *held = value[0] == '['                    ? "records with named fields"
                        : code[0] == 'c'                   ? "complex numbers"
@@ -64,10 +74,14 @@ static esf_status parse_type(const esf_source *source, const char *value,
 static bool parse_shape(const char *value, esf_array_header *header) {
     if (*value++ != '(')
         return false;
+    value += strspn(value, SPACE);
     while (*value >= '0' && *value <= '9' && header->axes < ESF_MAX_AXES) {
         char *end = NULL;
         header->shape[header->axes++] = strtoull(value, &end, 10);
-        value = end + strspn(end, "L, "); /* Python 2 wrote 150L */
+        value = end + strspn(end, "L" SPACE); /* Python 2 wrote 150L */
+        if (*value != ',')
+            break;
+        value += 1 + strspn(value + 1, SPACE);
     }
     return *value == ')';
 }

@@ -37,7 +37,7 @@ static const char *before_footer(const esf_layout *layout, const char *text, con
                                  const char **total) {
     end = before_bare_lines(text, end, layout->separator);
     *total = end > text ? previous_line(text, end) : NULL;
-    if (*total && layout->drops_total && esf_starts_with_total(*total, layout->separator))
+    if (*total && layout->drops_total && esf_is_total_line(*total, end, layout->separator))
         return before_bare_lines(text, *total, layout->separator);
     *total = NULL;
     return end;
@@ -116,6 +116,10 @@ static esf_status adopt_piece(esf_table *table, esf_text_piece *piece) {
     for (size_t i = 0; i < piece->line_marks.bytes / sizeof *marks; i++)
         marks[i].row += table->cells.rows;
     ESF_TRY(esf_buffer_append(&table->line_marks, marks, piece->line_marks.bytes));
+    esf_spelt_cell *spelt = piece->spelt_cells.data;
+    for (size_t i = 0; i < piece->spelt_cells.bytes / sizeof *spelt; i++)
+        spelt[i].place += table->cells.rows * table->cells.columns;
+    ESF_TRY(esf_buffer_append(&table->spelt_cells, spelt, piece->spelt_cells.bytes));
     const esf_cell_counts *counts = piece->counts.data;
     for (size_t j = 0; j < piece->counts.bytes / sizeof *counts; j++) {
         table->counts[j].words += counts[j].words;

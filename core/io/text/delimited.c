@@ -1,8 +1,9 @@
 #include "core/io/text/delimited.h"
 
 #include "core/base/error.h"
+#include "core/base/numbers.h"
 #include "core/io/text/dialect.h"
-#include "core/io/text/survey.h"
+#include "core/io/text/numeric_names.h"
 
 static esf_status take_names(const esf_survey *s, const char *at, size_t line, size_t first,
                              esf_layout *layout) {
@@ -21,6 +22,16 @@ static esf_status take_header(const esf_survey *s, size_t index, esf_layout *lay
     layout->body = row->record.next;
     layout->body_line = row->line + row->record.lines;
     return take_names(s, row->start, row->line, row->record.count < s->columns, layout);
+}
+
+/* As in "# of rooms", "#,name" or "#rooms,#baths". `names` follows the line's first byte, a hash.
+ */
+static bool hash_means_number(const char *names, const char *end, char separator) {
+    const char *first = esf_skip_padding(names, separator), another[] = {separator, '#'};
+    return *first == separator ||
+           esf_field_is_among((esf_field){first, esf_min(strlen("of "), (size_t)(end - first))},
+                              (const char *[]){"of ", "of_", NULL}) ||
+           memmem(names, (size_t)(end - names), another, sizeof another);
 }
 
 /* NumPy writes its header as a comment. With blanks between the fields any remark might fit, so it
@@ -43,7 +54,8 @@ static esf_status take_commented_header(const esf_survey *s, const esf_sample_ro
     if (!fits || (s->columns == 2 && !asked &&
                   memmem(comment.text, (size_t)(comment.end - comment.text), prose, sizeof prose)))
         return status;
-    return take_names(s, comment.text, first->line - 1, 0, layout);
+    const bool keeps_hash = hash_means_number(comment.text, comment.end, s->sample->separator);
+    return take_names(s, comment.text - keeps_hash, first->line - 1, 0, layout);
 }
 
 static esf_status start_without_header(const esf_survey *s, size_t titles, esf_layout *layout) {
@@ -62,7 +74,7 @@ static esf_status start_without_header(const esf_survey *s, size_t titles, esf_l
         first[-1].record.filled > 1)
         return ESF_FAIL(ESF_ERROR_INPUT,
                         "%s, line %zu: the header has %zu names, but the rows have %zu cells; if "
-                        "it is only a title, pass over it with --skip or --header no",
+                        "it is only a title, pass over it with `skip` or `header=no`",
                         s->head->source, first[-1].line, first[-1].record.filled, s->columns);
     return take_commented_header(s, first, layout);
 }
@@ -71,8 +83,8 @@ static esf_status settle(const esf_survey *s, size_t index, esf_naming judged,
                          const char *otherwise, size_t *header) {
     if (judged == ESF_MAYBE_NAMES && s->head->options.header == ESF_HEADER_AUTO)
         return ESF_FAIL(ESF_ERROR_INPUT,
-                        "%s, line %zu may be the columns' names or %s; settle it with --header yes "
-                        "or --header no",
+                        "%s, line %zu may be the columns' names or %s; settle it with `header=yes` "
+                        "or `header=no`",
                         s->head->source, s->rows[index].line, otherwise);
     if (judged != ESF_NOT_NAMES)
         *header = index;
@@ -110,13 +122,24 @@ static esf_status place_body(const esf_survey *s, esf_layout *layout, size_t *fi
     if (*first < data && esf_is_second_header(s, *first))
         return ESF_FAIL(ESF_ERROR_INPUT,
                         "%s, line %zu: a second header line, or a line of units, stands above the "
-                        "numbers; remove it, or pass over the first with --skip %zu",
+                        "numbers; remove it, or pass over the first with `skip=%zu`",
                         s->head->source, s->rows[*first].line, s->rows[*first].line - 1);
     return take_header(s, header, layout);
 }
 
+static bool is_all_quoted(const esf_survey *s, const esf_sample_row *row) {
+    const char separator = s->sample->separator;
+    for (const char *at = row->start; at < row->record.next;
+         at = esf_scan_field(at, s->head->end, separator).stop + 1) {
+        at = esf_skip_padding(at, separator);
+        if (*at != '"' && *at != separator && *at != '\n')
+            return false;
+    }
+    return row->numbers > 0;
+}
+
 static void note_habits(const esf_survey *s, size_t first, esf_layout *layout) {
-    static const char *const unnamed[] = {"", "unnamed: 0", "...1", NULL};
+    static const char *const unnamed[] = {"", "unnamed: 0", "...1", "#", NULL};
     for (size_t j = 0; j < s->columns; j++) {
         bool has_words = false;
         for (size_t i = first; i < s->sample->count && !s->numeric[j] && !has_words; i++)
@@ -128,9 +151,10 @@ static void note_habits(const esf_survey *s, size_t first, esf_layout *layout) {
             esf_field_is_among((esf_field){name, strlen(name)}, unnamed))
             layout->roles[j] = ESF_ROLE_ROW_NAMES;
     }
+    layout->quotes_numbers = first < s->sample->count && is_all_quoted(s, &s->rows[first]);
     layout->drops_total = s->columns > 1;
     for (size_t i = first; i + 1 < s->sample->count; i++)
-        if (esf_starts_with_total(s->rows[i].start, s->sample->separator))
+        if (esf_is_total_line(s->rows[i].start, s->head->end, s->sample->separator))
             layout->drops_total = false;
 }
 

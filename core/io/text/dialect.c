@@ -76,6 +76,21 @@ static bool may_be_one_column(const esf_text_sample *sample) {
     return hinted;
 }
 
+/* "1 200" right under "mass": one column, or two under a title? */
+static bool may_be_thousands(const esf_text_sample *sample) {
+    const size_t group_digits = 3;
+    if (sample->separator != ESF_BLANKS || sample->usual_fields < 2 || sample->count < 2 ||
+        sample->rows[0].record.count != 1 || sample->rows[0].words != 1 ||
+        sample->rows[1].after_gap)
+        return false;
+    for (const esf_sample_row *row = sample->rows + 1; row < sample->rows + sample->count; row++)
+        for (size_t j = 1; j < row->record.count; j++)
+            if (!row->cells[j - 1].whole || row->cells[j - 1].digits > group_digits ||
+                !row->cells[j].whole || row->cells[j].digits != group_digits)
+                return false;
+    return true;
+}
+
 esf_status esf_take_best_sample(const esf_head *head, esf_text_sample *best) {
     static const char separators[] = {'\t', ';', ',', '|', ESF_BLANKS, ESF_NO_SEPARATOR};
     if (head->options.separator)
@@ -99,8 +114,13 @@ esf_status esf_take_best_sample(const esf_head *head, esf_text_sample *best) {
     if (!head->options.decimal && (doubtful || may_be_one_column(best)))
         return ESF_FAIL(ESF_ERROR_INPUT,
                         "%s: the commas may be decimal marks or separators; settle it with "
-                        "--decimal , or --separator ,",
+                        "`decimal=,` or `separator=,`",
                         head->source);
+    if (may_be_thousands(best))
+        return ESF_FAIL(ESF_ERROR_INPUT,
+                        "%s: the spaces may set thousands or columns apart; settle it with "
+                        "`separator=tab` for one column, or `skip=%zu` to pass over the title",
+                        head->source, best->rows[0].line);
     return ESF_OK;
 }
 
@@ -132,7 +152,7 @@ static evidence weigh_marks(const esf_text_sample *sample, size_t first) {
 static esf_status doubt(const esf_head *head, size_t line, char mark) {
     return ESF_FAIL(ESF_ERROR_INPUT,
                     "%s, line %zu: a number like 1%c234 may have decimals or thousands; name the "
-                    "decimal mark with --decimal . or --decimal ,",
+                    "decimal mark with `decimal=.` or `decimal=,`",
                     head->source, line, mark);
 }
 
@@ -149,7 +169,7 @@ esf_status esf_choose_spelling(const esf_head *head, const esf_text_sample *samp
         return doubt(head, found.doubtful_comma_line, ',');
     if (!decimal && found.doubtful_comma_line)
         decimal = ',';
-    *spelling = esf_spelling_with((char)(decimal ? decimal : '.'), head->options.missing);
+    *spelling = esf_spelling_with((char)(decimal ? decimal : '.'), &head->options);
     if (!decimal) {
         /* Whole numbers so far. Semicolons are what a decimal comma calls for. */
         spelling->group_mark = 0;

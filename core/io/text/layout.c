@@ -51,13 +51,22 @@ bool esf_starts_like_comment(const char *at) {
     return !esf_field_is_among((esf_field){at + 1, length}, spreadsheet_errors);
 }
 
-bool esf_starts_with_total(const char *at, char separator) {
-    static const char *const totals[] = {"total", "totals", "total:", "grand total", "sum", NULL};
-    at += *at == '"';
-    const char *end = at;
-    while (*end != separator && *end != '"' && *end != '\n')
-        end++;
-    return esf_field_is_among(esf_trimmed(at, end), totals);
+bool esf_is_total_line(const char *at, const char *end, char separator) {
+    static const char *const totals[] = {"total",  "totals", "grand total", "sum", "summe",
+                                         "gesamt", "totale", "totaal",      NULL};
+    end = esf_next_line(at, end);
+    for (size_t column = 0; at < end; column++) {
+        const esf_scanned_field found =
+            esf_scan_field(esf_skip_padding(at, separator), end, separator);
+        esf_field name = found.field;
+        name.length -= name.length > 1 && name.text[name.length - 1] == ':';
+        if (esf_field_is_among(name, totals)) /* in the last column it is a row's label */
+            return column == 0 || !esf_is_bare_line(found.stop, separator);
+        if (column > 0 && name.length > 0)
+            return false;
+        at = found.stop + 1;
+    }
+    return false;
 }
 
 bool esf_can_separate(char c) {

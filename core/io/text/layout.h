@@ -19,6 +19,9 @@ typedef struct esf_layout {
     bool has_text;         /* some column does, so a row of bare separators is only a spacer */
     bool drops_total;      /* a last row called "total" sums up the others */
     bool labels_follow;    /* SOM_PAK: the last column is the rest of the line, if any */
+    bool quotes_numbers;   /* so quotes do not mark a cell as text */
+    bool has_keys;         /* ESOM: the row names are keys */
+    bool *verbatim;        /* for each column, once the first table has named them */
     size_t claimed_rows;   /* ESOM; else 0 */
     esf_map_header map;
 } esf_layout;
@@ -41,8 +44,8 @@ esf_status esf_layout_set_names(esf_layout *layout, const esf_head *head, size_t
 
 /* Whether the line at `at` starts like a comment. A row may too: see the callers. */
 bool esf_starts_like_comment(const char *at);
-/* Whether the line's first cell is "total" or the like. */
-bool esf_starts_with_total(const char *at, char separator);
+/* Whether "total" or the like opens the line, or follows only empty cells and the first. */
+bool esf_is_total_line(const char *at, const char *end, char separator);
 
 bool esf_can_separate(char c);
 const char *esf_separator_name(char separator);

@@ -43,11 +43,11 @@ static bool word_at(const cursor *c, size_t field, const char *word) {
     return field < c->record.count && esf_field_is_among(c->record.fields[field], words);
 }
 
-static void start_body_after(const cursor *c, const char *missing, esf_layout *layout) {
+static void start_body_after(const cursor *c, esf_layout *layout) {
     const esf_read_options *options = &c->head->options;
     layout->separator = ESF_BLANKS;
-    layout->spelling = esf_spelling_with((char)(options->decimal ? options->decimal : '.'),
-                                         options->missing ? options->missing : missing);
+    layout->spelling =
+        esf_spelling_with((char)(options->decimal ? options->decimal : '.'), options);
     layout->spelling.group_mark = 0;
     layout->body = c->next;
     layout->body_line = c->line + 1;
@@ -79,7 +79,8 @@ static esf_status lay_out_som_pak(cursor *c, esf_layout *layout) {
                         c->head->source, c->line);
     if (!count_at(c, 2, &map.width) || !count_at(c, 3, &map.height))
         map = (esf_map_header){0};
-    start_body_after(c, "x", layout);
+    start_body_after(c, layout);
+    layout->spelling.x_is_missing = true;
     ESF_TRY(advance(c));
     if (!has_map && (c->record.count < 2 || !starts_with_cells(c, dimension, &layout->spelling)))
         return ESF_OK;
@@ -105,7 +106,6 @@ static esf_status lay_out_som_pak(cursor *c, esf_layout *layout) {
 
 static esf_status read_esom_types(const cursor *c, size_t stated_columns, esf_layout *layout) {
     enum {
-        UNUSED = 0,
         DATA = 1,
         CLASS = 3,
         KEY = 9
@@ -114,16 +114,18 @@ static esf_status read_esom_types(const cursor *c, size_t stated_columns, esf_la
     size_t keys = 0;
     for (size_t j = 0; j < layout->columns; j++) {
         size_t type = 0;
-        if (!count_at(c, j, &type) || (type > DATA && type != CLASS && type != KEY))
-            return ESF_FAIL(ESF_ERROR_INPUT,
-                            "%s, line %zu, column %zu: an ESOM column's type is 0, 1, 3 or 9",
-                            c->head->source, c->line, j + 1);
-        layout->roles[j] = type == KEY      ? ESF_ROLE_ROW_NAMES
-                           : type == CLASS  ? ESF_ROLE_LABEL
-                           : type == UNUSED ? ESF_ROLE_UNUSED
-                                            : ESF_ROLE_DATA;
+        if (!count_at(c, j, &type) || type > KEY)
+            return ESF_FAIL(
+                ESF_ERROR_INPUT,
+                "%s, line %zu, column %zu: an ESOM column's type is a digit, such as 1 for data",
+                c->head->source, c->line, j + 1);
+        layout->roles[j] = type == KEY     ? ESF_ROLE_ROW_NAMES
+                           : type == CLASS ? ESF_ROLE_LABEL
+                           : type == DATA  ? ESF_ROLE_DATA
+                                           : ESF_ROLE_UNUSED;
         keys += type == KEY;
     }
+    layout->has_keys = keys > 0;
     if (stated_columns != layout->columns && stated_columns + keys != layout->columns)
         return ESF_FAIL(ESF_ERROR_INPUT, "%s, line %zu: %zu column types follow a claim of %zu",
                         c->head->source, c->line, layout->columns, stated_columns);
@@ -147,34 +149,61 @@ static bool at_esom_line(const cursor *c) {
     return c->record.count > 0 && *c->start == '%';
 }
 
-/* % rows, or % height width for a map; % columns; then perhaps % types and % names */
+/* A .cls file may name and colour its classes, and then has a key and a class on each line. */
+static esf_status lay_out_esom_classes(cursor *c, esf_layout *layout) {
+    while (at_esom_line(c)) {
+        start_body_after(c, layout);
+        ESF_TRY(advance(c));
+    }
+    ESF_TRY(esf_layout_set_columns(layout, c->head, 2));
+    layout->format = "ESOM";
+    layout->has_keys = true;
+    layout->roles[0] = ESF_ROLE_ROW_NAMES;
+    return ESF_OK;
+}
+
+static bool is_all_ones(const cursor *c) {
+    size_t ones = 0;
+    while (word_at(c, ones, "1"))
+        ones++;
+    return ones == c->record.count;
+}
+
+/* % rows, or % height width and perhaps 1 for a torus; % columns; then perhaps % types and % names
+ */
 static esf_status lay_out_esom(cursor *c, esf_layout *layout) {
     size_t rows = 0, width = 1, columns = 0;
     ESF_TRY(advance(c));
-    const bool has_map = c->record.count == 2;
-    if (!at_esom_line(c) || c->record.count > 2 || !count_at(c, 0, &rows) ||
+    const bool has_map = c->record.count > 1, torus = word_at(c, 2, "1") || word_at(c, 2, "true");
+    if (!at_esom_line(c) || c->record.count > 3 || !count_at(c, 0, &rows) ||
         (has_map && !count_at(c, 1, &width)))
         return ESF_OK;
+    start_body_after(c, layout);
     ESF_TRY(advance(c));
+    if (c->head->labels && !has_map && (!at_esom_line(c) || c->record.count > 1)) {
+        layout->claimed_rows = rows;
+        return lay_out_esom_classes(c, layout);
+    }
     if (!at_esom_line(c) || c->record.count > 1 || !count_at(c, 0, &columns))
         return ESF_OK;
     layout->format = "ESOM";
     if (has_map)
-        layout->map = (esf_map_header){.width = width, .height = rows};
+        layout->map = (esf_map_header){.width = width, .height = rows, .torus = torus};
     if (__builtin_mul_overflow(rows, width, &layout->claimed_rows) || layout->claimed_rows == 0)
         return ESF_FAIL(ESF_ERROR_INPUT, "%s claims an impossible number of rows", c->head->source);
-    start_body_after(c, NULL, layout);
+    start_body_after(c, layout);
     ESF_TRY(advance(c));
     if (!at_esom_line(c))
         return esf_layout_set_columns(layout, c->head, columns);
     ESF_TRY(has_map ? esf_layout_set_columns(layout, c->head, columns)
                     : read_esom_types(c, columns, layout));
-    start_body_after(c, NULL, layout);
+    start_body_after(c, layout);
     ESF_TRY(advance(c));
     if (!at_esom_line(c))
         return ESF_OK;
-    start_body_after(c, NULL, layout);
-    return read_esom_names(c, layout);
+    start_body_after(c, layout);
+    /* Databionic's R tools write ones for names that they lack. */
+    return is_all_ones(c) ? ESF_OK : read_esom_names(c, layout);
 }
 
 static esf_status with_cursor(const esf_head *head, esf_status (*lay_out)(cursor *, esf_layout *),

@@ -4,6 +4,7 @@
 #include "core/base/numbers.h"
 #include "core/data/words.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -17,16 +18,47 @@ void esf_piece_free(esf_text_piece *piece) {
     esf_buffer_free(&piece->pool);
     esf_buffer_free(&piece->line_marks);
     esf_buffer_free(&piece->counts);
+    esf_buffer_free(&piece->spelt_cells);
     esf_splitter_free(&piece->splitter);
+}
+
+static bool may_start_number(char c) {
+    return c >= '+' && c <= '9';
+}
+
+/* Whether printing its value gives the text back. */
+static bool is_plain_whole_number(esf_field field) {
+    size_t count = 0;
+    return field.length <= DBL_DIG && esf_field_to_count(field, &count) &&
+           (field.text[0] != '0' || field.length == 1);
+}
+
+static inline esf_status store_word(esf_text_piece *piece, const esf_scanned_field *found,
+                                    size_t column, double *cell) {
+    ESF_TRY(esf_check_text(found->field, piece->source, piece->line, column));
+    *cell = esf_word_cell(piece->pool_index, piece->pool.bytes);
+    return esf_copy_field(found, &piece->pool);
+}
+
+static esf_status keep_spelling(esf_text_piece *piece, const esf_scanned_field *found,
+                                size_t column, const double *cell) {
+    const esf_spelling *spelling = &piece->layout->spelling;
+    const esf_field field = found->field;
+    if (field.length == 0 || is_plain_whole_number(field) ||
+        esf_is_declared_missing(spelling, field) ||
+        (isnan(*cell) && may_start_number(field.text[0])))
+        return ESF_OK;
+    esf_spelt_cell spelt = {.place = (size_t)(cell - piece->cells),
+                            .quoted = found->quoted && !piece->layout->quotes_numbers};
+    ESF_TRY(store_word(piece, found, column, &spelt.word));
+    return esf_buffer_append(&piece->spelt_cells, &spelt, sizeof spelt);
 }
 
 static inline esf_status store_cell(esf_text_piece *piece, const esf_scanned_field *found,
                                     size_t column, double *cell) {
-    if (esf_read_cell(&piece->layout->spelling, found->field, cell) != ESF_WORD)
-        return ESF_OK;
-    ESF_TRY(esf_check_text(found->field, piece->source, piece->line, column));
-    *cell = esf_word_cell(piece->pool_index, piece->pool.bytes);
-    return esf_copy_field(found, &piece->pool);
+    if (esf_read_cell(&piece->layout->spelling, found->field, cell) == ESF_WORD)
+        return store_word(piece, found, column, cell);
+    return piece->layout->verbatim[column] ? keep_spelling(piece, found, column, cell) : ESF_OK;
 }
 
 /* What a record turned out to be. Its fields are not kept. */
@@ -35,16 +67,13 @@ typedef struct {
     bool all_numbers, is_row;
 } reading;
 
-static bool may_start_number(char c) {
-    return c >= '+' && c <= '9';
-}
-
 /* Reads a cell for each plain column, as far as the record goes. */
 static esf_status read_cells(esf_text_piece *piece, double *cells, reading *row) {
     const esf_layout *layout = piece->layout;
     const size_t plain = layout->columns - layout->labels_follow;
     const char separator = layout->separator, *at = piece->at, *end = piece->end;
-    const double missing_number = layout->spelling.missing_number;
+    const bool *verbatim = layout->verbatim,
+               any_missing_number = layout->spelling.missing_number_count > 0;
     /* Where commas are both, only quoted numbers have decimals. */
     const char decimal =
         (char)(layout->spelling.decimal == separator ? ESF_NO_SEPARATOR : layout->spelling.decimal);
@@ -55,7 +84,11 @@ static esf_status read_cells(esf_text_piece *piece, double *cells, reading *row)
         const char *stop =
             may_start_number(*at) ? esf_scan_number(at, end, decimal, &cells[j]) : NULL;
         stop = stop ? esf_field_stop(stop, separator) : NULL;
-        if (__builtin_expect(stop && cells[j] != missing_number, true)) {
+        if (__builtin_expect(verbatim[j] | any_missing_number, false) && stop &&
+            (esf_is_missing_number(&layout->spelling, cells[j]) ||
+             (verbatim[j] && !is_plain_whole_number(esf_trimmed(at, stop)))))
+            stop = NULL;
+        if (__builtin_expect(stop != NULL, true)) {
             filled = j + 1;
         } else {
             const esf_scanned_field found = esf_scan_field(at, end, separator);
@@ -86,17 +119,26 @@ static esf_status refuse_field_count(const esf_text_piece *piece, const esf_reco
     return ESF_FAIL(ESF_ERROR_INPUT, "%s separated by %s%s", esf_last_error(),
                     esf_separator_name(layout->separator),
                     piece->line == layout->body_line && !layout->names
-                        ? "; if the line is no row, pass over it with --skip"
+                        ? "; if the line is no row, pass over it with `skip`"
                         : "");
 }
 
-/* Joins the fields with spaces, where the splitter left zero bytes. */
+static bool is_qualifier(const char *text) {
+    return strncmp(text, "weight=", strlen("weight=")) == 0 ||
+           strncmp(text, "fixed=", strlen("fixed=")) == 0;
+}
+
+/* Joins the fields with spaces, within the splitter's text. SOM_PAK's qualifiers are left out. */
 static esf_status store_label(esf_text_piece *piece, const esf_record *rest, double *cells) {
     const size_t column = piece->layout->columns - 1;
     char *text = piece->splitter.text.data;
     size_t length = 0;
     for (size_t j = 0; j < rest->count; j++) {
-        length += rest->fields[j].length;
+        const esf_field *field = &rest->fields[j];
+        if (is_qualifier(field->text))
+            continue;
+        memmove(text + length, field->text, field->length);
+        length += field->length;
         text[length++] = ' ';
     }
     const esf_field label = length ? esf_trimmed(text, text + length) : (esf_field){"", 0};
@@ -176,10 +218,13 @@ static esf_status count_other_cells(esf_text_piece *piece, const double *cells) 
 static esf_status read_rows(esf_text_piece *piece) {
     for (size_t expected_line = 0; piece->at < piece->end;) {
         double *cells = piece->cells + piece->rows * piece->layout->columns;
+        const size_t spelt_bytes = piece->spelt_cells.bytes;
         reading row;
         ESF_TRY(read_record(piece, cells, &row));
-        if (row.record.fault == ESF_RECORD_UNFINISHED)
+        if (row.record.fault == ESF_RECORD_UNFINISHED) {
+            piece->spelt_cells.bytes = spelt_bytes;
             break;
+        }
         if (row.is_row) {
             const esf_line_mark mark = {piece->rows++, piece->line};
             if (piece->line != expected_line)

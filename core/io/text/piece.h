@@ -16,7 +16,7 @@ typedef struct esf_text_piece {
     /* Found. */
     size_t rows;
     size_t passed_over; /* comments and spacers that have as many cells as a row */
-    esf_buffer pool, line_marks, counts;
+    esf_buffer pool, line_marks, spelt_cells, counts;
     esf_splitter splitter;
     esf_status status;
     char message[ESF_MESSAGE_BYTES];

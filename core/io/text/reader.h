@@ -19,6 +19,8 @@ enum {
 
 typedef struct esf_text_reader {
     esf_source *source;
+    const esf_read_options *options;
+    bool labels; /* see esf_head */
     esf_layout layout;
     size_t line; /* of the window's start */
     size_t rows; /* read so far */
@@ -30,8 +32,8 @@ typedef struct esf_text_reader {
     size_t passed_over;     /* the pieces' total */
 } esf_text_reader;
 
-/* Works out the layout, and moves the window to the first row. The layout's arena is the caller's
- * to free even if this fails. */
+/* Works out the layout, and moves the window to the first row. The options must last. The layout's
+ * arena is the caller's to free even if this fails. */
 esf_status esf_text_start(esf_text_reader *reader, esf_source *source,
                           const esf_read_options *options, bool labels);
 
@@ -39,7 +41,7 @@ esf_status esf_text_start(esf_text_reader *reader, esf_source *source,
 esf_status esf_text_fill(esf_text_reader *reader, size_t bytes, const char **end);
 
 /* A table without rows, with the layout's columns. It is the caller's to free even on failure. */
-esf_status esf_text_new_table(const esf_text_reader *reader, esf_table **table);
+esf_status esf_text_new_table(esf_text_reader *reader, esf_table **table);
 
 /* Adds the next few megabytes' rows to the table, and sets reader->finished after the last. */
 esf_status esf_text_read_chunk(esf_text_reader *reader, const esf_context *context,

@@ -19,7 +19,7 @@ size_t esf_count_lines(const char *text, const char *end) {
 }
 
 esf_scanned_field esf_scan_quoted(const char *text, const char *end, char separator) {
-    esf_scanned_field found = {.field = {"", 0}, .fault = ESF_RECORD_UNFINISHED};
+    esf_scanned_field found = {.field = {"", 0}, .quoted = true, .fault = ESF_RECORD_UNFINISHED};
     bool loose = false;
     for (const char *at = text; at < end; at++) {
         found.newlines += *at == '\n';

@@ -30,7 +30,7 @@ typedef struct esf_scanned_field {
     esf_field field;
     const char *stop; /* the separator or newline after it */
     size_t newlines;  /* within it */
-    bool has_doubled_quotes;
+    bool quoted, has_doubled_quotes;
     esf_record_fault fault;
 } esf_scanned_field;
 
@@ -114,8 +114,9 @@ static inline esf_scanned_field esf_scan_field(const char *at, const char *end, 
     const char *stop = at;
     while (*stop != separator && *stop != '\n' && !(separator == ESF_BLANKS && esf_is_blank(*stop)))
         stop++;
-    return (esf_scanned_field){.field = esf_trimmed(at, stop),
-                               .stop = esf_field_stop(stop, separator)};
+    const esf_field field = esf_trimmed(at, stop);
+    const char *next = separator == ESF_BLANKS ? esf_skip_blanks(stop) : stop;
+    return (esf_scanned_field){.field = field, .stop = *next == '\n' ? next : stop};
 }
 
 #endif

@@ -26,6 +26,7 @@ static esf_sample_cell examine(const sampler *s, esf_field field) {
         cell.has_comma |= field.text[i] == ',';
     }
     cell.whole = field.length > 0 && cell.digits == field.length;
+    cell.has_space = memchr(field.text, ' ', field.length);
     cell.kind = esf_read_cell(&s->point, field, &cell.number);
     cell.as_point = cell.kind == ESF_NUMBER;
     const size_t group = strlen(".000");
@@ -52,7 +53,9 @@ static esf_status examine_row(const sampler *s, esf_arena *arena, esf_sample_row
         row->words += cells[j].kind == ESF_WORD;
         row->words_with_commas += cells[j].kind == ESF_WORD && cells[j].has_comma;
         row->numbers += cells[j].kind == ESF_NUMBER;
-        row->digits += cells[j].kind == ESF_NUMBER ? cells[j].digits : 0;
+        /* "1,5 200" must not win for commas over blanks by a tie. */
+        const bool doubtful = cells[j].has_space && s->splitter.separator == ',';
+        row->digits += cells[j].kind == ESF_NUMBER ? cells[j].digits - doubtful : 0;
     }
     row->cells = cells;
     row->record.fields = NULL;
@@ -150,8 +153,8 @@ esf_status esf_take_sample(const esf_head *head, char separator, esf_text_sample
         return ESF_ERROR_MEMORY;
     sampler s = {.head = head,
                  .splitter.separator = separator,
-                 .point = esf_spelling_with('.', head->options.missing),
-                 .comma = esf_spelling_with(',', head->options.missing)};
+                 .point = esf_spelling_with('.', &head->options),
+                 .comma = esf_spelling_with(',', &head->options)};
     esf_status status = collect_rows(&s, sample);
     if (status == ESF_OK && s.met_hashed_number && !has_numbers(sample)) {
         s.hashed_numbers_are_rows = true;

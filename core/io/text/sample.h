@@ -8,7 +8,7 @@
 typedef struct esf_sample_cell {
     esf_cell_kind kind; /* a number if either decimal mark makes it one */
     bool as_point, as_comma;
-    bool has_point, has_comma;
+    bool has_point, has_comma, has_space;
     bool whole; /* digits alone */
     char first;
     size_t digits;

@@ -11,13 +11,27 @@ enum {
     LONGEST_COUNT = 18
 };
 
-esf_spelling esf_spelling_with(char decimal, const char *missing) {
-    esf_spelling spelling = {
-        .decimal = decimal, .group_mark = decimal == '.' ? ',' : '.', .missing = missing};
-    if (!missing ||
-        !esf_parse_formatted(missing, strlen(missing), decimal, 0, &spelling.missing_number))
-        spelling.missing_number = NAN;
+esf_spelling esf_spelling_with(char decimal, const esf_read_options *options) {
+    esf_spelling spelling = {.decimal = decimal,
+                             .group_mark = decimal == '.' ? ',' : '.',
+                             .missing = options->more_missing,
+                             .missing_count = options->more_missing_count};
+    for (size_t i = 0; i < spelling.missing_count; i++) {
+        const char *text = spelling.missing[i];
+        double *number = &spelling.missing_numbers[spelling.missing_number_count];
+        spelling.missing_number_count +=
+            esf_parse_formatted(text, strlen(text), decimal, 0, number) ||
+            esf_parse_formatted(text, strlen(text), '.', 0, number);
+    }
     return spelling;
+}
+
+bool esf_is_declared_missing(const esf_spelling *spelling, esf_field cell) {
+    for (size_t i = 0; i < spelling->missing_count; i++)
+        if (strlen(spelling->missing[i]) == cell.length &&
+            memcmp(spelling->missing[i], cell.text, cell.length) == 0)
+            return true;
+    return spelling->x_is_missing && cell.length == 1 && cell.text[0] == 'x';
 }
 
 bool esf_field_is_among(esf_field field, const char *const *words) {
@@ -66,8 +80,7 @@ static bool parse_number(const esf_spelling *spelling, esf_field cell, double *n
 static bool spells_missing(const esf_spelling *spelling, esf_field cell) {
     static const char *const usual[] = {"", "na", "n/a", "#n/a", "<na>", "null", NULL};
     return (cell.length < sizeof "null" && esf_field_is_among(cell, usual)) ||
-           (spelling->missing && strlen(spelling->missing) == cell.length &&
-            memcmp(spelling->missing, cell.text, cell.length) == 0);
+           esf_is_declared_missing(spelling, cell);
 }
 
 esf_cell_kind esf_read_cell(const esf_spelling *spelling, esf_field cell, double *number) {
@@ -75,7 +88,7 @@ esf_cell_kind esf_read_cell(const esf_spelling *spelling, esf_field cell, double
     if (!spells_missing(spelling, cell)) {
         if (!parse_number(spelling, cell, number))
             kind = ESF_WORD;
-        else if (!isnan(*number) && *number != spelling->missing_number)
+        else if (!isnan(*number) && !esf_is_missing_number(spelling, *number))
             return ESF_NUMBER;
     }
     *number = NAN;
@@ -91,14 +104,14 @@ esf_status esf_check_text(esf_field field, const char *source, size_t line, size
     if (memchr(field.text, 0, field.length))
         return ESF_FAIL(ESF_ERROR_INPUT,
                         "%s, line %zu, column %zu: text cannot hold a zero byte; if the file is "
-                        "UTF-16, say so with --encoding",
+                        "UTF-16, say so with `encoding`",
                         source, line, column + 1);
     /* Names and labels end up in JSON, so jansson is the judge of UTF-8. */
     json_t *checked = json_stringn(field.text, field.length);
     if (!checked)
         return ESF_FAIL(ESF_ERROR_INPUT,
                         "%s, line %zu, column %zu: the text is not UTF-8; name its encoding, as in "
-                        "--encoding windows-1252",
+                        "`encoding=windows-1252`",
                         source, line, column + 1);
     json_decref(checked);
     return ESF_OK;

@@ -44,8 +44,8 @@ static esf_status refuse_binary(const esf_source *source) {
     static const struct {
         const char *magic, *kind;
     } known[] = {
-        {"\xff\xfe", "UTF-16 text; read it with --encoding utf-16"},
-        {"\xfe\xff", "UTF-16 text; read it with --encoding utf-16"},
+        {"\xff\xfe", "UTF-16 text; read it with `encoding=utf-16`"},
+        {"\xfe\xff", "UTF-16 text; read it with `encoding=utf-16`"},
         {"PK\3\4", "a zip archive, such as .xlsx or .npz; unpack it, or save the table as CSV"},
         {"\xd0\xcf\x11\xe0", "an Excel workbook; save the table as CSV"},
         {"PAR1\x15", "a Parquet file; save the table as CSV or .npy"},
@@ -62,7 +62,7 @@ static esf_status refuse_binary(const esf_source *source) {
     if (memchr(text, 0, (size_t)(esf_next_line(text, sniffed) - text)))
         return ESF_FAIL(ESF_ERROR_INPUT,
                         "%s is not text, .npy or IDX: it has zero bytes. If it is UTF-16 text, say "
-                        "so with --encoding",
+                        "so with `encoding`",
                         source->name);
     return ESF_OK;
 }
@@ -111,20 +111,11 @@ static esf_status fill_head(esf_text_reader *reader, esf_head *head) {
     }
 }
 
-static esf_status check_options(const esf_read_options *options) {
-    if (options->separator && !esf_can_separate(options->separator))
-        return ESF_FAIL(ESF_ERROR_ARGUMENT, "the separator must be a tab, a space or a punctuation "
-                                            "mark that is no quote, sign or point");
-    if (options->decimal && options->decimal != '.' && options->decimal != ',')
-        return ESF_FAIL(ESF_ERROR_ARGUMENT, "the decimal mark must be a point or a comma");
-    return ESF_OK;
-}
-
 static esf_status find_layout(const esf_head *head, esf_layout *layout) {
     const esf_read_options *options = &head->options;
-    if ((!options->separator || esf_is_blank(options->separator)) && !head->labels) {
+    if (!options->separator || esf_is_blank(options->separator)) {
         ESF_TRY(esf_find_esom_layout(head, layout));
-        if (!layout->format)
+        if (!layout->format && !head->labels)
             ESF_TRY(esf_find_som_pak_layout(head, layout));
     }
     return layout->format ? ESF_OK : esf_find_delimited_layout(head, layout);
@@ -132,12 +123,8 @@ static esf_status find_layout(const esf_head *head, esf_layout *layout) {
 
 esf_status esf_text_start(esf_text_reader *reader, esf_source *source,
                           const esf_read_options *options, bool labels) {
-    *reader = (esf_text_reader){.source = source, .line = 1};
+    *reader = (esf_text_reader){.source = source, .options = options, .labels = labels, .line = 1};
     esf_head head = {.source = source->name, .options = *options, .labels = labels};
-    ESF_TRY(check_options(options));
-    if (options->missing)
-        head.options.missing = esf_arena_copy_text(&reader->layout.arena, options->missing);
-    ESF_TRY(esf_arena_status(&reader->layout.arena));
     if (options->encoding)
         ESF_TRY(esf_source_decode(source, options->encoding));
     ESF_TRY(esf_source_fill(source, ESF_HEAD_BYTES));
@@ -155,16 +142,32 @@ esf_status esf_text_start(esf_text_reader *reader, esf_source *source,
     return ESF_OK;
 }
 
-esf_status esf_text_new_table(const esf_text_reader *reader, esf_table **table) {
+static esf_status choose_verbatim_columns(esf_text_reader *reader, const esf_table *table) {
+    esf_layout *layout = &reader->layout;
+    layout->verbatim = ESF_NEW(&layout->arena, bool, layout->columns, 1);
+    ESF_TRY(esf_arena_status(&layout->arena));
+    for (size_t j = 0; j < layout->columns; j++)
+        layout->verbatim[j] = reader->labels || table->roles[j] == ESF_ROLE_ROW_NAMES ||
+                              table->roles[j] == ESF_ROLE_LABEL || esf_is_id_name(table->names[j]);
+    for (size_t i = 0, j = 0; i < reader->options->verbatim_count; i++)
+        if (esf_table_find_column(table, reader->options->verbatim[i], &j) == ESF_OK)
+            layout->verbatim[j] = true;
+    return ESF_OK;
+}
+
+esf_status esf_text_new_table(esf_text_reader *reader, esf_table **table) {
     const esf_layout *layout = &reader->layout;
     ESF_TRY(esf_table_create(reader->source->name, layout->columns, ESF_CELL_F64, table));
     esf_table *made = *table;
     made->map = layout->map;
+    made->has_keys = layout->has_keys;
     made->may_have_header = !layout->names && !layout->format && reader->rows == 0;
     memcpy(made->roles, layout->roles, layout->columns * sizeof *made->roles);
     made->counts = ESF_NEW(&made->arena, esf_cell_counts, layout->columns, 1);
     ESF_TRY(esf_arena_status(&made->arena));
-    return layout->names ? esf_table_set_names(made, layout->names) : ESF_OK;
+    if (layout->names)
+        ESF_TRY(esf_table_set_names(made, layout->names));
+    return layout->verbatim ? ESF_OK : choose_verbatim_columns(reader, made);
 }
 
 esf_status esf_text_describe(const esf_text_reader *reader, esf_table *table) {

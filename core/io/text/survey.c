@@ -2,14 +2,6 @@
 
 #include "core/base/numbers.h"
 
-enum {
-    FIRST_YEAR = 1800,
-    LAST_YEAR = 2200,
-    /* A row of data seldom rises evenly over so many columns, and never over that many. */
-    SUSPECT_STEPS = 5,
-    CONVINCING_STEPS = 8
-};
-
 /* A separator at the end of every line makes no column. */
 static size_t count_columns(const esf_text_sample *sample) {
     size_t columns = 1;
@@ -71,65 +63,6 @@ size_t esf_find_data(const esf_survey *s) {
     while (data < s->sample->count && !is_data(s, &s->rows[data]))
         data++;
     return data;
-}
-
-typedef struct {
-    size_t count;
-    double start, step;
-} series;
-
-/* The row's numbers, if they are whole and rise in equal steps; else none. */
-static series even_series(const esf_sample_row *row) {
-    series found = {0};
-    for (const esf_sample_cell *cell = row->cells; cell < row->cells + row->record.count; cell++) {
-        if (cell->kind != ESF_NUMBER)
-            continue;
-        if (found.count == 0)
-            found.start = cell->number;
-        if (found.count == 1)
-            found.step = cell->number - found.start;
-        if (!cell->whole || (found.count > 0 && found.step <= 0) ||
-            cell->number != found.start + found.step * (double)found.count)
-            return (series){0};
-        found.count++;
-    }
-    return found;
-}
-
-/* Whether most of the row's numbers are whole, above columns that have no whole number. */
-static bool unlike_rows_below(const esf_survey *s, size_t index) {
-    size_t unlike = 0;
-    for (size_t j = 0; j < s->columns; j++) {
-        bool differs = s->rows[index].cells[j].whole;
-        for (size_t i = index + 1; i < s->sample->count && differs; i++)
-            differs = !(esf_row_fits(&s->rows[i], s->columns) && s->rows[i].cells[j].whole);
-        unlike += differs;
-    }
-    return 2 * unlike > s->rows[index].numbers;
-}
-
-esf_naming esf_judge_numbers_as_names(const esf_survey *s, size_t index) {
-    const esf_sample_row *row = &s->rows[index], *next = row + 1;
-    if (index + 1 >= s->sample->count || !esf_row_fits(row, s->columns) ||
-        !esf_row_fits(next, s->columns))
-        return ESF_NOT_NAMES;
-    const series found = even_series(row);
-    const bool from_zero = found.count > 0 && found.start == 0 && found.step <= 1;
-    if (from_zero && !row->cells[0].first && next->cells[0].whole)
-        return ESF_NAMES;
-    if (found.count < 2)
-        return ESF_NOT_NAMES;
-    const bool years = found.start >= FIRST_YEAR && found.start <= LAST_YEAR;
-    const bool long_series = found.count >= SUSPECT_STEPS;
-    if (!(from_zero || years || long_series) ||
-        (found.count == 2 && s->sample->separator == ESF_BLANKS))
-        return ESF_NOT_NAMES;
-    if (unlike_rows_below(s, index))
-        return ESF_NAMES;
-    if (found.count == 2 || even_series(next).count == found.count)
-        return ESF_NOT_NAMES;
-    return years || (from_zero && long_series) || found.count >= CONVINCING_STEPS ? ESF_NAMES
-                                                                                  : ESF_MAYBE_NAMES;
 }
 
 static bool could_be_header(const esf_survey *s, const esf_sample_row *row) {

@@ -36,9 +36,6 @@ size_t esf_find_header(const esf_survey *s, size_t data);
 /* R leaves the column of row names out of the header. Unquoted, such a line may be a title. */
 esf_naming esf_judge_short_header(const esf_survey *s, size_t index);
 
-/* Columns called 0, 1, 2... by pandas, or after years or wavelengths. */
-esf_naming esf_judge_numbers_as_names(const esf_survey *s, size_t index);
-
 /* Whether a row below the header has names too, or units. */
 bool esf_is_second_header(const esf_survey *s, size_t index);
 

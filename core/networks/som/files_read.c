@@ -15,7 +15,8 @@ static esf_status take_map(const esf_table *table, esf_map_codes *codes) {
                         table->source);
     codes->grid = (esf_grid){.width = map->width,
                              .height = map->height,
-                             .topology = map->hexagonal ? ESF_TOPOLOGY_HEX : ESF_TOPOLOGY_RECT};
+                             .topology = map->hexagonal ? ESF_TOPOLOGY_HEX : ESF_TOPOLOGY_RECT,
+                             .torus = map->torus};
     codes->neighbourhood = map->bubble ? ESF_NEIGHBOURHOOD_BUBBLE : ESF_NEIGHBOURHOOD_GAUSSIAN;
     ESF_TRY(esf_grid_check(&codes->grid));
     if (table->cells.rows != esf_grid_units(&codes->grid))
@@ -43,8 +44,7 @@ static esf_status take_codes(const esf_table *table, esf_map_codes *codes) {
 }
 
 esf_status esf_map_codes_read(const char *path, esf_map_codes *codes) {
-    if (!codes)
-        return ESF_FAIL(ESF_ERROR_ARGUMENT, "the place for the codes is NULL");
+    ESF_REQUIRE(codes);
     *codes = (esf_map_codes){0};
     esf_table *table = NULL;
     ESF_TRY(esf_table_read(path, NULL, &(esf_context){.threads = 1}, &table));

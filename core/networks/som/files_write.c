@@ -5,6 +5,7 @@
 #include "core/base/number_text.h"
 #include "core/base/numbers.h"
 #include "core/base/whole_file.h"
+#include "core/data/dataset.h"
 #include "core/model/model.h"
 #include "core/networks/som/saved_map.h"
 
@@ -15,6 +16,7 @@ enum {
 };
 
 esf_status esf_map_codes_from_model(const esf_model *model, esf_map_codes *codes) {
+    ESF_REQUIRE(model, codes);
     ESF_TRY(esf_saved_map(model, codes));
     const size_t cells = esf_grid_units(&codes->grid) * codes->columns;
     codes->values = calloc(cells, sizeof *codes->values);
@@ -45,6 +47,7 @@ static void put_esom_size(const esf_grid *grid, FILE *stream) {
 }
 
 esf_status esf_som_write_cod(const esf_model *model, FILE *stream) {
+    ESF_REQUIRE(model, stream);
     esf_map_codes codes;
     ESF_TRY(esf_map_codes_from_model(model, &codes));
     fprintf(stream, "%zu %s %zu %zu %s\n", codes.columns,
@@ -55,6 +58,7 @@ esf_status esf_som_write_cod(const esf_model *model, FILE *stream) {
 }
 
 esf_status esf_som_write_wts(const esf_model *model, FILE *stream) {
+    ESF_REQUIRE(model, stream);
     esf_map_codes codes;
     ESF_TRY(esf_map_codes_from_model(model, &codes));
     put_esom_size(&codes.grid, stream);
@@ -63,6 +67,7 @@ esf_status esf_som_write_wts(const esf_model *model, FILE *stream) {
 }
 
 esf_status esf_som_write_umx(const esf_model *model, FILE *stream) {
+    ESF_REQUIRE(model, stream);
     esf_map_codes map;
     ESF_TRY(esf_saved_map(model, &map));
     put_esom_size(&map.grid, stream);
@@ -70,15 +75,27 @@ esf_status esf_som_write_umx(const esf_model *model, FILE *stream) {
                      map.grid.width, stream);
 }
 
-static void put_matches(const uint32_t *units, size_t first, size_t count, size_t width,
-                        FILE *stream) {
-    for (size_t i = 0; i < count; i++)
-        if (units[i] != ESF_NO_UNIT)
-            fprintf(stream, "%zu %zu %zu\n", first + i, units[i] / width, units[i] % width);
+/* Rows go by their keys in an ESOM file, and otherwise count from 0, as in Somoclu's. */
+static void put_matches(const esf_table *table, const uint32_t *units, size_t first, size_t count,
+                        size_t width, FILE *stream) {
+    const size_t keys = esf_table_key_column(table);
+    for (size_t i = 0; i < count; i++) {
+        if (units[i] == ESF_NO_UNIT)
+            continue;
+        const char *spelt = keys == SIZE_MAX ? NULL : esf_table_spelling(table, first + i, keys);
+        if (spelt)
+            fputs(spelt, stream);
+        else
+            fprintf(stream, "%.0f",
+                    keys == SIZE_MAX ? (double)(first + i)
+                                     : esf_matrix_cell(&table->cells, first + i, keys));
+        fprintf(stream, " %zu %zu\n", units[i] / width, units[i] % width);
+    }
 }
 
 esf_status esf_som_write_bm(const esf_model *model, const esf_dataset *dataset,
                             const esf_context *context, FILE *stream) {
+    ESF_REQUIRE(model, dataset, stream);
     esf_map_codes map;
     ESF_TRY(esf_saved_map(model, &map));
     const size_t rows = esf_dataset_rows(dataset);
@@ -91,7 +108,7 @@ esf_status esf_som_write_bm(const esf_model *model, const esf_dataset *dataset,
         const size_t count = esf_min(rows - first, MATCHED_ROWS);
         status = esf_predict(model, dataset, first, count, context, &(esf_labels){.unit = units});
         if (status == ESF_OK)
-            put_matches(units, first, count, map.grid.width, stream);
+            put_matches(dataset->table, units, first, count, map.grid.width, stream);
     }
     esf_arena_free(&arena);
     return status == ESF_OK ? esf_stream_status(stream) : status;
