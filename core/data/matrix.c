@@ -1,7 +1,6 @@
 #include "core/data/matrix.h"
 
 #include "core/base/numbers.h"
-#include "core/data/weights.h"
 
 #include <math.h>
 #include <string.h>

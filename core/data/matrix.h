@@ -7,6 +7,13 @@
 
 size_t esf_cell_bytes(esf_cell_type type);
 
+typedef struct esf_weights {
+    const double *of_row;
+    double total, largest;
+    size_t zeros;
+    bool whole; /* all are whole numbers, and so is their exact total */
+} esf_weights;
+
 /* A column with a type and a layout of its own. */
 typedef struct esf_separate_column {
     esf_column given;           /* its name and its levels' texts are not kept */

@@ -5,13 +5,6 @@
 #include "core/data/table.h"
 #include "core/esfera/dataset.h"
 
-typedef struct esf_weights {
-    const double *of_row;
-    double total, largest;
-    size_t zeros;
-    bool whole; /* all are whole numbers, and so is their exact total */
-} esf_weights;
-
 /* The weights that the options ask for, checked and in the arena; NULL if there are none. */
 esf_status esf_read_weights(const esf_table *table, const esf_dataset_options *options,
                             esf_arena *arena, const esf_weights **weights);
