@@ -5,10 +5,10 @@ def family: split("/") | "\(.[0]) \(.[1] | split(".")[0])";
 
 # Each step is the geometric mean change of the counts that two commits share, so that a new kernel
 # or another compiler makes no jump.
-def relative_counts($family):
+def relative_counts($wanted):
   [foreach .[].figures as $now ({level: 1};
      . as $old
-     | [$now.instructions | to_entries[] | select(.key | family == $family)] as $counts
+     | [$now.instructions | to_entries[] | select(.key | family == $wanted)] as $counts
      | [$counts[] | select($old.toolchain == $now.toolchain and $old.counts[.key])
         | .value / $old.counts[.key] | log] as $changes
      | {level: (.level * ($changes | mean // 0 | exp)), counts: ($counts | from_entries), toolchain: $now.toolchain};
