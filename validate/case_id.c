@@ -1,7 +1,6 @@
 #include "validate/case_id.h"
 
 #include "core/base/error.h"
-/* Drawing cases, and naming them so that they can be repeated. */
 #include "core/base/numbers.h"
 #include "validate/registry.h"
 

@@ -3,6 +3,7 @@
 #include "bench/tune/measure.h"
 #include "bench/tune/report.h"
 #include "core/base/numbers.h"
+#include "core/base/sort.h"
 
 #include <math.h>
 #include <string.h>
@@ -109,6 +110,32 @@ static void add_families(plot_report *report, const bench_suite *suite) {
         add_speed_ups(report, suite, members, count, family_chart(report, family));
 }
 
+/* The widest set's marks, from left to right. The other sets' stand under or over them. */
+static void add_roofline_labels(plot_report *report, plot_chart *chart, const bench_suite *suite,
+                                size_t marks) {
+    const bench_case **cases = PLOT_NEW(report, const bench_case *, marks, 1);
+    const char **labels = PLOT_NEW(report, const char *, marks, 1);
+    float *intensity = PLOT_NEW(report, float, marks, 1);
+    uint32_t *order = PLOT_NEW(report, uint32_t, marks, 1);
+    if (!cases || !labels || !intensity || !order)
+        return;
+    size_t count = 0;
+    for (const bench_case *timed = suite->first; timed; timed = timed->next)
+        if (bench_arithmetic_share(suite, timed) > 0 && timed->context.isa == suite->fastest.isa) {
+            intensity[count] = (float)(timed->flops / timed->bytes);
+            cases[count++] = timed;
+        }
+    if (esf_sort_order(intensity, count, order) != ESF_OK)
+        count = 0;
+    plot_data(chart, "labelled");
+    for (size_t i = 0; i < count; i++) {
+        labels[i] = label(report, cases[order[i]]);
+        PLOT_ROW(chart, intensity[order[i]], bench_flops_per_second(cases[order[i]]) / 1e9,
+                 ((double)i + 0.5) / (double)count);
+    }
+    plot_texts(chart, "labels", labels, count);
+}
+
 static void add_roofline(plot_report *report, const bench_suite *suite) {
     size_t marks = 0;
     for (const bench_case *timed = suite->first; timed; timed = timed->next)
@@ -121,9 +148,11 @@ static void add_roofline(plot_report *report, const bench_suite *suite) {
         .caption = "Each mark is a kernel at one shape, and the lines are one thread's measured "
                    "peaks. Buffers that fit a cache can pass the memory line, and kernels that "
                    "fuse or skip operations the flat ones.",
-        .width = PLOT_FULL_WIDTH};
+        .width = PLOT_FULL_WIDTH,
+        .height = 2 * (size_t)PLOT_HEIGHT};
     plot_chart *chart = add_chart(report, &spec, suite);
     plot_number(chart, "memory_peak", bench_bytes_per_second(suite->memory_peak) / 1e9);
+    add_roofline_labels(report, chart, suite, marks);
     plot_data(chart, "kernels");
     for (const bench_case *timed = suite->first; timed; timed = timed->next)
         if (bench_arithmetic_share(suite, timed) > 0)
