@@ -53,8 +53,8 @@ static esf_status refuse_fill_values(const esf_dataset *dataset, const esf_conte
         return esf_table_fail_at(
             dataset->table, row, chosen->columns[j],
             "beside %g the column's other numbers would be lost; if it marks a "
-            "missing cell, declare it with --missing or make it NaN, and "
-            "otherwise choose a --scale",
+            "missing cell, declare it with `missing` or make it NaN, and "
+            "otherwise choose a `scale`",
             value);
     }
     return ESF_OK;

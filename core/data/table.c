@@ -186,13 +186,13 @@ esf_status esf_table_fail_at(const esf_table *table, size_t row, size_t column, 
 
 static const char *remedy(const esf_table *table, size_t row, const char *word) {
     if (row == 0 && table->may_have_header && !strpbrk(word, "0123456789"))
-        return "if this line is the header, say so with --header yes";
+        return "if this line is the header, say so with `header=yes`";
     esf_quantity quantity;
     if (!esf_read_quantity(word, &quantity))
-        return "correct it, declare it with --missing, or leave the column out with --ignore";
+        return "correct it, declare it with `missing`, or leave the column out with `ignore`";
     return quantity.currency[0] || quantity.unit[0]
-               ? "save it without its unit or sign, or leave the column out with --ignore"
-               : "its decimal mark is not the file's, which --decimal names";
+               ? "save it without its unit or sign, or leave the column out with `ignore`"
+               : "its decimal mark is not the file's, which `decimal` names";
 }
 
 esf_status esf_table_require_numbers(const esf_table *table, size_t column, size_t first,
