@@ -1,5 +1,5 @@
 find_package(benchmark REQUIRED)
-pkg_check_modules(BENCH_LIBRARIES REQUIRED IMPORTED_TARGET jansson popt)
+pkg_check_modules(BENCH_LIBRARIES REQUIRED IMPORTED_TARGET jansson)
 
 file(GLOB sources CONFIGURE_DEPENDS tune/*.c guard/*.c)
 list(FILTER sources EXCLUDE REGEX "_vector\\.c$")

@@ -1,4 +1,4 @@
-pkg_check_modules(CLI_LIBRARIES REQUIRED IMPORTED_TARGET popt jansson ncursesw)
+pkg_check_modules(CLI_LIBRARIES REQUIRED IMPORTED_TARGET jansson ncursesw)
 
 file(GLOB sources CONFIGURE_DEPENDS commands/*.c frame/*.c pipeline/*.c sim/*.c)
 esfera_registry(commands commands/ .c)
@@ -6,7 +6,7 @@ esfera_registry(commands commands/ .c)
 add_library(esfera_cli STATIC ${sources})
 target_link_libraries(esfera_cli
   PUBLIC $<TARGET_NAME_IF_EXISTS:esfera_validate> esfera_static m
-  PRIVATE PkgConfig::CLI_LIBRARIES)
+  PRIVATE PkgConfig::CLI_LIBRARIES ${UNISTRING_LIBRARY})
 set_source_files_properties(commands/info.c PROPERTIES COMPILE_DEFINITIONS
   "CLI_BUILD_TEXT=\"${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}, ${CMAKE_SYSTEM_PROCESSOR}, $<CONFIG>\"")
 

@@ -1,22 +1,9 @@
 /* All that a command needs. cli/commands/NAME.c defines `const cli_command cli_NAME_command`, which
- * registers it. A network's command is little more than its options:
- *
- *     static esf_cluster_options options;
- *
- *     static void defaults(void) {
- *         options = esf_cluster_defaults();
- *     }
- *
- *     static esf_status train(cli_job *job, esf_model **model) {
- *         options.seed = cli_shared.seed;
- *         return esf_cluster(job->dataset, &options, &job->context, model);
- *     }
+ * registers it. A network's command takes its options from the library's table:
  *
  *     const cli_command cli_cluster_command = {
  *         .name = "cluster", .operands = "DATA", .summary = "Find the classes in a table",
- *         .options = (const cli_option[]){
- *             {"trials", "N", "Independent trials", .count = &options.trials, .least = 1}, {0}},
- *         .shared = CLI_TRAINING, .defaults = defaults, .train = train};
+ *         .network = "sphere", .shared = CLI_TRAINING};
  *
  * A command fails with ESF_FAIL. ESF_ERROR_ARGUMENT is wrong usage, and exits with status 2. */
 #ifndef ESF_CLI_COMMAND_H
@@ -38,25 +25,23 @@ typedef struct cli_command {
     const char *operands; /* "MODEL DATA" or "[DATA]", which also fixes their number; or NULL */
     const char *summary;  /* one line, with no full stop */
     const char *details;  /* optional: a paragraph for --help and the manual page */
-    const cli_option *options; /* ends with {0}; one named like a shared option replaces that */
-    unsigned shared;           /* which shared options it takes */
-    bool splits;               /* whether esfera-mpi's ranks can share its work */
 
-    /* Optional. Runs before parsing, and may change cli_shared too. --help shows what it sets. */
-    void (*defaults)(void);
-    /* Optional. Runs before any work: refuses options that do not go together, loads what else the
-     * command needs, and may set the job's fields from `scaling` to `trains_online`. */
-    esf_status (*prepare)(cli_job *job);
-
-    /* A command has either `run`, which does everything, or `train`, which the pipeline calls
-     * between scaling and labelling. */
+    /* A command has either a network, which the pipeline trains between scaling and labelling, or
+     * `run`, which does everything. */
+    const char *network;
     esf_status (*run)(cli_job *job);
-    esf_status (*train)(cli_job *job, esf_model **model);
 
-    /* Optional, with `train`. Runs after labelling, to add files and figures and to give advice. */
+    const esf_option *options; /* optional: the table of its own */
+    void *fields;              /* the struct that this describes, filled in before any work */
+    const esf_option *(*more_options)(void); /* optional: one of the library's tables */
+    unsigned shared;                         /* which shared options it takes */
+    bool splits;                             /* whether esfera-mpi's ranks can share its work */
+
+    /* Optional. Runs before any work, and may change the job's `plan` and `row_name_column`. */
+    esf_status (*prepare)(cli_job *job);
+    /* Optional, with a network. Runs after labelling, to add files and figures and to give advice.
+     */
     esf_status (*write)(cli_job *job);
-    /* Optional, with `train`. Adds to the page after the network's own plot_NAME_report. */
-    esf_status (*report)(cli_job *job, plot_report *report, const plot_run *run);
 } cli_command;
 
 /* A column of the data, or of a file of labels with as many rows. */
@@ -82,14 +67,13 @@ enum {
 
 struct cli_job {
     const cli_command *command;
-    cli_arguments arguments;
+    esf_options *options;
+    cli_texts operands;
     esf_context context; /* resolved; it shows progress and hears Ctrl-C */
     esf_arena arena;     /* freed when the command ends */
 
-    const esf_scaling *scaling;  /* if set, it is used instead of one fitted to the data */
+    esf_run_plan plan;           /* what the options mean for the steps before training */
     const char *row_name_column; /* if set, it names the rows in the report and is no feature */
-    bool keeps_constant_columns;
-    bool trains_online; /* if set, ranks cannot share the work after all */
 
     /* Filled in as the work goes, and freed when the command ends. */
     const char *data_path;

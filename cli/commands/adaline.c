@@ -1,14 +1,4 @@
-#include "cli/pipeline/supervised.h"
-
-static esf_status learn(const cli_job *job, const esf_target *target,
-                        const esf_training_options *training, esf_model **model) {
-    const esf_linear_options options = cli_linear_choices(job, training);
-    return esf_adaline(job->dataset, target, &options, &job->context, model);
-}
-
-static esf_status train(cli_job *job, esf_model **model) {
-    return cli_supervise(job, learn, model);
-}
+#include "cli/command.h"
 
 const cli_command cli_adaline_command = {
     .name = "adaline",
@@ -16,9 +6,5 @@ const cli_command cli_adaline_command = {
     .summary = "Learn classes or numbers with Adaline",
     .details = "One unit a class, or one for a number, learns from its linear output, and tends to "
                "the least-squares solution.",
-    .options = cli_linear_options,
-    .shared = CLI_SUPERVISED,
-    .defaults = cli_supervised_defaults,
-    .train = train,
-    .write = cli_supervised_write,
-    .report = cli_supervised_report};
+    .network = "adaline",
+    .shared = CLI_SUPERVISED};

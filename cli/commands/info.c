@@ -1,7 +1,6 @@
 #include "cli/command.h"
 #include "cli/pipeline/pipeline.h"
 #include "cli/pipeline/summary.h"
-#include "core/io/models/file.h"
 
 static esf_status describe_machine(cli_job *job) {
     cli_texts supported = {0};
@@ -44,9 +43,9 @@ static esf_status describe_model(const esf_model *model, esf_arena *arena) {
 }
 
 static esf_status run(cli_job *job) {
-    if (job->arguments.operands.length == 0)
+    if (job->operands.length == 0)
         return describe_machine(job);
-    ESF_TRY(esf_model_load(job->arguments.operands.items[0], &job->model));
+    ESF_TRY(esf_model_load(job->operands.items[0], &job->model));
     return cli_shared.json ? cli_write_model_json(job->model, stdout)
                            : describe_model(job->model, &job->arena);
 }

@@ -2,14 +2,16 @@
 #include "cli/pipeline/pipeline.h"
 
 /* A script may repeat the options of the training, but they cannot change what the model reads. */
-static esf_status check_options(const esf_scaling *scaling) {
-    if (cli_shared.scale != ESF_SCALE_AUTO && cli_shared.scale != scaling->scale)
+static esf_status check_options(const esf_dataset_options *asked, const esf_scaling *scaling) {
+    if (asked->scale != ESF_SCALE_AUTO && asked->scale != scaling->scale)
         return ESF_FAIL(ESF_ERROR_ARGUMENT, "--scale %s does not suit the model, whose scale is %s",
-                        esf_scale_name(cli_shared.scale), esf_scale_name(scaling->scale));
+                        esf_scale_name(asked->scale), esf_scale_name(scaling->scale));
+    const cli_texts ignore = {asked->ignore_count, (const char **)asked->ignore};
+    const cli_texts columns = {asked->column_count, (const char **)asked->columns};
     for (size_t j = 0; j < scaling->columns; j++) {
         const char *name = scaling->names[j];
-        const bool ignored = cli_contains(&cli_shared.ignore, name);
-        if (ignored || (cli_shared.columns.length > 0 && !cli_contains(&cli_shared.columns, name)))
+        const bool ignored = cli_contains(&ignore, name);
+        if (ignored || (columns.length > 0 && !cli_contains(&columns, name)))
             return ESF_FAIL(ESF_ERROR_ARGUMENT, "--%s leaves out '%s', which the model needs",
                             ignored ? "ignore" : "columns", name);
     }
@@ -17,9 +19,9 @@ static esf_status check_options(const esf_scaling *scaling) {
 }
 
 static esf_status run(cli_job *job) {
-    ESF_TRY(esf_model_load(job->arguments.operands.items[0], &job->model));
-    ESF_TRY(check_options(esf_model_scaling(job->model)));
-    return cli_run_prediction(job, job->arguments.operands.items[1]);
+    ESF_TRY(esf_model_load(job->operands.items[0], &job->model));
+    ESF_TRY(check_options(&job->plan.dataset, esf_model_scaling(job->model)));
+    return cli_run_prediction(job, job->operands.items[1]);
 }
 
 const cli_command cli_predict_command = {

@@ -5,7 +5,6 @@
 #include "core/base/call.h"
 #include "core/base/number_text.h"
 #include "core/base/numbers.h"
-#include "core/scene/file.h"
 
 #include <inttypes.h>
 
@@ -16,19 +15,24 @@ enum {
 static const char DATA_FILE[] = "data.csv";
 static const char SCENE_FILE[] = "scene.json";
 
-static size_t classes, rows;
-static esf_scene_file made;
+typedef struct {
+    size_t classes, rows;
+    esf_scene scene;
+    esf_classic_parameters parameters;
+} making;
 
-static const cli_option options[] = {
-    {"classes", "K", "How many classes a random scene has (default: by chance)", .count = &classes,
-     .least = 1, .most = ESF_SCENE_MAX_CLASSES},
-    {"rows", "N", "How many rows to sample (default: the scene's, or 6000)", .count = &rows,
-     .least = 1, .most = ESF_SCENE_MAX_ROWS},
+static making made;
+
+static const esf_option options[] = {
+    {"classes", "K", "How many classes a random scene has (default: by chance)",
+     ESF_FIELD(making, classes), .least = 1, .most = ESF_SCENE_MAX_CLASSES},
+    {"rows", "N", "How many rows to sample (default: the scene's, or 6000)",
+     ESF_FIELD(making, rows), .least = 1, .most = ESF_SCENE_MAX_ROWS},
     {0}};
 
-static void defaults(void) {
-    classes = rows = 0;
-    made.parameters = esf_classic_preset_parameters(ESF_SMALL_CLASSES);
+static esf_status write_scene(const void *subject, FILE *stream) {
+    const making *scene = subject;
+    return esf_scene_write(&scene->scene, &scene->parameters, stream);
 }
 
 /* Every digit of each float is written, so that the file reads back as the very rows that the
@@ -70,18 +74,19 @@ static esf_status write_report(cli_job *job) {
 }
 
 static esf_status run(cli_job *job) {
-    const char *path = job->arguments.operands.length ? job->arguments.operands.items[0] : NULL;
-    if (path && classes)
+    const char *path = job->operands.length ? job->operands.items[0] : NULL;
+    if (path && made.classes)
         return ESF_FAIL(ESF_ERROR_ARGUMENT, "--classes is for a random scene; %s has its own",
                         path);
+    made.parameters = esf_classic_defaults().parameters;
     ESF_TRY(path ? esf_scene_load(path, &made.scene, &made.parameters)
-                 : esf_scene_random(cli_shared.seed, classes, &made.scene));
-    if (rows)
-        made.scene.rows = rows;
+                 : esf_scene_random(cli_shared.seed, made.classes, &made.scene));
+    if (made.rows)
+        made.scene.rows = made.rows;
     ESF_TRY(cli_open_output(job, path ? path : "scene"));
     cli_enter_phase(job, CLI_PHASE_WRITE);
     ESF_TRY(cli_write_file(job, DATA_FILE, write_sample, job));
-    ESF_TRY(cli_write_file(job, SCENE_FILE, esf_scene_file_write, &made));
+    ESF_TRY(cli_write_file(job, SCENE_FILE, write_scene, &made));
     cli_add_text(job, ESF_SETTING, "seed", cli_format(&job->arena, "%" PRIu64, cli_shared.seed));
     cli_add_number(job, ESF_FIGURE, "classes", (double)made.scene.class_count);
     cli_add_number(job, ESF_FIGURE, "rows", (double)made.scene.rows);
@@ -101,5 +106,5 @@ const cli_command cli_scene_command = {
                "'esfera cluster DIR/data.csv --truth class'.",
     .options = options,
     .shared = CLI_OUTPUT | CLI_JSON | CLI_SEED | CLI_MACHINE,
-    .defaults = defaults,
+    .fields = &made,
     .run = run};

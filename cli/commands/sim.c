@@ -1,6 +1,5 @@
 /* esfera sim: classic mode, live in the terminal or filmed. */
 #include "cli/command.h"
-#include "cli/frame/classic_options.h"
 #include "cli/frame/progress.h"
 #include "cli/frame/signals.h"
 #include "cli/sim/picture.h"
@@ -10,28 +9,21 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-enum {
-    OWN_OPTIONS = 3,
-    FILMED_ITERATIONS = 3000,
-    MOST_FILMED_ITERATIONS = 1000000
-};
+typedef struct {
+    const char *film;
+    size_t iterations;
+    bool plain;
+} showing;
 
-static const char *film;
-static size_t iterations;
-static bool plain;
+static showing show;
 
-static cli_option options[OWN_OPTIONS + CLI_CLASSIC_OPTIONS + 1] = {
-    {"plain", NULL, "Use neither colour nor UTF-8", .flag = &plain},
-    {"record", "FILE", "Film a run as an animated GIF, without a terminal", .output = &film},
-    {"iterations", "N", "How long a filmed run is", .count = &iterations, .least = 1,
-     .most = MOST_FILMED_ITERATIONS}};
-
-static void defaults(void) {
-    film = NULL;
-    iterations = FILMED_ITERATIONS;
-    plain = false;
-    cli_append_classic_options(options);
-}
+static const esf_option options[] = {
+    {"plain", NULL, "Use neither colour nor UTF-8", ESF_FIELD(showing, plain)},
+    {"record", "FILE", "Film a run as an animated GIF, without a terminal",
+     ESF_FIELD(showing, film), .writes_file = true},
+    {"iterations", "N", "How long a filmed run is", ESF_FIELD(showing, iterations), .initial = 3000,
+     .least = 1, .most = 1e6},
+    {0}};
 
 static bool has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
@@ -39,13 +31,13 @@ static bool has_extension(const char *path, const char *extension) {
 }
 
 static esf_status check_usage(cli_job *job) {
-    if (!film && cli_given(&job->arguments, "iterations"))
+    if (!show.film && esf_options_given(job->options, "iterations"))
         return ESF_FAIL(ESF_ERROR_ARGUMENT, "--iterations goes with --record");
     /* So that a forgotten name cannot make the data file the film. */
-    if (film && !has_extension(film, ".gif"))
+    if (show.film && !has_extension(show.film, ".gif"))
         return ESF_FAIL(ESF_ERROR_ARGUMENT, "--record needs a name that ends in .gif, not '%s'",
-                        film);
-    return film ? ESF_OK : sim_require_terminal();
+                        show.film);
+    return show.film ? ESF_OK : sim_require_terminal();
 }
 
 /* Scenes may be saved under any name. Only a regular file can be read twice. */
@@ -57,9 +49,9 @@ static bool is_scene(const char *path) {
 }
 
 static esf_status read_input(cli_job *job, esf_scene *scene, sim_options *wanted) {
-    if (job->arguments.operands.length == 0)
+    if (job->operands.length == 0)
         return ESF_OK;
-    wanted->name = job->arguments.operands.items[0];
+    wanted->name = job->operands.items[0];
     if (is_scene(wanted->name)) {
         wanted->scene = scene;
         return esf_scene_load(wanted->name, scene, &wanted->parameters);
@@ -71,9 +63,9 @@ static esf_status read_input(cli_job *job, esf_scene *scene, sim_options *wanted
 }
 
 static esf_status record(sim_state *sim) {
-    ESF_TRY(sim_record(sim, iterations, film));
+    ESF_TRY(sim_record(sim, show.iterations, show.film));
     const esf_classic_state *state = sim->run->state;
-    cli_say("Wrote %s: iterations %zu, neurons %zu, classes %zu", film, iterations,
+    cli_say("Wrote %s: iterations %zu, neurons %zu, classes %zu", show.film, show.iterations,
             state->neuron_count, state->classes);
     return ESF_OK;
 }
@@ -86,11 +78,11 @@ static esf_status run(cli_job *job) {
     esf_scene scene;
     ESF_TRY(check_usage(job));
     ESF_TRY(read_input(job, &scene, &wanted));
-    ESF_TRY(cli_apply_classic_options(&job->arguments, &wanted.parameters));
+    esf_classic_parameters_apply(job->options, &wanted.parameters);
     sim_state sim;
     esf_status status = sim_open(&sim, &wanted);
     if (status == ESF_OK)
-        status = film ? record(&sim) : sim_interact(&sim, plain);
+        status = show.film ? record(&sim) : sim_interact(&sim, show.plain);
     if (status == ESF_OK && sim.message[0])
         cli_say("%s", sim.message);
     sim_close(&sim);
@@ -107,6 +99,7 @@ const cli_command cli_sim_command = {
     .details = "FILE is a scene or a data file of two columns. Without one, press T to "
                "train on a random scene. A highlighted letter chooses.",
     .options = options,
+    .more_options = esf_classic_parameter_table,
     .shared = CLI_SEED | CLI_MACHINE | CLI_COLUMNS | CLI_READING,
-    .defaults = defaults,
+    .fields = &show,
     .run = run};

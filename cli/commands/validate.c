@@ -22,14 +22,8 @@ typedef enum {
     FOLDER
 } source;
 
-static void defaults(void) {
-    suite = (esf_suite){.effort = 1};
-    case_text = NULL;
-    scene_count = 0;
-}
-
 static const char *data_path(const cli_job *job) {
-    return job->arguments.operands.length ? job->arguments.operands.items[0] : NULL;
+    return job->operands.length ? job->operands.items[0] : NULL;
 }
 
 static source source_of(const char *path) {
@@ -42,6 +36,15 @@ static source source_of(const char *path) {
     return ending && strcasecmp(ending, ".json") == 0 ? SCENE_FILE : DATA_FILE;
 }
 
+static const char *option_for_files(const esf_options *options) {
+    const esf_option *const tables[] = {esf_dataset_option_table(), esf_read_option_table(), NULL};
+    for (const esf_option *const *table = tables; *table; table++)
+        for (const esf_option *row = *table; row->name; row++)
+            if (esf_options_given(options, row->name) && strcmp(row->name, "scale") != 0)
+                return row->name;
+    return cli_shared.truth ? "truth" : NULL;
+}
+
 static esf_status check_options(const cli_job *job, source kind) {
     if (case_text && (kind != NO_DATA || scene_count || suite.quality_only || suite.only))
         return ESF_FAIL(ESF_ERROR_ARGUMENT, "--case repeats one kernel case, and nothing else");
@@ -51,13 +54,11 @@ static esf_status check_options(const cli_job *job, source kind) {
         return ESF_FAIL(ESF_ERROR_ARGUMENT, "--classic needs a folder of labelled sets");
     if (suite.true_classes && kind != FOLDER && kind != SCENE_FILE && !scene_count)
         return ESF_FAIL(ESF_ERROR_ARGUMENT, "--true-classes needs a folder of sets, or scenes");
-    if (cli_given(&job->arguments, "scale") && kind != FOLDER && kind != DATA_FILE)
+    if (esf_options_given(job->options, "scale") && kind != FOLDER && kind != DATA_FILE)
         return ESF_FAIL(ESF_ERROR_ARGUMENT, "--scale needs a data file or a folder of sets");
-    const char *const for_files[] = {"truth",   "columns", "ignore", "encoding", "separator",
-                                     "decimal", "header",  "skip",   "missing",  NULL};
-    for (const char *const *name = for_files; *name && kind != DATA_FILE; name++)
-        if (cli_given(&job->arguments, *name))
-            return ESF_FAIL(ESF_ERROR_ARGUMENT, "--%s needs a data file", *name);
+    const char *for_files = kind == DATA_FILE ? NULL : option_for_files(job->options);
+    if (for_files)
+        return ESF_FAIL(ESF_ERROR_ARGUMENT, "`%s` needs a data file", for_files);
     if (job->context.isa == ESF_ISA_SCALAR && !suite.quality_only)
         return ESF_FAIL(ESF_ERROR_UNSUPPORTED,
                         "nothing to compare: scalar is the reference itself, so choose another "
@@ -199,11 +200,14 @@ static esf_status validate(cli_job *job, source kind, json_t *results) {
 
 static esf_status run(cli_job *job) {
     const source kind = source_of(data_path(job));
+    case_text = esf_options_text(job->options, "case");
+    scene_count = (size_t)fmax(esf_options_number(job->options, "scenes"), 0);
     ESF_TRY(check_options(job, kind));
     suite.context = job->context;
     suite.isas = cli_shared.isa == ESF_ISA_AUTO ? esf_vector_isas() : 1U << job->context.isa;
     suite.seed = cli_shared.seed;
-    suite.scale = cli_given(&job->arguments, "scale") ? cli_shared.scale : ESF_SCALE_NONE;
+    suite.scale =
+        esf_options_given(job->options, "scale") ? job->plan.dataset.scale : ESF_SCALE_NONE;
     json_t *results = json_pack(
         "{s:n, s:s, s:I, s:[], s:[], s:[], s:[]}", "verdict", "isa", esf_isa_name(job->context.isa),
         "threads", (json_int_t)job->context.threads, "kernels", "networks", "sets", "scenes");
@@ -214,6 +218,23 @@ static esf_status run(cli_job *job) {
     return status;
 }
 
+#define AT(member) ESF_FIELD(esf_suite, member)
+
+static const esf_option options[] = {
+    {"only", "NAME", "Only the checks and networks whose names start so; * and ? work too",
+     AT(only)},
+    {"effort", "X", "Multiplies the number of kernel cases", AT(effort), .initial = 1,
+     .above_least = true, .most = 1e6},
+    {"case", "CASE", "Repeat one kernel case, as a failure printed it", .kind = ESF_OPTION_TEXT},
+    {"scenes", "N", "Score both modes of the sphere network on so many random scenes",
+     ESF_OPTION_COUNT, .least = 1, .most = 1e5},
+    {"classic", NULL, "Score a folder's sets in classic mode", AT(classic)},
+    {"true_classes", NULL, "Tell the sphere network how many classes each set or scene has",
+     AT(true_classes)},
+    {"quality_only", NULL, "Score the networks, and compare nothing with the reference",
+     AT(quality_only)},
+    {0}};
+
 const cli_command cli_validate_command = {
     .name = "validate",
     .operands = "[DATA]",
@@ -223,21 +244,7 @@ const cli_command cli_validate_command = {
         "and compares their bits with the scalar reference's. DATA replaces the generated rows: a "
         "data file, a scene (.json), or a folder of labelled sets (NAME.data with NAME.labels0), "
         "on which the sphere network is scored.",
-    .options =
-        (const cli_option[]){
-            {"only", "NAME", "Only the checks and networks whose names start so; * and ? work too",
-             .text = &suite.only},
-            {"effort", "X", "Multiplies the number of kernel cases", .real = &suite.effort,
-             .above_least = true, .most = 1e6},
-            {"case", "CASE", "Repeat one kernel case, as a failure printed it", .text = &case_text},
-            {"scenes", "N", "Score both modes of the sphere network on so many random scenes",
-             .count = &scene_count, .least = 1, .most = 1e5},
-            {"classic", NULL, "Score a folder's sets in classic mode", .flag = &suite.classic},
-            {"true-classes", NULL, "Tell the sphere network how many classes each set or scene has",
-             .flag = &suite.true_classes},
-            {"quality-only", NULL, "Score the networks, and compare nothing with the reference",
-             .flag = &suite.quality_only},
-            {0}},
+    .options = options,
     .shared = CLI_TRAINING,
-    .defaults = defaults,
+    .fields = &suite,
     .run = run};

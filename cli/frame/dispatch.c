@@ -1,5 +1,6 @@
 #include "cli/frame/dispatch.h"
 
+#include "cli/frame/commands.h"
 #include "cli/frame/help.h"
 #include "cli/frame/progress.h"
 #include "cli/frame/signals.h"
@@ -10,32 +11,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#define ESF_ENTRY(name) extern const cli_command cli_##name##_command;
-#include "registry/commands.h"
-#undef ESF_ENTRY
-
-const cli_command *const cli_commands[] = {
-#define ESF_ENTRY(name) &cli_##name##_command,
-#include "registry/commands.h"
-#undef ESF_ENTRY
-    NULL};
-
 enum {
     EXIT_USAGE = 2
 };
-
-cli_option_list cli_command_options(const cli_command *command) {
-    cli_reset_shared();
-    if (command->defaults)
-        command->defaults();
-    cli_option_list list = {0};
-    for (const cli_option *option = command->options;
-         option && option->name && list.length < CLI_MAX_OPTIONS; option++)
-        list.items[list.length++] = option;
-    list.own_length = list.length;
-    cli_list_shared_options(command->shared, &list);
-    return list;
-}
 
 static esf_status check_operands(const char *pattern, const cli_texts *operands) {
     size_t count = 0;
@@ -50,45 +28,35 @@ static esf_status check_operands(const char *pattern, const cli_texts *operands)
     return ESF_OK;
 }
 
-static esf_status check_required(const cli_arguments *arguments) {
-    for (size_t i = 0; i < arguments->options.length; i++) {
-        const cli_option *option = arguments->options.items[i];
-        if (option->required && !arguments->given[i])
-            return option->letter ? ESF_FAIL(ESF_ERROR_ARGUMENT, "-%c (--%s) is required",
+static esf_status check_required(const esf_options *options) {
+    const esf_option *option;
+    for (size_t i = 0; (option = esf_options_at(options, i)); i++)
+        if (option->required && !esf_options_given(options, option->name))
+            return option->letter ? ESF_FAIL(ESF_ERROR_ARGUMENT, "-%c (`%s`) is required",
                                              option->letter, option->name)
-                                  : ESF_FAIL(ESF_ERROR_ARGUMENT, "--%s is required", option->name);
-    }
+                                  : ESF_FAIL(ESF_ERROR_ARGUMENT, "`%s` is required", option->name);
     return ESF_OK;
-}
-
-static cli_option_list known;
-
-static bool is_known(const char *name) {
-    for (size_t i = 0; i < known.length; i++) {
-        const char *flag = known.items[i]->name, *letter = name;
-        for (; *flag && *flag == (*letter == '_' ? '-' : *letter); flag++)
-            letter++;
-        if (!*flag && !*letter)
-            return true;
-    }
-    return false;
 }
 
 static esf_status run_command(cli_job *job, int argc, const char **argv) {
     const cli_command *command = job->command;
-    known = job->arguments.options = cli_command_options(command);
-    cli_respell_options(is_known);
-    ESF_TRY(cli_parse_arguments(argc, argv, &job->arena, &job->arguments));
+    ESF_TRY(cli_command_options(command, &job->options));
+    cli_respell_messages(job->options);
+    ESF_TRY(cli_parse_arguments(argc, argv, &job->arena, job->options, &job->operands));
+    cli_take_shared_options(job->options);
+    esf_fields_reset(command->options, command->fields);
+    esf_options_apply(job->options, command->options, command->fields);
     if (cli_shared.help)
         return cli_print_command_help(command, &job->arena);
-    ESF_TRY(check_operands(command->operands, &job->arguments.operands));
-    ESF_TRY(check_required(&job->arguments));
+    ESF_TRY(check_operands(command->operands, &job->operands));
+    ESF_TRY(check_required(job->options));
     const esf_context wanted = {.isa = cli_shared.isa,
                                 .threads = cli_shared.threads,
                                 .progress = cli_show_progress,
                                 .team = job->context.team};
     ESF_TRY(esf_context_resolve(&wanted, &job->context));
     job->phase_start = cli_now();
+    ESF_TRY(esf_options_plan(job->options, &job->plan));
     if (command->prepare)
         ESF_TRY(command->prepare(job));
     const char *obstacle = job->context.team ? cli_obstacle_to_splitting(job) : NULL;
@@ -166,5 +134,8 @@ int cli_main(int argc, const char **argv, const cli_team *team) {
     if (team)
         status = team->conclude(status);
     cli_free_job(&job);
-    return status == ESF_OK ? EXIT_SUCCESS : explain(job.command, status);
+    const int exit_status = status == ESF_OK ? EXIT_SUCCESS : explain(job.command, status);
+    cli_respell_messages(NULL);
+    esf_options_free(job.options);
+    return exit_status;
 }

@@ -1,9 +1,7 @@
 #include "cli/frame/help.h"
 
-#include "cli/frame/dispatch.h"
+#include "cli/frame/commands.h"
 
-#include <inttypes.h>
-#include <math.h>
 #include <string.h>
 
 enum {
@@ -40,80 +38,75 @@ void cli_print_overview(FILE *stream) {
           stream);
 }
 
-static const char *argument_text(const cli_option *option, esf_arena *arena) {
-    if (option->flag)
-        return "";
-    const char *argument =
-        option->choices ? cli_join_choices(arena, option, "|") : option->argument;
-    return cli_format(arena, " %s", argument ? argument : "VALUE");
+const char *cli_join_choices(const esf_option *option, const char *separator, esf_arena *arena) {
+    size_t count = 0;
+    while (option->choices[count])
+        count++;
+    return cli_join(arena, option->choices, count, separator);
 }
 
-const char *cli_usage(const cli_command *command, const cli_option_list *options,
-                      esf_arena *arena) {
-    const char *usage = cli_format(arena, "esfera %s", command->name);
-    if (command->operands && *command->operands)
-        usage = cli_format(arena, "%s %s", usage, command->operands);
-    for (size_t i = 0; i < options->length; i++) {
-        const cli_option *option = options->items[i];
-        if (option->required)
-            usage = cli_format(arena, "%s %s%s", usage,
-                               option->letter ? cli_format(arena, "-%c", option->letter)
-                                              : cli_format(arena, "--%s", option->name),
-                               argument_text(option, arena));
-    }
-    return cli_format(arena, "%s [OPTION...]", usage);
+static void add_option(const esf_options *options, const esf_option *option, esf_arena *arena,
+                       cli_help *help) {
+    const char *letter = option->letter ? cli_format(arena, "-%c", option->letter) : NULL;
+    const char *flag = cli_flag(option, arena);
+    const char *word = option->choices ? cli_join_choices(option, "|", arena) : option->argument;
+    const char *argument = word ? cli_format(arena, " %s", word) : "";
+    const char *initial = esf_options_text(options, option->name);
+    char *text = esf_arena_copy_text(
+        arena, initial && option->kind != ESF_OPTION_FLAG && !strstr(option->help, "default")
+                   ? cli_format(arena, "%s (default: %s)", option->help, initial)
+                   : option->help);
+    if (text)
+        cli_respell(options, text);
+    help->options[help->count++] = (cli_option_help){
+        option,
+        cli_format(arena, "%s%s%s%s", letter ? letter : "", letter ? ", " : "", flag, argument),
+        text ? text : ""};
+    if (option->required)
+        help->usage = cli_format(arena, "%s %s%s", help->usage, letter ? letter : flag, argument);
 }
 
-const char *cli_description(const cli_command *command, esf_arena *arena) {
-    return cli_format(arena, "%s. %s", command->summary, command->details ? command->details : "");
+static esf_status describe(const cli_command *command, const esf_options *all,
+                           const esf_options *shared, esf_arena *arena, cli_help *help) {
+    size_t count = 0;
+    while (esf_options_at(all, count))
+        count++;
+    *help = (cli_help){
+        cli_format(arena, "esfera %s%s%s", command->name, command->operands ? " " : "",
+                   command->operands ? command->operands : ""),
+        cli_format(arena, "%s. %s", command->summary, command->details ? command->details : ""),
+        .options = ESF_NEW(arena, cli_option_help, count, 1)};
+    ESF_TRY(esf_arena_status(arena));
+    const esf_option *option;
+    for (size_t i = 0; (option = esf_options_at(all, i)); i++)
+        if (!esf_options_find(shared, option->name))
+            add_option(all, option, arena, help);
+    help->own_count = help->count;
+    for (size_t i = 0; (option = esf_options_at(shared, i)); i++)
+        add_option(all, option, arena, help);
+    help->usage = cli_format(arena, "%s [OPTION...]", help->usage);
+    return esf_arena_status(arena);
 }
 
-const char *cli_option_synopsis(const cli_option *option, esf_arena *arena) {
-    return cli_format(arena, "%s--%s%s",
-                      option->letter ? cli_format(arena, "-%c, ", option->letter) : "",
-                      option->name, argument_text(option, arena));
-}
-
-static const char *counts_text(const cli_counts *counts, const char *separator, esf_arena *arena) {
-    const char *text = "";
-    for (size_t i = 0; i < counts->length; i++)
-        text = cli_format(arena, "%s%s%zu", text, i > 0 ? separator : "", counts->items[i]);
-    return text;
-}
-
-static const char *value_text(const cli_option *option, esf_arena *arena) {
-    if (option->count && *option->count > 0)
-        return cli_format(arena, "%zu", *option->count);
-    if (option->seed)
-        return cli_format(arena, "%" PRIu64, *option->seed);
-    if (option->real && isnormal(*option->real))
-        return cli_format(arena, "%g", *option->real);
-    if (option->counts)
-        return counts_text(option->counts, ",", arena);
-    if (option->grid)
-        return counts_text(option->grid, "x", arena);
-    if (option->text && *option->text)
-        return *option->text;
-    int chosen = -1;
-    if (option->choice)
-        memcpy(&chosen, option->choice, sizeof chosen);
-    return chosen >= 0 && option->choices[chosen] ? option->choices[chosen] : "";
-}
-
-const char *cli_option_help(const cli_option *option, esf_arena *arena) {
-    const char *value = value_text(option, arena);
-    return *value && !option->required && !strstr(option->help, "default")
-               ? cli_format(arena, "%s (default: %s)", option->help, value)
-               : option->help;
+esf_status cli_command_help(const cli_command *command, esf_arena *arena, cli_help *help) {
+    esf_options *all = NULL, *shared = NULL;
+    esf_status status = cli_command_options(command, &all);
+    if (status == ESF_OK)
+        status = cli_command_options(&(cli_command){.shared = command->shared}, &shared);
+    if (status == ESF_OK)
+        status = describe(command, all, shared, arena, help);
+    esf_options_free(all);
+    esf_options_free(shared);
+    return status;
 }
 
 esf_status cli_print_command_help(const cli_command *command, esf_arena *arena) {
-    const cli_option_list options = cli_command_options(command);
-    printf("Usage: %s\n\n", cli_usage(command, &options, arena));
-    print_entry(stdout, "", 0, cli_description(command, arena));
+    cli_help help;
+    ESF_TRY(cli_command_help(command, arena, &help));
+    printf("Usage: %s\n\n", help.usage);
+    print_entry(stdout, "", 0, help.description);
     putchar('\n');
-    for (size_t i = 0; i < options.length; i++)
-        print_entry(stdout, cli_option_synopsis(options.items[i], arena), HELP_COLUMN,
-                    cli_option_help(options.items[i], arena));
-    return esf_arena_status(arena);
+    for (size_t i = 0; i < help.count; i++)
+        print_entry(stdout, help.options[i].synopsis, HELP_COLUMN, help.options[i].text);
+    return ESF_OK;
 }

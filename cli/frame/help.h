@@ -9,12 +9,22 @@
 void cli_print_overview(FILE *stream);
 esf_status cli_print_command_help(const cli_command *command, esf_arena *arena);
 
-/* "esfera compete DATA -k N [OPTION...]" */
-const char *cli_usage(const cli_command *command, const cli_option_list *options, esf_arena *arena);
-const char *cli_description(const cli_command *command, esf_arena *arena);
-/* "-o, --output DIR" */
-const char *cli_option_synopsis(const cli_option *option, esf_arena *arena);
-/* Its help, with its present value as the default. */
-const char *cli_option_help(const cli_option *option, esf_arena *arena);
+typedef struct cli_option_help {
+    const esf_option *option;
+    const char *synopsis; /* "-o, --output DIR" */
+    const char *text;     /* with the default */
+} cli_option_help;
+
+typedef struct cli_help {
+    const char *usage; /* "esfera compete DATA -k N [OPTION...]" */
+    const char *description;
+    size_t count, own_count; /* a command's own options come before the shared ones */
+    cli_option_help *options;
+} cli_help;
+
+/* All of it lies in the arena. */
+esf_status cli_command_help(const cli_command *command, esf_arena *arena, cli_help *help);
+
+const char *cli_join_choices(const esf_option *option, const char *separator, esf_arena *arena);
 
 #endif

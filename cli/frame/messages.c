@@ -3,29 +3,30 @@
 #include "cli/frame/progress.h"
 #include "cli/frame/shared_options.h"
 
-#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <unictype.h>
+#include <unistr.h>
 
 enum {
     LINE_BYTES = 8192,
     NAME_BYTES = 64
 };
 
-static cli_name_test *is_option;
+static const esf_options *known;
 
-void cli_respell_options(cli_name_test *test) {
-    is_option = test;
+void cli_respell_messages(const esf_options *options) {
+    known = options;
 }
 
-void cli_respell(char *text) {
+void cli_respell(const esf_options *options, char *text) {
     for (char *open = text, *close; (open = strchr(open, '`')) && (close = strchr(open + 1, '`'));
          open++) {
         const size_t length = strcspn(open + 1, "=`");
         char name[NAME_BYTES];
         snprintf(name, sizeof name, "%.*s", (int)length, open + 1);
-        if (!is_option || !is_option(name))
+        if (!esf_options_find(options, name))
             continue;
         /* The two dashes take the room of the two backticks. */
         memmove(open + 2, open + 1, (size_t)(close - open - 1));
@@ -38,14 +39,29 @@ void cli_respell(char *text) {
     }
 }
 
+/* A stray byte goes too: to some terminals, 0x9b alone begins a command. */
+static void replace_controls(char *text) {
+    char *end = text;
+    while (*text) {
+        ucs4_t code;
+        const int bytes = u8_strmbtouc(&code, (const uint8_t *)text);
+        if (bytes > 0 && !uc_is_cntrl(code)) {
+            memmove(end, text, (size_t)bytes);
+            end += bytes;
+        } else {
+            *end++ = '?';
+        }
+        text += bytes > 0 ? bytes : 1;
+    }
+    *end = '\0';
+}
+
 static void print_line(FILE *stream, const char *prefix, const char *format, va_list arguments) {
     char line[LINE_BYTES];
     vsnprintf(line, sizeof line, format, arguments);
     if (stream == stderr)
-        cli_respell(line);
-    for (char *letter = line; *letter; letter++)
-        if (iscntrl((unsigned char)*letter))
-            *letter = '?';
+        cli_respell(known, line);
+    replace_controls(line);
     cli_clear_progress();
     fprintf(stream, "%s%s\n", prefix, line);
 }

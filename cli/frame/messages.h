@@ -3,13 +3,12 @@
 #ifndef ESF_CLI_MESSAGES_H
 #define ESF_CLI_MESSAGES_H
 
-#include <stdbool.h>
+#include "core/esfera/options.h"
 
-/* From now on, remarks and warnings turn `final_radius=2` into --final-radius 2, for the names that
- * pass this test. */
-typedef bool cli_name_test(const char *name);
-void cli_respell_options(cli_name_test *test);
-void cli_respell(char *text);
+/* Turns `final_radius=2` into --final-radius 2, for the names of these options. */
+void cli_respell(const esf_options *options, char *text);
+/* From now on, remarks and warnings are respelt so. */
+void cli_respell_messages(const esf_options *options);
 
 #define CLI_PRINTF __attribute__((format(printf, 1, 2)))
 

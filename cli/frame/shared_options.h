@@ -2,8 +2,7 @@
 #ifndef ESF_CLI_SHARED_OPTIONS_H
 #define ESF_CLI_SHARED_OPTIONS_H
 
-#include "cli/frame/options.h"
-#include "core/esfera/dataset.h"
+#include "core/esfera/options.h"
 
 /* Every command takes --help and --quiet, and any of these groups. */
 enum {
@@ -12,7 +11,7 @@ enum {
     CLI_JSON = 1 << 2,    /* --json */
     CLI_SEED = 1 << 3,    /* --seed */
     CLI_MACHINE = 1 << 4, /* --threads, --isa */
-    CLI_COLUMNS = 1 << 5, /* --scale, --columns, --ignore */
+    CLI_COLUMNS = 1 << 5, /* --scale and the rest of esf_dataset_options */
     CLI_TRUTH = 1 << 6,   /* --truth */
     CLI_READING = 1 << 7, /* --encoding and the rest of esf_read_options */
     CLI_RESUME = 1 << 8,  /* --resume, and with it the keeping of checkpoints */
@@ -26,17 +25,13 @@ typedef struct cli_shared_settings {
     uint64_t seed;
     size_t threads;
     esf_isa isa;
-    esf_scale scale;
-    cli_texts columns, ignore;
-    esf_read_options read;
     bool resume, json, no_report, quiet, help;
 } cli_shared_settings;
 
 extern cli_shared_settings cli_shared;
 
-void cli_reset_shared(void);
-
-/* Adds the options of these groups, but for those whose names the list already has. */
-void cli_list_shared_options(unsigned groups, cli_option_list *list);
+esf_status cli_add_shared_options(unsigned groups, esf_options *options);
+/* Fills in cli_shared, whose text then belongs to the set. */
+void cli_take_shared_options(const esf_options *options);
 
 #endif

@@ -1,8 +1,10 @@
 /* Writes the manual page and the bash completion from the commands' own tables, at build time. */
-#include "cli/frame/dispatch.h"
+#include "cli/frame/commands.h"
 #include "cli/frame/help.h"
 
 #include <stdlib.h>
+
+static esf_arena arena;
 
 static void put_roff(FILE *stream, const char *macro, const char *text) {
     fprintf(stream, "%s\\&", macro);
@@ -23,24 +25,24 @@ static void put_entry(FILE *stream, const char *head, const char *text) {
     put_roff(stream, "", text);
 }
 
-static void put_command_section(FILE *stream, const cli_command *command, esf_arena *arena) {
-    const cli_option_list options = cli_command_options(command);
-    put_roff(stream, ".SS ", cli_usage(command, &options, arena));
-    put_roff(stream, "", cli_description(command, arena));
+static esf_status put_command_section(FILE *stream, const cli_command *command) {
+    cli_help help;
+    ESF_TRY(cli_command_help(command, &arena, &help));
+    put_roff(stream, ".SS ", help.usage);
+    put_roff(stream, "", help.description);
     cli_texts shared = {0};
-    for (size_t i = 0; i < options.length; i++) {
-        const cli_option *option = options.items[i];
-        if (i < options.own_length)
-            put_entry(stream, cli_option_synopsis(option, arena), cli_option_help(option, arena));
+    for (size_t i = 0; i < help.count; i++) {
+        if (i < help.own_count)
+            put_entry(stream, help.options[i].synopsis, help.options[i].text);
         else
-            cli_append(arena, &shared, cli_format(arena, "--%s", option->name));
+            cli_append(&arena, &shared, cli_flag(help.options[i].option, &arena));
     }
-    put_roff(stream, ".PP\nShared options: ", cli_join(arena, shared.items, shared.length, ", "));
+    put_roff(stream, ".PP\nShared options: ", cli_join(&arena, shared.items, shared.length, ", "));
+    return ESF_OK;
 }
 
 static esf_status write_page(const void *subject, FILE *stream) {
     (void)subject;
-    esf_arena arena = {0};
     fprintf(stream,
             ".TH ESFERA 1 \"\" \"Esfera %s\" \"User Commands\"\n.nh\n.ad l\n"
             ".SH NAME\nesfera \\- " CLI_TAGLINE "\n"
@@ -54,50 +56,49 @@ static esf_status write_page(const void *subject, FILE *stream) {
              "give the same labels and model on every machine.");
     fputs(".SH COMMANDS\n", stream);
     for (const cli_command *const *command = cli_commands; *command; command++)
-        put_command_section(stream, *command, &arena);
+        ESF_TRY(put_command_section(stream, *command));
     fputs(".SH SHARED OPTIONS\n", stream);
-    const cli_option_list shared = cli_command_options(&(cli_command){.shared = ~0U});
-    for (size_t i = 0; i < shared.length; i++)
-        put_entry(stream, cli_option_synopsis(shared.items[i], &arena),
-                  cli_option_help(shared.items[i], &arena));
+    cli_help shared;
+    ESF_TRY(cli_command_help(&(cli_command){"", .summary = "", .shared = ~0U}, &arena, &shared));
+    for (size_t i = 0; i < shared.count; i++)
+        put_entry(stream, shared.options[i].synopsis, shared.options[i].text);
     fputs(".SH ENVIRONMENT\n", stream);
     put_entry(stream, "ESFERA_ISA", "The instruction set, where --isa is not given.");
     put_entry(stream, "OMP_NUM_THREADS", "The number of threads, where --threads is not given.");
     fputs(".SH EXIT STATUS\n0 when done, 1 on failure, 2 for wrong usage.\n"
           ".SH SEE ALSO\nThe full manual is installed under\n.IR share/doc/esfera .\n",
           stream);
-    const esf_status status = esf_arena_status(&arena);
-    esf_arena_free(&arena);
-    return status;
+    return esf_arena_status(&arena);
 }
 
-static const char *spellings(const cli_option *option, const char *separator, esf_arena *arena) {
-    return option->letter ? cli_format(arena, "--%s%s-%c", option->name, separator, option->letter)
-                          : cli_format(arena, "--%s", option->name);
+static const char *spellings(const esf_option *option) {
+    const char *flag = cli_flag(option, &arena);
+    return option->letter ? cli_format(&arena, "%s|-%c", flag, option->letter) : flag;
 }
 
-static void put_command_case(FILE *stream, const cli_command *command, esf_arena *arena) {
-    const cli_option_list options = cli_command_options(command);
+static esf_status put_command_case(FILE *stream, const cli_command *command) {
+    cli_help help;
+    ESF_TRY(cli_command_help(command, &arena, &help));
     fprintf(stream, "    %s)\n        options='", command->name);
-    for (size_t i = 0; i < options.length; i++)
-        fprintf(stream, " --%s", options.items[i]->name);
+    for (size_t i = 0; i < help.count; i++)
+        fprintf(stream, " %s", cli_flag(help.options[i].option, &arena));
     fputs("'\n        case $previous in\n", stream);
-    for (size_t i = 0; i < options.length; i++) {
-        const cli_option *option = options.items[i];
+    for (size_t i = 0; i < help.count; i++) {
+        const esf_option *option = help.options[i].option;
         if (option->choices)
-            fprintf(stream, "        %s) words='%s' ;;\n", spellings(option, "|", arena),
-                    cli_join_choices(arena, option, " "));
-        else if (!option->flag && !option->input && !option->output)
+            fprintf(stream, "        %s) words='%s' ;;\n", spellings(option),
+                    cli_join_choices(option, " ", &arena));
+        else if (option->kind != ESF_OPTION_FLAG && !option->reads_file && !option->writes_file)
             fprintf(stream, "        %s) compopt +o default 2>/dev/null; return 0 ;;\n",
-                    spellings(option, "|", arena));
+                    spellings(option));
     }
     fputs("        esac ;;\n", stream);
+    return ESF_OK;
 }
 
 /* Where it offers nothing, bash offers file names. */
 static esf_status write_completion(const void *subject, FILE *stream) {
     (void)subject;
-    esf_arena arena = {0};
     fputs("# shellcheck shell=bash\n"
           "_esfera() {\n"
           "    local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}\n"
@@ -109,7 +110,7 @@ static esf_status write_completion(const void *subject, FILE *stream) {
           stream);
     cli_texts names = {0};
     for (const cli_command *const *command = cli_commands; *command; command++) {
-        put_command_case(stream, *command, &arena);
+        ESF_TRY(put_command_case(stream, *command));
         cli_append(&arena, &names, (*command)->name);
     }
     fprintf(stream,
@@ -120,9 +121,7 @@ static esf_status write_completion(const void *subject, FILE *stream) {
             "}\n"
             "complete -o default -F _esfera esfera\n",
             cli_join(&arena, names.items, names.length, " "));
-    const esf_status status = esf_arena_status(&arena);
-    esf_arena_free(&arena);
-    return status;
+    return esf_arena_status(&arena);
 }
 
 int main(int argc, char **argv) {

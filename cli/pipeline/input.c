@@ -20,9 +20,9 @@ static esf_status find_labels(cli_job *job, const char *option, const char *valu
     if (strcmp(value, "-") != 0 && access(value, F_OK) != 0)
         return ESF_FAIL(ESF_ERROR_INPUT, "--%s %s is neither a file nor a column: %s", option,
                         value, esf_last_error());
-    const esf_read_options reading = {.encoding = cli_shared.read.encoding,
-                                      .decimal = cli_shared.read.decimal,
-                                      .missing = cli_shared.read.missing};
+    const esf_read_options reading = {.encoding = job->plan.reading.encoding,
+                                      .decimal = job->plan.reading.decimal,
+                                      .missing = job->plan.reading.missing};
     ESF_TRY(
         esf_table_read_labels(value, esf_table_rows(job->table), &reading, &job->context, file));
     *column = (cli_column){*file, 0, basename(value)};
@@ -30,9 +30,10 @@ static esf_status find_labels(cli_job *job, const char *option, const char *valu
 }
 
 static esf_status fit_dataset(cli_job *job) {
+    esf_dataset_options options = job->plan.dataset;
     cli_texts ignore = {0};
-    for (size_t i = 0; i < cli_shared.ignore.length; i++)
-        cli_append(&job->arena, &ignore, cli_shared.ignore.items[i]);
+    for (size_t i = 0; i < options.ignore_count; i++)
+        cli_append(&job->arena, &ignore, options.ignore[i]);
     if (job->target.table == job->table)
         cli_append(&job->arena, &ignore, job->target.name);
     if (job->truth.table == job->table)
@@ -40,12 +41,8 @@ static esf_status fit_dataset(cli_job *job) {
     if (job->row_name_column)
         cli_append(&job->arena, &ignore, job->row_name_column);
     ESF_TRY(esf_arena_status(&job->arena));
-    const esf_dataset_options options = {.scale = cli_shared.scale,
-                                         .columns = cli_shared.columns.items,
-                                         .column_count = cli_shared.columns.length,
-                                         .ignore = ignore.items,
-                                         .ignore_count = ignore.length,
-                                         .keep_constant = job->keeps_constant_columns};
+    options.ignore = ignore.items;
+    options.ignore_count = ignore.length;
     return esf_dataset_from_table(job->table, &options, &job->context, &job->dataset);
 }
 
@@ -56,9 +53,9 @@ esf_status cli_make_dataset(cli_job *job) {
     esf_context context = job->context;
     if (job->rows > 0)
         context.progress = NULL; /* a later batch would interrupt the labelling's progress */
-    ESF_TRY(job->scaling
-                ? esf_dataset_from_table_scaled(job->table, job->scaling, &context, &job->dataset)
-                : fit_dataset(job));
+    ESF_TRY(job->plan.scaling ? esf_dataset_from_table_scaled(job->table, job->plan.scaling,
+                                                              &context, &job->dataset)
+                              : fit_dataset(job));
     job->rows += esf_dataset_rows(job->dataset);
     job->incomplete_rows += esf_dataset_incomplete_rows(job->dataset);
     job->empty_rows += esf_dataset_empty_rows(job->dataset);
@@ -98,9 +95,10 @@ void cli_describe_table(cli_job *job) {
     cli_say("Using %s: %s", cli_amount(&job->arena, scaling->columns, "column"),
             cli_list(&job->arena, scaling->names, scaling->columns));
     describe_left_out(job);
-    const char *reason = job->scaling ? "the model's" : esf_dataset_scale_reason(job->dataset);
+    const char *reason = job->plan.scaling ? "the model's" : esf_dataset_scale_reason(job->dataset);
     if (!reason)
-        reason = cli_given(&job->arguments, "scale") ? "as asked" : "as the other options imply";
+        reason =
+            esf_options_given(job->options, "scale") ? "as asked" : "as the other options imply";
     cli_say("Scaling: %s (%s)", esf_scale_name(scaling->scale), reason);
 }
 
@@ -116,7 +114,7 @@ void cli_describe_incomplete_rows(cli_job *job) {
 esf_status cli_load_data(cli_job *job, const char *path) {
     cli_enter_phase(job, CLI_PHASE_READ);
     job->data_path = path;
-    ESF_TRY(esf_table_read(path, &cli_shared.read, &job->context, &job->table));
+    ESF_TRY(esf_table_read(path, &job->plan.reading, &job->context, &job->table));
     cli_say("Read %s from %s (%s)", cli_amount(&job->arena, esf_table_rows(job->table), "row"),
             path, esf_table_description(job->table));
     if (job->context.team && !esf_table_is_mapped(job->table))

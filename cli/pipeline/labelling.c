@@ -1,5 +1,6 @@
 #include "cli/pipeline/labelling.h"
 
+#include "cli/pipeline/supervised.h"
 #include "core/base/call.h"
 #include "core/base/numbers.h"
 #include "core/base/team.h"
@@ -247,8 +248,8 @@ esf_status cli_report_labels(cli_labelling *labelling) {
                                   .fact_count = job->fact_count};
     plot_report *report = NULL;
     esf_status status = plot_run_report(run, &heading, &report);
-    if (status == ESF_OK && job->command->report)
-        status = job->command->report(job, report, run);
+    if (status == ESF_OK && job->plan.supervised)
+        status = cli_supervised_report(job, report, run);
     if (status == ESF_OK) {
         plot_end_run_report(report, run, &heading);
         status = cli_write_report(job, report);

@@ -9,12 +9,13 @@
 #include <math.h>
 
 static esf_status protect_inputs(const cli_job *job) {
-    const cli_arguments *arguments = &job->arguments;
-    for (size_t i = 0; i < arguments->operands.length; i++)
-        ESF_TRY(cli_folder_protect_input(job->folder, arguments->operands.items[i]));
-    for (size_t i = 0; i < arguments->options.length; i++)
-        if (arguments->given[i] && arguments->options.items[i]->input)
-            ESF_TRY(cli_folder_protect_input(job->folder, *arguments->options.items[i]->input));
+    for (size_t i = 0; i < job->operands.length; i++)
+        ESF_TRY(cli_folder_protect_input(job->folder, job->operands.items[i]));
+    const esf_option *option;
+    for (size_t i = 0; (option = esf_options_at(job->options, i)); i++)
+        if (option->reads_file && esf_options_given(job->options, option->name))
+            ESF_TRY(cli_folder_protect_input(job->folder,
+                                             esf_options_text(job->options, option->name)));
     return ESF_OK;
 }
 
@@ -69,7 +70,7 @@ static void print_summary(const cli_job *job) {
     cli_print("Done in %.2f s (%s, %s%s)", seconds, esf_isa_name(job->context.isa), ranks,
               cli_amount(job->folder->arena, job->context.threads, "thread"));
     const esf_fact *facts = NULL;
-    const size_t count = job->command->train ? esf_model_facts(job->model, &facts) : 0;
+    const size_t count = job->command->network ? esf_model_facts(job->model, &facts) : 0;
     if (count > 0)
         cli_print_facts(facts, count, ESF_FIGURE);
     cli_print_facts(job->facts, job->fact_count, ESF_FIGURE);

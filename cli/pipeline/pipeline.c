@@ -4,6 +4,7 @@
 #include "cli/pipeline/folder.h"
 #include "cli/pipeline/input.h"
 #include "cli/pipeline/labelling.h"
+#include "cli/pipeline/supervised.h"
 #include "cli/pipeline/team.h"
 
 #include <string.h>
@@ -55,6 +56,8 @@ static esf_status write_results(cli_labelling *labelling) {
     }
     ESF_TRY(cli_score_labels(labelling));
     cli_enter_phase(job, CLI_PHASE_WRITE);
+    if (job->plan.supervised)
+        ESF_TRY(cli_supervised_write(job));
     if (job->command->write)
         ESF_TRY(job->command->write(job));
     ESF_TRY(cli_report_labels(labelling));
@@ -75,7 +78,7 @@ static esf_status open_results(cli_job *job, const char *path) {
         return ESF_OK;
     ESF_TRY(cli_open_output(job, path));
     ESF_TRY(cli_folder_reserve(job->folder, CLI_LABELS_FILE));
-    if (!job->command->train)
+    if (!job->command->network)
         return ESF_OK;
     ESF_TRY(cli_folder_reserve(job->folder, CLI_CODES_FILE));
     ESF_TRY(cli_folder_reserve(job->folder, CLI_MODEL_FILE));
@@ -91,11 +94,13 @@ static esf_status save_model(cli_job *job) {
 }
 
 esf_status cli_run_training(cli_job *job) {
-    const char *path = job->arguments.operands.items[0];
+    const char *path = job->operands.items[0];
     ESF_TRY(open_results(job, path));
     ESF_TRY(cli_load_data(job, path));
     cli_enter_phase(job, CLI_PHASE_TRAIN);
-    ESF_TRY(job->command->train(job, &job->model));
+    ESF_TRY(job->plan.supervised
+                ? cli_supervise(job)
+                : esf_train(job->options, job->dataset, NULL, &job->context, &job->model));
     if (cli_leads(job))
         ESF_TRY(save_model(job));
     return label_and_finish(job, NULL);
@@ -121,7 +126,7 @@ static bool truth_may_be_file(void) {
 }
 
 esf_status cli_run_prediction(cli_job *job, const char *path) {
-    job->scaling = esf_model_scaling(job->model);
+    job->plan.scaling = esf_model_scaling(job->model);
     job->data_path = path;
     ESF_TRY(open_results(job, path));
     if (truth_may_be_file()) {
@@ -129,7 +134,7 @@ esf_status cli_run_prediction(cli_job *job, const char *path) {
         return label_and_finish(job, NULL);
     }
     esf_reader *reader = NULL;
-    ESF_TRY(esf_reader_open(path, &cli_shared.read, &job->context, &reader));
+    ESF_TRY(esf_reader_open(path, &job->plan.reading, &job->context, &reader));
     const esf_status status = stream_prediction(job, reader);
     esf_reader_close(reader);
     return status;

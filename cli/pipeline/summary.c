@@ -93,11 +93,13 @@ static json_t *results_json(const cli_job *job) {
         settings = merge(facts_json(job->model, ESF_SETTING), settings);
     json_t *results = merge(json_pack("{s:o}", "settings", settings),
                             esf_json_facts(job->facts, job->fact_count, ESF_FIGURE));
-    return job->command->train ? merge(results, facts_json(job->model, ESF_FIGURE)) : results;
+    return job->command->network ? merge(results, facts_json(job->model, ESF_FIGURE)) : results;
 }
 
 esf_status cli_write_json(const void *value, FILE *stream) {
-    if (json_dumpf(value, stream, JSON_INDENT(2) | JSON_REAL_PRECISION(DBL_DIG)) != 0 &&
+    /* Escaped, a control character such as U+009B cannot command the terminal. */
+    const size_t escapes = stream == stdout ? JSON_ENSURE_ASCII : 0;
+    if (json_dumpf(value, stream, escapes | JSON_INDENT(2) | JSON_REAL_PRECISION(DBL_DIG)) != 0 &&
         !ferror(stream))
         return ESF_FAIL(ESF_ERROR_MEMORY, "out of memory");
     fputc('\n', stream);

@@ -2,14 +2,7 @@
 
 #include "plots/supervised/supervised.h"
 
-#include <math.h>
 #include <string.h>
-
-enum {
-    USUAL_PATIENCE = 10
-};
-
-cli_supervision cli_supervised;
 
 /* The run's target and split, for the steps after training. They lie in the job's arena. */
 static struct {
@@ -18,37 +11,7 @@ static struct {
     size_t held_out;
 } kept;
 
-const cli_option cli_linear_options[] = {
-    CLI_SUPERVISED_OPTIONS,
-    {"rate", "R", "Learning rate, from 0.01 to 1; by default 1 for the Perceptron, 0.2 for Adaline",
-     .real = &cli_supervised.training.rate, .least = 0.01, .most = 1},
-    CLI_SCHEDULE_OPTIONS,
-    {"threshold", "T", "Fix the units' threshold, which is otherwise learned",
-     .real = &cli_supervised.threshold, .least = -INFINITY, .above_least = true},
-    {0}};
-
-/* Settings that are automatic unless given start at 0, for which --help shows no default. */
-void cli_supervised_defaults(void) {
-    cli_supervised = (cli_supervision){.training = {.trials = 1}};
-}
-
-esf_linear_options cli_linear_choices(const cli_job *job, const esf_training_options *training) {
-    return (esf_linear_options){*training, cli_given(&job->arguments, "threshold"),
-                                cli_supervised.threshold};
-}
-
-static esf_training_options chosen_training(const cli_job *job) {
-    esf_training_options training = cli_supervised.training;
-    training.seed = cli_shared.seed;
-    if (!cli_given(&job->arguments, "holdout"))
-        training.holdout = ESF_HOLDOUT_AUTO;
-    if (cli_supervised.early_stopping && training.patience == 0)
-        training.patience = USUAL_PATIENCE;
-    return training;
-}
-
-static esf_status keep_split(cli_job *job, const esf_target *target,
-                             const esf_training_options *training) {
+static esf_status keep_split(cli_job *job, const esf_target *target) {
     esf_arena *arena = &job->arena;
     kept.target = (esf_target){job->target.name, target->rows, .classes = target->classes};
     if (target->values)
@@ -58,7 +21,7 @@ static esf_status keep_split(cli_job *job, const esf_target *target,
             esf_arena_copy(arena, target->class_of_row, target->rows, sizeof(int32_t));
     kept.uses = ESF_NEW(arena, esf_row_use, target->rows, 1);
     ESF_TRY(esf_arena_status(arena));
-    return esf_split_rows(job->dataset, target, training, kept.uses);
+    return esf_split_rows(job->dataset, target, &job->plan.training, kept.uses);
 }
 
 static void describe_split(cli_job *job, const esf_target *target) {
@@ -105,20 +68,18 @@ static void describe_outcome(const esf_model *model) {
                 empty->number);
 }
 
-esf_status cli_supervise(cli_job *job, cli_learner *learn, esf_model **model) {
-    const esf_training_options training = chosen_training(job);
+esf_status cli_supervise(cli_job *job) {
     esf_target *target = NULL;
-    ESF_TRY(
-        esf_target_from_table(job->target.table, job->target.index, cli_supervised.goal, &target));
+    ESF_TRY(esf_target_from_table(job->target.table, job->target.index, job->plan.goal, &target));
     if (job->target_file && strcmp(target->name, "x1") == 0)
         target->name = NULL; /* the reader's stand-in, which may also name a column of the data */
-    esf_status status = keep_split(job, target, &training);
+    esf_status status = keep_split(job, target);
     if (status == ESF_OK) {
         describe_split(job, target);
-        status = learn(job, target, &training, model);
+        status = esf_train(job->options, job->dataset, target, &job->context, &job->model);
     }
     if (status == ESF_OK)
-        describe_outcome(*model);
+        describe_outcome(job->model);
     esf_target_free(target);
     return status;
 }

@@ -18,10 +18,10 @@ static bool is_stream(const char *path) {
 const char *cli_obstacle_to_splitting(cli_job *job) {
     if (!job->command->splits)
         return cli_format(&job->arena, "`%s`", job->command->name);
-    if (job->trains_online)
+    if (job->plan.online)
         return "online training";
-    for (size_t i = 0; i < job->arguments.operands.length; i++)
-        if (is_stream(job->arguments.operands.items[i]))
+    for (size_t i = 0; i < job->operands.length; i++)
+        if (is_stream(job->operands.items[i]))
             return "data from a pipe";
     return NULL;
 }

@@ -1,8 +1,8 @@
-/* The Clusters menu: the number of classes, then their types, their probabilities, or chance. */
-#include "cli/sim/actions.h"
+#include "cli/sim/clusters.h"
+
+#include "cli/sim/files.h"
+#include "cli/sim/forms.h"
 #include "core/base/numbers.h"
-#include "core/scene/draw.h"
-#include "core/scene/geometry.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -23,7 +23,8 @@ enum {
 static esf_status adopt_draft(sim_state *sim) {
     sim_draft *draft = &sim->draft;
     if (esf_scene_check(&draft->scene) != ESF_OK)
-        esf_scene_scatter(&draft->scene, draft->chosen, sim->options.seed + sim->scenes_drawn);
+        ESF_TRY(
+            esf_scene_scatter(&draft->scene, draft->chosen, sim->options.seed + sim->scenes_drawn));
     ESF_TRY(sim_set_scene(sim, &draft->scene));
     draft->pending = false;
     return ESF_OK;

@@ -1,16 +1,11 @@
-/* Asking for a file's name, listing a folder, and loading and saving scenes. */
-#include "cli/sim/actions.h"
+#include "cli/sim/files.h"
+
+#include "cli/sim/forms.h"
 
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-void sim_forget_listing(sim_state *sim) {
-    globfree(&sim->file.listing);
-    sim->file.listing = (glob_t){0};
-    sim->file.first_listed = 0;
-}
 
 static void ask_name(sim_state *sim, const char *title, sim_action *use) {
     sim->screen = SIM_FILE_NAME;

@@ -1,9 +1,30 @@
-/* Typing: a line of text, and forms of numbers. */
-#include "cli/sim/actions.h"
+#include "cli/sim/forms.h"
+
 #include "core/base/number_parse.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
+
+bool sim_choose(sim_state *sim, const sim_menu *menu, int key) {
+    for (const sim_choice *choice = menu->choices; choice->label; choice++) {
+        if (tolower(strchr(choice->label, '&')[1]) == key) {
+            choice->action(sim);
+            return true;
+        }
+    }
+    return false;
+}
+
+void sim_press_in_menu(sim_state *sim, int key) {
+    const sim_menu *menu = sim->menu;
+    if (key == SIM_KEY_ESCAPE)
+        (menu->escape ? menu->escape : sim_show_main_menu)(sim);
+    else if (key == SIM_KEY_RETURN && menu->enter)
+        menu->enter(sim);
+    else if (!sim_choose(sim, menu, key))
+        sim_tell(sim, "Press one of the highlighted letters.");
+}
 
 static bool continues_character(char byte) {
     return ((unsigned char)byte & 0xc0) == 0x80;

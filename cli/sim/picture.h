@@ -2,7 +2,7 @@
 #ifndef ESF_CLI_SIM_PICTURE_H
 #define ESF_CLI_SIM_PICTURE_H
 
-#include "cli/sim/sim.h"
+#include "cli/sim/state.h"
 
 /* Saves the run as it stands, as a PNG under a name that is not taken. */
 esf_status sim_save_picture(const sim_state *sim, char path[PATH_MAX]);

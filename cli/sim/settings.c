@@ -1,32 +1,11 @@
-/* The Parameters menu. */
-#include "cli/sim/actions.h"
+#include "cli/sim/settings.h"
+
+#include "cli/sim/forms.h"
 #include "core/base/numbers.h"
 
-static const char *const LABELS[ESF_PARAMETER_COUNT] = {
-    [ESF_PARAMETER_STEP_FAST] = "Step a1",
-    [ESF_PARAMETER_STEP_SLOW] = "Step a2",
-    [ESF_PARAMETER_STEP_FAST_TAU] = "Tau of a1",
-    [ESF_PARAMETER_STEP_SLOW_TAU] = "Tau of a2",
-    [ESF_PARAMETER_REDUCER_FAST] = "Reducer r1",
-    [ESF_PARAMETER_REDUCER_SLOW] = "Reducer r2",
-    [ESF_PARAMETER_REDUCER_FAST_TAU] = "Tau of r1",
-    [ESF_PARAMETER_REDUCER_SLOW_TAU] = "Tau of r2",
-    [ESF_PARAMETER_DISTANCE] = "Distance D",
-    [ESF_PARAMETER_PRUNING_INTERVAL] = "Prune every",
-    [ESF_PARAMETER_COINCIDENCE] = "Coincidence",
-    [ESF_PARAMETER_MAX_NEURONS] = "Most neurons",
-    [ESF_PARAMETER_MAX_CLASSES] = "Most classes",
-    [ESF_PARAMETER_FIRST_RADIUS] = "First radius",
-    [ESF_PARAMETER_SAMPLE_ROWS] = "Sample rows",
-    [ESF_PARAMETER_NEIGHBOURHOOD] = "Neighbourhood",
-};
-
-esf_status sim_set_parameter(sim_state *sim, esf_parameter_id id, double value) {
-    const double before = esf_parameter_get(&sim->parameters, id);
-    ESF_TRY(esf_parameter_set(&sim->parameters, id, value));
-    sim->unsaved |= value != before;
-    return sim->run && id == ESF_PARAMETER_DISTANCE ? sim_run_regroup(sim->run, value) : ESF_OK;
-}
+typedef struct {
+    const char *name, *label;
+} parameter;
 
 static esf_status accept_parameter(sim_state *sim, double value) {
     return sim_set_parameter(sim, sim->form.fields[sim->form.current].parameter, value);
@@ -42,51 +21,60 @@ static void finish_form(sim_state *sim) {
     finish(sim, "The parameters are set.");
 }
 
-static void ask(sim_state *sim, sim_form form, const esf_parameter_id *ids, size_t count) {
+static void ask(sim_state *sim, sim_form form, const parameter *fields, size_t count) {
     form.accept = accept_parameter;
     form.finish = finish_form;
     sim_show_form(sim, &form);
-    for (const esf_parameter_id *id = ids; id < ids + count; id++)
-        sim_add_field(sim, LABELS[*id], esf_parameter_get(&sim->parameters, *id))->parameter = *id;
+    for (const parameter *field = fields; field < fields + count; field++)
+        sim_add_field(sim, field->label, esf_classic_parameter(&sim->parameters, field->name))
+            ->parameter = field->name;
 }
 
 static void ask_synapses(sim_state *sim) {
-    static const esf_parameter_id ids[] = {ESF_PARAMETER_PRUNING_INTERVAL, ESF_PARAMETER_STEP_FAST,
-                                           ESF_PARAMETER_STEP_SLOW, ESF_PARAMETER_STEP_FAST_TAU,
-                                           ESF_PARAMETER_STEP_SLOW_TAU};
+    static const parameter fields[] = {{"pruning_interval", "Prune every"},
+                                       {"step_fast", "Step a1"},
+                                       {"step_slow", "Step a2"},
+                                       {"step_fast_tau", "Tau of a1"},
+                                       {"step_slow_tau", "Tau of a2"}};
     const sim_form form = {.title = "Synapses",
                            .note = "The winner moves toward the row by a1 + a2. Each term is then "
                                    "multiplied by 1 - 1/tau.",
                            .shows_presets = true};
-    ask(sim, form, ids, ESF_COUNT_OF(ids));
+    ask(sim, form, fields, ESF_COUNT_OF(fields));
 }
 
 static void ask_spheres(sim_state *sim) {
-    static const esf_parameter_id ids[] = {
-        ESF_PARAMETER_DISTANCE, ESF_PARAMETER_REDUCER_FAST, ESF_PARAMETER_REDUCER_SLOW,
-        ESF_PARAMETER_REDUCER_FAST_TAU, ESF_PARAMETER_REDUCER_SLOW_TAU};
+    static const parameter fields[] = {{"distance", "Distance D"},
+                                       {"reducer_fast", "Reducer r1"},
+                                       {"reducer_slow", "Reducer r2"},
+                                       {"reducer_fast_tau", "Tau of r1"},
+                                       {"reducer_slow_tau", "Tau of r2"}};
     const sim_form form = {.title = "Influence spheres",
                            .note = "Spheres join within D times the sum of their radii. The "
                                    "winner's shrinks by the fraction r1 + r2.",
                            .shows_presets = true};
-    ask(sim, form, ids, ESF_COUNT_OF(ids));
+    ask(sim, form, fields, ESF_COUNT_OF(fields));
 }
 
 static void ask_others(sim_state *sim) {
-    static const esf_parameter_id ids[] = {ESF_PARAMETER_MAX_NEURONS,   ESF_PARAMETER_MAX_CLASSES,
-                                           ESF_PARAMETER_FIRST_RADIUS,  ESF_PARAMETER_SAMPLE_ROWS,
-                                           ESF_PARAMETER_NEIGHBOURHOOD, ESF_PARAMETER_COINCIDENCE};
+    static const parameter fields[] = {
+        {"max_neurons", "Most neurons"},    {"max_classes", "Most classes"},
+        {"first_radius", "First radius"},   {"sample_rows", "Sample rows"},
+        {"neighbourhood", "Neighbourhood"}, {"coincidence", "Coincidence"}};
     const sim_form form = {.title = "Other parameters",
                            .note = "A minimum radius holds the neighbourhood, a share of the "
                                    "sample. Coincidence is in minimum radii."};
-    ask(sim, form, ids, ESF_COUNT_OF(ids));
+    ask(sim, form, fields, ESF_COUNT_OF(fields));
 }
 
 static void take_preset(sim_state *sim, esf_classic_preset preset, const char *news) {
     const esf_classic_parameters values = esf_classic_preset_parameters(preset);
-    for (esf_parameter_id id = ESF_PARAMETER_STEP_FAST; id <= ESF_PARAMETER_REDUCER_SLOW_TAU; id++)
-        if (!sim_succeeded(sim, sim_set_parameter(sim, id, esf_parameter_get(&values, id))))
-            return;
+    const esf_classic_parameters before = sim->parameters;
+    sim->parameters.step = values.step;
+    sim->parameters.reducer = values.reducer;
+    for (const esf_option *row = esf_classic_parameter_table(); row->name; row++)
+        sim->unsaved |= row->has_field && esf_classic_parameter(&before, row->name) !=
+                                              esf_classic_parameter(&sim->parameters, row->name);
     finish(sim, news);
 }
 

@@ -1,106 +1,60 @@
-/* The state's life, its scene, and the way of a key to the screen that takes it. */
-#include "cli/sim/actions.h"
+#include "cli/sim/sim.h"
+
+#include "cli/sim/clusters.h"
+#include "cli/sim/files.h"
+#include "cli/sim/forms.h"
+#include "cli/sim/settings.h"
 
 #include <ctype.h>
-#include <stdarg.h>
 #include <stdio.h>
 
-static const char DEFAULT_FILE[] = "scene.json";
-
-__attribute__((format(printf, 3, 0))) static void set_message(sim_state *sim, bool warns,
-                                                              const char *format, va_list values) {
-    vsnprintf(sim->message, sizeof sim->message, format, values);
-    sim->message_warns = warns;
+static void save(sim_state *sim) {
+    sim_ask_file_to_save(sim, false);
 }
 
-void sim_tell(sim_state *sim, const char *format, ...) {
-    va_list values;
-    va_start(values, format);
-    set_message(sim, false, format, values);
-    va_end(values);
+static void save_and_end(sim_state *sim) {
+    sim_ask_file_to_save(sim, true);
 }
 
-void sim_warn(sim_state *sim, const char *format, ...) {
-    va_list values;
-    va_start(values, format);
-    set_message(sim, true, format, values);
-    va_end(values);
+static void restart(sim_state *sim) {
+    if (sim_succeeded(sim, sim_restore_defaults(sim)))
+        sim_tell(sim, "Restarted with the defaults.");
 }
 
-bool sim_succeeded(sim_state *sim, esf_status status) {
-    if (status != ESF_OK)
-        sim_warn(sim, "Warning: %s.", esf_last_error());
-    return status == ESF_OK;
+static void end_unless_unsaved(sim_state *sim) {
+    static const sim_menu offer = {
+        "Save the changes?",
+        .choices = {{"&Yes", "save, then end", save_and_end}, {"&No", "end now", sim_end}}};
+    if (sim->unsaved)
+        sim_show_menu(sim, &offer);
+    else
+        sim_end(sim);
 }
 
-static void drop_source(sim_state *sim) {
-    sim_run_free(sim->run);
-    sim->run = NULL;
-    sim_source_free(&sim->source);
+static void show_end_menu(sim_state *sim) {
+    static const sim_menu menu = {"End", .choices = {{"&Save", "scene and parameters", save},
+                                                     {"&Restart", "with the defaults", restart},
+                                                     {"&End", "leave", end_unless_unsaved}}};
+    sim_show_menu(sim, &menu);
 }
 
-const esf_scene *sim_scene(const sim_state *sim) {
-    return sim->scene.class_count ? &sim->scene : NULL;
+static void show_visual(sim_state *sim) {
+    if (!sim->source.dataset)
+        sim_warn(sim, "There was no scene yet, so here is a random one.");
+    if (sim_succeeded(sim, sim_ensure_source(sim)))
+        sim->screen = SIM_VISUAL;
 }
 
-static bool same_scene(const esf_scene *first, const esf_scene *second) {
-    bool same = first->class_count == second->class_count && first->rows == second->rows;
-    for (size_t i = 0; same && i < first->class_count; i++) {
-        const esf_scene_class *a = &first->classes[i];
-        const esf_scene_class *b = &second->classes[i];
-        same = a->shape == b->shape && a->x == b->x && a->y == b->y &&
-               a->probability == b->probability &&
-               (a->shape == ESF_CIRCLE ? a->radius == b->radius
-                                       : a->width == b->width && a->height == b->height);
-    }
-    return same;
-}
-
-esf_status sim_set_scene(sim_state *sim, const esf_scene *scene) {
-    if (same_scene(scene, &sim->scene))
-        return ESF_OK;
-    sim_source source;
-    ESF_TRY(sim_source_from_scene(scene, sim->options.seed, &sim->options.context, &source));
-    drop_source(sim);
-    sim->source = source;
-    sim->scene = *scene;
-    sim->unsaved = true;
-    return ESF_OK;
-}
-
-esf_status sim_draw_scene(sim_state *sim, size_t classes, esf_scene *scene) {
-    ESF_TRY(esf_scene_random(sim->options.seed + sim->scenes_drawn++, classes, scene));
-    if (sim_scene(sim))
-        scene->rows = sim->scene.rows;
-    return ESF_OK;
-}
-
-esf_status sim_ensure_source(sim_state *sim) {
-    if (sim->source.dataset)
-        return ESF_OK;
-    /* The seed brings this scene back, so it is nothing to save. */
-    const bool unsaved = sim->unsaved;
-    esf_scene scene;
-    ESF_TRY(sim_draw_scene(sim, 0, &scene));
-    ESF_TRY(sim_set_scene(sim, &scene));
-    sim->unsaved = unsaved;
-    return ESF_OK;
-}
-
-esf_status sim_restore_defaults(sim_state *sim) {
-    const sim_options options = sim->options;
-    sim_close(sim);
-    *sim = (sim_state){.options = options,
-                       .parameters = esf_classic_preset_parameters(ESF_SMALL_CLASSES),
-                       .pace = SIM_DEFAULT_PACE};
-    snprintf(sim->file.name, sizeof sim->file.name, "%s", DEFAULT_FILE);
-    sim_show_main_menu(sim);
-    return options.data ? sim_source_from_data(options.data, &options.context, &sim->source)
-                        : ESF_OK;
-}
+static const sim_menu MAIN_MENU = {
+    "Main menu", "The highlighted letter chooses.",
+    .choices = {{"&Clusters", "define or load", sim_ask_class_count},
+                {"&Parameters", "of the network", sim_show_parameters_menu},
+                {"&Visual", "draw the scene", show_visual},
+                {"&Training", "watch it learn", sim_train},
+                {"&End", "save, restart, end", show_end_menu}}};
 
 esf_status sim_open(sim_state *sim, const sim_options *options) {
-    *sim = (sim_state){.options = *options};
+    *sim = (sim_state){.options = *options, .main_menu = &MAIN_MENU};
     ESF_TRY(sim_restore_defaults(sim));
     sim->parameters = options->parameters;
     if (options->scene) {
@@ -110,11 +64,6 @@ esf_status sim_open(sim_state *sim, const sim_options *options) {
     if (options->scene && options->name)
         snprintf(sim->file.name, sizeof sim->file.name, "%s", options->name);
     return ESF_OK;
-}
-
-void sim_close(sim_state *sim) {
-    drop_source(sim);
-    sim_forget_listing(sim);
 }
 
 void sim_press(sim_state *sim, int key) {

@@ -3,7 +3,6 @@
 #include "core/base/error.h"
 #include "core/base/numbers.h"
 #include "core/base/random.h"
-#include "core/networks/classic/ball.h"
 #include "plots/classic/scene.h"
 
 #include <math.h>
@@ -55,13 +54,10 @@ static esf_status frame_data(const esf_context *context, sim_source *source) {
                         "the simulator draws two columns, and the data has %zu: choose two with "
                         "--columns",
                         columns);
-    esf_context resolved;
-    esf_ball ball;
-    ESF_TRY(esf_context_resolve(context, &resolved));
-    ESF_TRY(esf_ball_fit(source->dataset, &resolved, &source->arena, &ball));
-    source->unit = ball.radius;
+    float centre[SIM_COLUMNS];
+    ESF_TRY(esf_classic_ball(source->dataset, context, centre, &source->unit));
     for (size_t j = 0; j < SIM_COLUMNS; j++)
-        source->centre[j] = ball.centre[j];
+        source->centre[j] = centre[j];
 
     const size_t rows = esf_dataset_rows(source->dataset);
     const size_t count = esf_min(rows, SIM_SHOWN_ROWS);

@@ -1,5 +1,5 @@
-/* The Training screen: its keys and its pace. */
-#include "cli/sim/actions.h"
+#include "cli/sim/training.h"
+
 #include "cli/sim/picture.h"
 #include "core/base/numbers.h"
 
@@ -32,16 +32,6 @@ void sim_pass_time(sim_state *sim, double seconds) {
     const double neurons = (double)sim->run->state->neuron_count;
     const double most_rows = ceil(MOST_PAIRS_PER_FRAME / (neurons * neurons));
     sim->running = sim_succeeded(sim, sim_run_advance(sim->run, (uint64_t)fmin(rows, most_rows)));
-}
-
-esf_status sim_start_run(sim_state *sim) {
-    sim_run *run;
-    ESF_TRY(sim_ensure_source(sim));
-    ESF_TRY(sim_run_start(&sim->source, &sim->parameters, sim->options.seed, &sim->options.context,
-                          &run));
-    sim_run_free(sim->run);
-    sim->run = run;
-    return ESF_OK;
 }
 
 static void resume(sim_state *sim) {
@@ -78,8 +68,8 @@ void sim_train(sim_state *sim) {
 
 static void change_distance(sim_state *sim, double steps) {
     const double stepped = round(sim->parameters.distance * DISTANCE_STEPS_PER_UNIT) + steps;
-    sim_succeeded(sim, sim_set_parameter(sim, ESF_PARAMETER_DISTANCE,
-                                         fmax(stepped, 0) / DISTANCE_STEPS_PER_UNIT));
+    sim_succeeded(sim,
+                  sim_set_parameter(sim, "distance", fmax(stepped, 0) / DISTANCE_STEPS_PER_UNIT));
 }
 
 static void write_picture(sim_state *sim) {

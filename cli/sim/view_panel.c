@@ -45,10 +45,10 @@ static void write_entry(sim_pen *pen, const char *typed, const char *kept, int c
     sim_write(pen, SIM_STRONG, "%s", typed[0] ? "_" : "");
 }
 
-static void write_presets(sim_pen *pen, esf_parameter_id id) {
+static void write_presets(sim_pen *pen, const char *name) {
     for (esf_classic_preset preset = ESF_SMALL_CLASSES; preset <= ESF_LARGE_CLASSES; preset++) {
         const esf_classic_parameters values = esf_classic_preset_parameters(preset);
-        sim_write(pen, SIM_FAINT, "%*g", PRESET_COLUMNS, esf_parameter_get(&values, id));
+        sim_write(pen, SIM_FAINT, "%*g", PRESET_COLUMNS, esf_classic_parameter(&values, name));
     }
 }
 

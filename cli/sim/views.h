@@ -3,7 +3,7 @@
 #define ESF_CLI_SIM_VIEWS_H
 
 #include "cli/sim/paint.h"
-#include "cli/sim/sim.h"
+#include "cli/sim/training.h"
 
 /* The whole screen, at its present size. The canvas is scratch. */
 void sim_draw(const sim_state *sim, const sim_look *look, sim_canvas *canvas);

@@ -61,6 +61,11 @@ ESF_API esf_status esf_cluster_classic(const esf_dataset *dataset,
                                        const esf_classic_options *options,
                                        const esf_context *context, esf_model **model);
 
+/* The ball in which the parameters' lengths are measured, in the dataset's scaled units. `centre`
+ * has room for a row. */
+ESF_API esf_status esf_classic_ball(const esf_dataset *dataset, const esf_context *context,
+                                    float *centre, double *radius);
+
 /* One trial, to be advanced and watched. */
 typedef struct esf_classic esf_classic;
 
@@ -88,19 +93,21 @@ typedef struct esf_classic_state {
 } esf_classic_state;
 
 /* Starts the first trial that esf_cluster_classic would run with this seed. The dataset must
- * outlive it. NULL parameters are the defaults. */
+ * outlive it, and so must the context's progress callback, which can cancel an advance. NULL
+ * parameters are the defaults. */
 ESF_API esf_status esf_classic_start(const esf_dataset *dataset,
                                      const esf_classic_parameters *parameters, uint64_t seed,
                                      const esf_context *context, esf_classic **network);
 ESF_API void esf_classic_free(esf_classic *network);
 
-/* Learns from so many more rows. How they are split among calls makes no difference. */
+/* Learns from so many more rows. How they are split among calls makes no difference, so a run that
+ * was cancelled can go on from its state's `iteration`. */
 ESF_API esf_status esf_classic_advance(esf_classic *network, size_t rows);
 
 /* Groups the neurons by another D from now on. No neuron changes. */
 ESF_API esf_status esf_classic_regroup(esf_classic *network, double distance);
 
-/* Belongs to the network, and is brought up to date by each call that changes it. */
+/* Belongs to the network, and is brought up to date by each call that changes it. NULL for NULL. */
 ESF_API const esf_classic_state *esf_classic_watch(const esf_classic *network);
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "classic.h"
 
+#include <stdio.h>
+
 #define ESF_SCENE_MAX_CLASSES 10
 #define ESF_SCENE_DEFAULT_ROWS 6000
 #define ESF_SCENE_MAX_ROWS 100000000
@@ -30,9 +32,15 @@ typedef struct esf_scene {
 /* Equally likely circles and rectangles, at least 0.02 apart. 0 classes draws their number too. */
 ESF_API esf_status esf_scene_random(uint64_t seed, size_t classes, esf_scene *scene);
 
+/* Gives the classes from `first` on random shapes, clear of those before them. Any for which there
+ * is no room are left as they were. */
+ESF_API esf_status esf_scene_scatter(esf_scene *scene, size_t first, uint64_t seed);
+
 /* Refuses classes that overlap or leave the unit disc, and probabilities that do not add up.
  * Messages count classes from 1. */
 ESF_API esf_status esf_scene_check(const esf_scene *scene);
+/* Only the size and place of one class, and that it is clear of the classes before it. */
+ESF_API esf_status esf_scene_check_class(const esf_scene *scene, size_t index);
 
 /* Writes `count` rows of x and y, from row `first` of the endless sample that the seed gives, and
  * the index of each row's class unless `class_of_row` is NULL. */
@@ -43,6 +51,8 @@ ESF_API esf_status esf_scene_sample(const esf_scene *scene, uint64_t seed, size_
  * them unread. It is saved whole or not at all, and a failed load changes nothing. */
 ESF_API esf_status esf_scene_save(const char *path, const esf_scene *scene,
                                   const esf_classic_parameters *parameters);
+ESF_API esf_status esf_scene_write(const esf_scene *scene, const esf_classic_parameters *parameters,
+                                   FILE *stream);
 ESF_API esf_status esf_scene_load(const char *path, esf_scene *scene,
                                   esf_classic_parameters *parameters);
 ESF_API esf_status esf_scene_parse(const char *text, size_t bytes, esf_scene *scene,

@@ -1,5 +1,4 @@
-#include "core/scene/draw.h"
-
+/* Random scenes, and random rows from a scene. */
 #include "core/base/call.h"
 #include "core/base/random.h"
 #include "core/scene/geometry.h"
@@ -55,15 +54,26 @@ static void scatter(esf_scene *scene, size_t first, esf_random *random) {
     }
 }
 
-void esf_scene_scatter(esf_scene *scene, size_t first, uint64_t seed) {
+static esf_status check_count(size_t classes) {
+    return classes <= ESF_SCENE_MAX_CLASSES
+               ? ESF_OK
+               : ESF_FAIL(ESF_ERROR_ARGUMENT, "a scene has 1 to %d classes, not %zu",
+                          ESF_SCENE_MAX_CLASSES, classes);
+}
+
+esf_status esf_scene_scatter(esf_scene *scene, size_t first, uint64_t seed) {
+    ESF_REQUIRE(scene);
+    ESF_TRY(check_count(scene->class_count));
+    const esf_float_mode host = esf_float_mode_enter();
     esf_random random = esf_random_stream(seed, "scene", 1);
     scatter(scene, first, &random);
+    esf_float_mode_leave(host);
+    return ESF_OK;
 }
 
 esf_status esf_scene_random(uint64_t seed, size_t classes, esf_scene *scene) {
-    if (classes > ESF_SCENE_MAX_CLASSES)
-        return ESF_FAIL(ESF_ERROR_ARGUMENT, "a scene has 1 to %d classes, not %zu",
-                        ESF_SCENE_MAX_CLASSES, classes);
+    ESF_REQUIRE(scene);
+    ESF_TRY(check_count(classes));
     const esf_float_mode host = esf_float_mode_enter();
     esf_random random = esf_random_stream(seed, "scene", 0);
     const size_t drawn_count = 1 + esf_random_below(&random, ESF_SCENE_MAX_CLASSES);

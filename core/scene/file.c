@@ -1,9 +1,10 @@
-#include "core/scene/file.h"
-
+/* Scene files. docs/classic.md describes the format. */
 #include "core/base/arena.h"
-#include "core/base/call.h"
+#include "core/base/error.h"
 #include "core/base/json.h"
-#include "core/networks/classic/parameters.h"
+#include "core/base/text_mode.h"
+#include "core/base/whole_file.h"
+#include "core/esfera/scene.h"
 
 #include <errno.h>
 #include <float.h>
@@ -73,14 +74,11 @@ static esf_status read_parameters(json_t *object, esf_classic_parameters *parame
     const char *name;
     json_t *value;
     json_object_foreach(object, name, value) {
-        esf_parameter_id id = 0;
-        while (id < ESF_PARAMETER_COUNT && strcmp(name, esf_parameters[id].name) != 0)
-            id++;
-        if (id == ESF_PARAMETER_COUNT)
+        if (isnan(esf_classic_parameter(parameters, name)))
             return ESF_FAIL(ESF_ERROR_INPUT, "there is no parameter \"%.40s\"", name);
         if (!json_is_number(value))
             return ESF_FAIL(ESF_ERROR_INPUT, "%s must be a number", name);
-        if (esf_parameter_set(parameters, id, json_number_value(value)) != ESF_OK)
+        if (esf_classic_parameter_set(parameters, name, json_number_value(value)) != ESF_OK)
             return ESF_ERROR_INPUT;
     }
     return ESF_OK;
@@ -140,11 +138,12 @@ static esf_status parse(const char *text, size_t bytes, esf_scene *scene,
 
 esf_status esf_scene_parse(const char *text, size_t bytes, esf_scene *scene,
                            esf_classic_parameters *parameters) {
+    ESF_REQUIRE(scene);
     esf_scene parsed = {0};
     esf_classic_parameters settings = esf_classic_preset_parameters(ESF_SMALL_CLASSES);
-    const esf_float_mode host = esf_float_mode_enter();
+    const esf_text_mode host = esf_text_mode_enter();
     const esf_status status = parse(text ? text : "", text ? bytes : 0, &parsed, &settings);
-    esf_float_mode_leave(host);
+    esf_text_mode_leave(&host);
     ESF_TRY(status);
     *scene = parsed;
     if (parameters)
@@ -167,6 +166,7 @@ static esf_status load_through(char *buffer, const char *path, esf_scene *scene,
 }
 
 esf_status esf_scene_load(const char *path, esf_scene *scene, esf_classic_parameters *parameters) {
+    ESF_REQUIRE(path, scene);
     esf_arena arena = {0};
     char *buffer = ESF_NEW(&arena, char, MOST_BYTES + 1, 1);
     const esf_status status =
@@ -195,11 +195,12 @@ static json_t *document(const esf_scene *scene, const esf_classic_parameters *pa
     int failed = 0;
     for (size_t i = 0; i < scene->class_count; i++)
         failed |= json_array_append_new(classes, class_object(&scene->classes[i], equally_likely));
-    for (esf_parameter_id id = 0; id < ESF_PARAMETER_COUNT; id++) {
-        const double value = esf_parameter_get(parameters, id);
-        failed |= json_object_set_new(settings, esf_parameters[id].name,
-                                      esf_parameters[id].whole ? json_integer((json_int_t)value)
-                                                               : json_real(value));
+    for (const esf_option *row = esf_classic_parameter_table(); row->name; row++) {
+        const double value = esf_classic_parameter(parameters, row->name);
+        if (row->has_field)
+            failed |= json_object_set_new(
+                settings, row->name,
+                row->kind == ESF_OPTION_COUNT ? json_integer((json_int_t)value) : json_real(value));
     }
     json_t *root =
         json_pack("{s:s, s:i, s:I, s:o, s:o}", "format", FORMAT, "version", VERSION, "rows",
@@ -224,25 +225,41 @@ static char *exact_text(const json_t *root) {
     return had_memory ? json_dumps(root, JSON_INDENT(2)) : NULL;
 }
 
-esf_status esf_scene_file_write(const void *subject, FILE *stream) {
-    const esf_scene_file *file = subject;
-    const esf_float_mode host = esf_float_mode_enter();
-    json_t *root = document(&file->scene, &file->parameters);
+static esf_status check_contents(const esf_scene *scene, const esf_classic_parameters *parameters) {
+    ESF_TRY(esf_scene_check(scene));
+    return parameters ? esf_fields_check(esf_classic_parameter_table(), parameters) : ESF_OK;
+}
+
+esf_status esf_scene_write(const esf_scene *scene, const esf_classic_parameters *parameters,
+                           FILE *stream) {
+    ESF_REQUIRE(scene, stream);
+    ESF_TRY(check_contents(scene, parameters));
+    const esf_classic_parameters defaults = esf_classic_preset_parameters(ESF_SMALL_CLASSES);
+    const esf_text_mode host = esf_text_mode_enter();
+    json_t *root = document(scene, parameters ? parameters : &defaults);
     char *text = root ? exact_text(root) : NULL;
     json_decref(root);
-    esf_float_mode_leave(host);
+    esf_text_mode_leave(&host);
     if (!text)
         return ESF_FAIL(ESF_ERROR_MEMORY, "no memory to save a scene");
     fprintf(stream, "%s\n", text);
     free(text);
-    return ESF_OK;
+    return esf_stream_status(stream);
+}
+
+typedef struct {
+    const esf_scene *scene;
+    const esf_classic_parameters *parameters;
+} contents;
+
+static esf_status write_contents(const void *subject, FILE *stream) {
+    const contents *file = subject;
+    return esf_scene_write(file->scene, file->parameters, stream);
 }
 
 esf_status esf_scene_save(const char *path, const esf_scene *scene,
                           const esf_classic_parameters *parameters) {
-    const esf_scene_file file = {
-        *scene, parameters ? *parameters : esf_classic_preset_parameters(ESF_SMALL_CLASSES)};
-    ESF_TRY(esf_scene_check(&file.scene));
-    ESF_TRY(esf_parameters_check(&file.parameters));
-    return esf_write_whole_file(path, esf_scene_file_write, &file);
+    ESF_REQUIRE(path, scene);
+    ESF_TRY(check_contents(scene, parameters));
+    return esf_write_whole_file(path, write_contents, &(contents){scene, parameters});
 }

@@ -45,7 +45,7 @@ static esf_status check_size(size_t number, const char *name, double size) {
                     size);
 }
 
-esf_status esf_scene_check_class(const esf_scene *scene, size_t index) {
+static esf_status check_class(const esf_scene *scene, size_t index) {
     const esf_scene_class *shape = &scene->classes[index];
     const size_t number = index + 1;
     if (shape->shape == ESF_CIRCLE) {
@@ -79,7 +79,7 @@ static esf_status check_scene(const esf_scene *scene) {
                         scene->rows);
     double total = 0;
     for (size_t index = 0; index < scene->class_count; index++) {
-        ESF_TRY(esf_scene_check_class(scene, index));
+        ESF_TRY(check_class(scene, index));
         ESF_TRY(check_size(index + 1, "probability", scene->classes[index].probability));
         total += scene->classes[index].probability;
     }
@@ -89,8 +89,19 @@ static esf_status check_scene(const esf_scene *scene) {
 }
 
 esf_status esf_scene_check(const esf_scene *scene) {
+    ESF_REQUIRE(scene);
     const esf_float_mode host = esf_float_mode_enter();
     const esf_status status = check_scene(scene);
+    esf_float_mode_leave(host);
+    return status;
+}
+
+esf_status esf_scene_check_class(const esf_scene *scene, size_t index) {
+    ESF_REQUIRE(scene);
+    if (index >= scene->class_count || index >= ESF_SCENE_MAX_CLASSES)
+        return ESF_FAIL(ESF_ERROR_ARGUMENT, "the scene has no class %zu", index + 1);
+    const esf_float_mode host = esf_float_mode_enter();
+    const esf_status status = check_class(scene, index);
     esf_float_mode_leave(host);
     return status;
 }

@@ -10,7 +10,4 @@ double esf_class_gap(const esf_scene_class *first, const esf_scene_class *second
 /* The distance from the origin to the farthest point of a class. */
 double esf_class_reach(const esf_scene_class *shape);
 
-/* Checks the size and place of one class, and that it is clear of the classes before it. */
-esf_status esf_scene_check_class(const esf_scene *scene, size_t index);
-
 #endif

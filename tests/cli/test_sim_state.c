@@ -117,7 +117,7 @@ static void parameters_warn_and_offer_both_presets(void) {
     press("pm");
     CU_ASSERT(sim.parameters.step.fast == 0.9 && sim.parameters.reducer.fast_tau == 20);
     press("ps150\n2\n");
-    CU_ASSERT(warns("from 0 to 1, not 2"));
+    CU_ASSERT(warns("from 0 up to 1, not 2"));
     press(".5\n\n\n99\npi.8\n\n.03\n\n\n");
     REQUIRE(in_menu("Main menu"));
     CU_ASSERT(sim.parameters.pruning_interval == 150 && sim.parameters.step.fast == 0.5 &&
@@ -281,7 +281,7 @@ static void any_keys_leave_a_valid_scene(void) {
         sim_press(&sim, keys[esf_random_below(&random, sizeof keys - 1)]);
         sim_pass_time(&sim, 0.01);
         REQUIRE(!sim_scene(&sim) || esf_scene_check(&sim.scene) == ESF_OK);
-        REQUIRE_OK(esf_parameters_check(&sim.parameters));
+        REQUIRE_OK(esf_fields_check(esf_classic_parameter_table(), &sim.parameters));
         if (sim.screen == SIM_ENDED)
             open_and_press("");
     }

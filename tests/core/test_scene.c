@@ -1,4 +1,3 @@
-#include "core/networks/classic/parameters.h"
 #include "tests/support/harness.h"
 
 #include <math.h>
@@ -110,8 +109,9 @@ static void expect_same_class(const esf_scene_class *got, const esf_scene_class 
 
 static void expect_same_parameters(const esf_classic_parameters *got,
                                    const esf_classic_parameters *wanted) {
-    for (esf_parameter_id id = 0; id < ESF_PARAMETER_COUNT; id++)
-        CU_ASSERT_EQUAL(esf_parameter_get(got, id), esf_parameter_get(wanted, id));
+    for (const esf_option *row = esf_classic_parameter_table(); row->name; row++)
+        CU_ASSERT(!row->has_field || esf_classic_parameter(got, row->name) ==
+                                         esf_classic_parameter(wanted, row->name));
 }
 
 static void saved_scenes_come_back_exactly(void) {

@@ -46,7 +46,7 @@ quietly cpack --config clone/build/CPackConfig.cmake -B package
 mv package/esfera_*.deb esfera.deb
 rm -rf clone package
 dpkg-deb --field esfera.deb Depends >depends.txt
-for needed in gnuplot libc6 libjansson libpopt libsleef libxxhash zlib1g 'libg?omp'; do
+for needed in gnuplot libc6 libjansson libunistring libsleef libxxhash zlib1g 'libg?omp'; do
     expect_text depends.txt "$needed"
 done
 dpkg-deb --extract esfera.deb root

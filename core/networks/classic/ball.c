@@ -1,12 +1,14 @@
 #include "core/networks/classic/ball.h"
 
-#include "core/base/error.h"
+#include "core/base/call.h"
 #include "core/base/isa.h"
 #include "core/base/numbers.h"
 #include "core/base/random.h"
 #include "core/base/sort.h"
+#include "core/esfera/classic.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     SURVEY_ROWS = 1024,
@@ -93,7 +95,7 @@ static esf_status fit(esf_arena *scratch, float *origin, esf_ball *ball) {
 
 esf_status esf_ball_fit(const esf_dataset *dataset, const esf_context *context, esf_arena *arena,
                         esf_ball *ball) {
-    if (!dataset || esf_dataset_rows(dataset) == 0)
+    if (esf_dataset_rows(dataset) == 0)
         return ESF_FAIL(ESF_ERROR_INPUT, "there are no rows to learn from");
     const size_t columns = esf_dataset_columns(dataset);
     *ball = (esf_ball){dataset, ESF_KERNELS(esf_exact_kernels, context->isa), columns,
@@ -104,6 +106,22 @@ esf_status esf_ball_fit(const esf_dataset *dataset, const esf_context *context, 
     const esf_status status = fit(&scratch, origin, ball);
     esf_arena_free(&scratch);
     return status;
+}
+
+esf_status esf_classic_ball(const esf_dataset *dataset, const esf_context *context, float *centre,
+                            double *radius) {
+    ESF_REQUIRE(dataset, centre, radius);
+    esf_call call;
+    ESF_TRY(esf_call_begin(&call, context));
+    esf_arena arena = {0};
+    esf_ball ball;
+    const esf_status status = esf_ball_fit(dataset, &call.context, &arena, &ball);
+    if (status == ESF_OK) {
+        memcpy(centre, ball.centre, ball.columns * sizeof *centre);
+        *radius = ball.radius;
+    }
+    esf_arena_free(&arena);
+    return esf_call_end(&call, status);
 }
 
 void esf_ball_gather(const esf_ball *ball, const size_t *indices, size_t count, float *rows) {

@@ -11,7 +11,7 @@
 
 enum {
     COMPARED_ROWS = 1024,
-    ROUND_ROWS = 8192, /* long trials advance in rounds, between which they can be cancelled */
+    ROUND_ROWS = 8192, /* long trials advance in rounds, after which they tell their progress */
     COUNTS_PER_CACHE_LINE = ESF_CACHE_LINE / sizeof(int64_t)
 };
 
@@ -82,8 +82,8 @@ static esf_status advance_trial(const contest *job, const esf_task *task,
     const size_t left = options->iterations - job->shown;
     if (job->shown == 0)
         ESF_TRY(esf_trial_start(&job->ball, &options->parameters, options->seed, task->index,
-                                task->context->isa, trial));
-    ESF_TRY(esf_trial_advance(trial, esf_min(left, ROUND_ROWS)));
+                                task->context, trial));
+    ESF_TRY(esf_trial_advance(trial, esf_min(left, ROUND_ROWS), task->context));
     if (left > ROUND_ROWS)
         return ESF_OK;
     ESF_TRY(finish_trial(job, task, trial));

@@ -4,12 +4,14 @@
 #define ESF_CLASSIC_GROUPS_H
 
 #include "core/networks/classic/layer.h"
+#include "core/numeric/spanning_tree.h"
 
 typedef struct esf_groups {
     size_t classes;
     size_t classes_found; /* by D alone */
     int32_t *class_of_neuron;
-    struct esf_tree_node *tree;
+    esf_spanning_tree tree;
+    bool *heads_class; /* the root, or cut from its parent */
 } esf_groups;
 
 esf_groups esf_groups_allocate(size_t max_neurons, esf_arena *arena);

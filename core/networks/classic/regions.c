@@ -1,6 +1,6 @@
 #include "core/networks/classic/regions.h"
 
-#include "core/base/error.h"
+#include "core/base/call.h"
 #include "core/base/gaps.h"
 #include "core/base/numbers.h"
 
@@ -65,7 +65,8 @@ typedef struct {
     float *distance2; /* from a few places to all */
 } sample;
 
-static void measure_radii(const sample *drawn, double neighbourhood, float *radius) {
+static esf_status measure_radii(const sample *drawn, double neighbourhood,
+                                const esf_context *context, float *radius) {
     const size_t columns = drawn->ball->columns;
     /* Rank 0 is the region's own row. */
     const size_t neighbours = (size_t)round(neighbourhood * (double)drawn->count);
@@ -80,7 +81,9 @@ static void measure_radii(const sample *drawn, double neighbourhood, float *radi
         for (size_t i = 0; i < pairing.n; i++)
             radius[first + i] =
                 sqrtf(select_rank(drawn->distance2 + i * drawn->count, drawn->count, rank));
+        ESF_TRY(esf_progress(context, "measure", first + pairing.n, drawn->count));
     }
+    return ESF_OK;
 }
 
 static esf_status draw_sample(sample *drawn, esf_random *random) {
@@ -103,7 +106,8 @@ esf_status esf_regions_sample(const esf_ball *ball, const esf_classic_parameters
     *regions = (esf_regions){.radius = ESF_NEW(arena, float, count, 1)};
     ESF_TRY(esf_arena_status(arena));
     ESF_TRY(draw_sample(&drawn, random));
-    measure_radii(&drawn, parameters->neighbourhood, regions->radius);
+    ESF_TRY(measure_radii(&drawn, parameters->neighbourhood, context, regions->radius));
     return esf_codebook_prepare(drawn.places, drawn.count, ball->columns, ESF_METRIC_EUCLIDEAN,
-                                EXPECTED_ROWS, context, &regions->places);
+                                EXPECTED_ROWS, &(esf_context){.isa = context->isa, .threads = 1},
+                                &regions->places);
 }

@@ -1,6 +1,6 @@
 #include "core/networks/classic/trial.h"
 
-#include "core/base/error.h"
+#include "core/base/call.h"
 #include "core/base/numbers.h"
 
 enum {
@@ -11,9 +11,10 @@ enum {
 };
 
 esf_status esf_trial_start(const esf_ball *ball, const esf_classic_parameters *parameters,
-                           uint64_t seed, size_t number, esf_isa isa, esf_classic_trial *trial) {
+                           uint64_t seed, size_t number, const esf_context *context,
+                           esf_classic_trial *trial) {
     *trial = (esf_classic_trial){.ball = ball,
-                                 .context = {.isa = isa, .threads = 1},
+                                 .context = {.isa = context->isa, .threads = 1},
                                  .random = esf_random_stream(seed, "classic trial", number),
                                  .epoch_rows =
                                      esf_min(esf_dataset_rows(ball->dataset), MOST_EPOCH_ROWS)};
@@ -24,8 +25,7 @@ esf_status esf_trial_start(const esf_ball *ball, const esf_classic_parameters *p
     trial->gathered = ESF_NEW(arena, float, gathered, ball->columns);
     trial->region = ESF_NEW(arena, uint32_t, gathered, 1);
     ESF_TRY(esf_layer_start(ball, parameters, arena, &trial->layer));
-    return esf_regions_sample(ball, parameters, &trial->context, &trial->random, arena,
-                              &trial->regions);
+    return esf_regions_sample(ball, parameters, context, &trial->random, arena, &trial->regions);
 }
 
 void esf_trial_free(esf_classic_trial *trial) {
@@ -45,11 +45,13 @@ static esf_status gather_rows(esf_classic_trial *trial) {
                                &(esf_matches){.winner = trial->region});
 }
 
-esf_status esf_trial_advance(esf_classic_trial *trial, size_t rows) {
+esf_status esf_trial_advance(esf_classic_trial *trial, size_t rows, const esf_context *context) {
     for (size_t i = 0; i < rows; i++) {
         const size_t place = trial->shown % GATHERED_ROWS;
-        if (place == 0)
+        if (place == 0) {
+            ESF_TRY(esf_progress(context, "train", i, rows));
             ESF_TRY(gather_rows(trial));
+        }
         trial->row = trial->gathered + place * trial->ball->columns;
         esf_layer_learn(&trial->layer, trial->row, trial->regions.radius[trial->region[place]]);
         if (++trial->shown == trial->epoch_rows)

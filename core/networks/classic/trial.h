@@ -22,10 +22,11 @@ typedef struct esf_classic_trial {
 
 /* The ball must outlive the trial, which is freed even if this fails. */
 esf_status esf_trial_start(const esf_ball *ball, const esf_classic_parameters *parameters,
-                           uint64_t seed, size_t number, esf_isa isa, esf_classic_trial *trial);
+                           uint64_t seed, size_t number, const esf_context *context,
+                           esf_classic_trial *trial);
 void esf_trial_free(esf_classic_trial *trial);
 
-/* Leaves the groups as they were. */
-esf_status esf_trial_advance(esf_classic_trial *trial, size_t rows);
+/* Leaves the groups as they were. The context hears of the progress, and may cancel. */
+esf_status esf_trial_advance(esf_classic_trial *trial, size_t rows, const esf_context *context);
 
 #endif

@@ -1,10 +1,11 @@
 /* The public handle on one trial. */
 #include "core/base/call.h"
-#include "core/networks/classic/parameters.h"
+#include "core/networks/classic/options.h"
 #include "core/networks/classic/trial.h"
 
 struct esf_classic {
     esf_arena arena;
+    esf_context context;
     esf_ball ball;
     esf_classic_trial trial;
     esf_classic_state state;
@@ -48,9 +49,9 @@ static void publish_state(esf_classic *network) {
 static esf_status start(const esf_dataset *dataset, const esf_classic_parameters *parameters,
                         uint64_t seed, const esf_context *context, esf_classic *network) {
     esf_arena *arena = &network->arena;
-    ESF_TRY(esf_parameters_check(parameters));
+    ESF_TRY(esf_fields_check(esf_parameter_table, parameters));
     ESF_TRY(esf_ball_fit(dataset, context, arena, &network->ball));
-    ESF_TRY(esf_trial_start(&network->ball, parameters, seed, 0, context->isa, &network->trial));
+    ESF_TRY(esf_trial_start(&network->ball, parameters, seed, 0, context, &network->trial));
     network->neurons = ESF_NEW(arena, esf_neuron, parameters->max_neurons, 1);
     network->centres = ESF_NEW(arena, float, parameters->max_neurons, network->ball.columns);
     network->row = ESF_NEW(arena, float, 1, network->ball.columns);
@@ -61,6 +62,7 @@ static esf_status start(const esf_dataset *dataset, const esf_classic_parameters
 
 esf_status esf_classic_start(const esf_dataset *dataset, const esf_classic_parameters *parameters,
                              uint64_t seed, const esf_context *context, esf_classic **network) {
+    ESF_REQUIRE(dataset, network);
     const esf_classic_parameters defaults = esf_classic_preset_parameters(ESF_SMALL_CLASSES);
     esf_call call;
     ESF_TRY(esf_call_begin(&call, context));
@@ -69,6 +71,7 @@ esf_status esf_classic_start(const esf_dataset *dataset, const esf_classic_param
     if (!made)
         return esf_call_end(&call, ESF_ERROR_MEMORY);
     made->arena = arena;
+    made->context = call.context;
     const esf_status status =
         start(dataset, parameters ? parameters : &defaults, seed, &call.context, made);
     if (status == ESF_OK)
@@ -86,18 +89,20 @@ void esf_classic_free(esf_classic *network) {
 }
 
 esf_status esf_classic_advance(esf_classic *network, size_t rows) {
+    ESF_REQUIRE(network);
     const esf_float_mode host = esf_float_mode_enter();
-    const esf_status status = esf_trial_advance(&network->trial, rows);
+    const esf_status status = esf_trial_advance(&network->trial, rows, &network->context);
     publish_state(network);
     esf_float_mode_leave(host);
     return status;
 }
 
 esf_status esf_classic_regroup(esf_classic *network, double distance) {
-    ESF_TRY(esf_parameter_set(&network->trial.layer.parameters, ESF_PARAMETER_DISTANCE, distance));
+    ESF_REQUIRE(network);
+    ESF_TRY(esf_classic_parameter_set(&network->trial.layer.parameters, "distance", distance));
     return esf_classic_advance(network, 0);
 }
 
 const esf_classic_state *esf_classic_watch(const esf_classic *network) {
-    return &network->state;
+    return network ? &network->state : NULL;
 }

@@ -149,6 +149,7 @@ static esf_status read_target(const esf_table *table, size_t column, esf_goal go
 
 esf_status esf_target_from_table(const esf_table *table, size_t column, esf_goal goal,
                                  esf_target **target) {
+    ESF_REQUIRE(table, target);
     *target = NULL;
     if (column >= esf_table_columns(table))
         return ESF_FAIL(ESF_ERROR_ARGUMENT, "the table has no column %zu", column);
