@@ -66,7 +66,7 @@ esf_status plot_collector_create(const esf_model *model, const esf_evaluation *e
                                  plot_collector **collector);
 esf_status plot_collector_add(plot_collector *collector, const plot_block *block);
 /* Call it once. The result lasts as long as the collector. */
-esf_status plot_collector_finish(plot_collector *collector, const plot_run **run);
+esf_status plot_collector_finish(plot_collector *collector, const plot_run **finished);
 void plot_collector_free(plot_collector *collector);
 
 typedef struct plot_heading {

@@ -1,5 +1,4 @@
 /* What the report of every network has: a title, key figures and the settings. */
-#include "core/base/error.h"
 #include "core/base/numbers.h"
 #include "plots/charts.h"
 
@@ -115,14 +114,4 @@ esf_status plot_run_report(const plot_run *run, const plot_heading *heading, plo
         *report = NULL;
     }
     return status;
-}
-
-esf_status plot_add_common_charts(plot_report *report, const plot_run *run) {
-    ESF_TRY(plot_add_rows(report, run));
-    plot_add_class_sizes(report, run);
-    plot_add_confusion(report, run);
-    plot_add_class_profiles(report, run);
-    plot_add_distances(report, run);
-    plot_add_class_table(report, run);
-    return ESF_OK;
 }

@@ -1,19 +1,13 @@
 /* A map in the files of SOM_PAK and ESOM. Each number has as many digits as it takes to give back
  * the model's float32. */
-#include "core/base/arena.h"
 #include "core/base/call.h"
 #include "core/base/number_text.h"
-#include "core/base/numbers.h"
 #include "core/base/whole_file.h"
 #include "core/data/dataset.h"
-#include "core/model/model.h"
+#include "core/esfera/predictor.h"
 #include "core/networks/som/saved_map.h"
 
 #include <stdlib.h>
-
-enum {
-    MATCHED_ROWS = 1 << 18
-};
 
 esf_status esf_map_codes_from_model(const esf_model *model, esf_map_codes *codes) {
     ESF_REQUIRE(model, codes);
@@ -76,8 +70,17 @@ esf_status esf_som_write_umx(const esf_model *model, FILE *stream) {
 }
 
 /* Rows go by their keys in an ESOM file, and otherwise count from 0, as in Somoclu's. */
-static void put_matches(const esf_table *table, const uint32_t *units, size_t first, size_t count,
-                        size_t width, FILE *stream) {
+typedef struct {
+    const esf_table *table;
+    size_t width;
+    FILE *stream;
+} match_file;
+
+static esf_status put_matches(void *user, const esf_labels *labels, size_t first, size_t count) {
+    const match_file *file = user;
+    const esf_table *table = file->table;
+    const uint32_t *units = labels->unit;
+    FILE *stream = file->stream;
     const size_t keys = esf_table_key_column(table);
     for (size_t i = 0; i < count; i++) {
         if (units[i] == ESF_NO_UNIT)
@@ -89,8 +92,9 @@ static void put_matches(const esf_table *table, const uint32_t *units, size_t fi
             fprintf(stream, "%.0f",
                     keys == SIZE_MAX ? (double)(first + i)
                                      : esf_matrix_cell(&table->cells, first + i, keys));
-        fprintf(stream, " %zu %zu\n", units[i] / width, units[i] % width);
+        fprintf(stream, " %zu %zu\n", units[i] / file->width, units[i] % file->width);
     }
+    return esf_stream_status(stream);
 }
 
 esf_status esf_som_write_bm(const esf_model *model, const esf_dataset *dataset,
@@ -101,15 +105,6 @@ esf_status esf_som_write_bm(const esf_model *model, const esf_dataset *dataset,
     const size_t rows = esf_dataset_rows(dataset);
     put_esom_size(&map.grid, stream);
     fprintf(stream, "%%%zu\n", rows - esf_dataset_empty_rows(dataset));
-    esf_arena arena = {0};
-    uint32_t *units = ESF_NEW(&arena, uint32_t, esf_min(rows, MATCHED_ROWS), 1);
-    esf_status status = esf_arena_status(&arena);
-    for (size_t first = 0; status == ESF_OK && first < rows; first += MATCHED_ROWS) {
-        const size_t count = esf_min(rows - first, MATCHED_ROWS);
-        status = esf_predict(model, dataset, first, count, context, &(esf_labels){.unit = units});
-        if (status == ESF_OK)
-            put_matches(dataset->table, units, first, count, map.grid.width, stream);
-    }
-    esf_arena_free(&arena);
-    return status == ESF_OK ? esf_stream_status(stream) : status;
+    return esf_predict_blocks(model, dataset, ESF_OUTPUT_UNIT, context, put_matches,
+                              &(match_file){dataset->table, map.grid.width, stream});
 }

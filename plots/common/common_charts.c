@@ -1,0 +1,12 @@
+#include "core/base/error.h"
+#include "plots/charts.h"
+
+esf_status plot_add_common_charts(plot_report *report, const plot_run *run) {
+    ESF_TRY(plot_add_rows(report, run));
+    plot_add_class_sizes(report, run);
+    plot_add_confusion(report, run);
+    plot_add_class_profiles(report, run);
+    plot_add_distances(report, run);
+    plot_add_class_table(report, run);
+    return ESF_OK;
+}
