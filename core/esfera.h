@@ -30,6 +30,7 @@
 
 #include "esfera/options.h"
 
+#include "esfera/embedding.h"
 #include "esfera/evaluation.h"
 #include "esfera/metrics.h"
 #include "esfera/model.h"
