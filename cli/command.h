@@ -87,7 +87,10 @@ struct cli_job {
     const struct cli_team *team;
     struct cli_folder *folder;
     const char *report_file;
-    size_t ranks, rows, incomplete_rows, empty_rows, fact_count;
+    size_t ranks, rows, fact_count;
+    esf_findings findings;
+    esf_cell_note wild_notes[ESF_MOST_CELL_NOTES];
+    const char *name_column; /* of labels.csv */
     esf_fact facts[CLI_MAX_FACTS];
     cli_phase phase;
     double phase_start, seconds[CLI_PHASE_COUNT];

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/pipeline/pipeline.h"
+#include "cli/pipeline/scaling_text.h"
 #include "cli/pipeline/summary.h"
 
 static esf_status describe_machine(cli_job *job) {
@@ -22,6 +23,9 @@ static esf_status describe_model(const esf_model *model, esf_arena *arena) {
     const esf_scaling *scaling = esf_model_scaling(model);
     cli_print("Network: %s", esf_model_network(model));
     cli_print("Columns: %s", cli_list(arena, scaling->names, scaling->columns));
+    cli_describe_features(scaling, arena, cli_print);
+    if (scaling->reading)
+        cli_print("Reading: %s", cli_reading_text(arena, scaling->reading));
     cli_print("Scaling: %s", esf_scale_name(scaling->scale));
     const char *const *class_names;
     const size_t classes = esf_model_class_names(model, &class_names);

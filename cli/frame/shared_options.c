@@ -24,6 +24,8 @@ static const struct {
      .own = {{"output", "DIR", "The folder for the results (default: a new one, esfera-NAME)",
               AT(output), .writes_file = true, .letter = 'o'},
              {"no_report", NULL, "Draw no charts", AT(no_report)}}},
+    {CLI_KEEP, .own = {{"keep", "A,B", "Copy these columns into labels.csv",
+                        ESF_FIELDS(ESF_OPTION_NAMES, cli_shared_settings, keep, keep_count)}}},
     {CLI_RESUME,
      .own = {{"resume", NULL, "Go on from the checkpoint of this same run, which was cut short",
               AT(resume)}}},

@@ -15,13 +15,16 @@ enum {
     CLI_TRUTH = 1 << 6,   /* --truth */
     CLI_READING = 1 << 7, /* --encoding and the rest of esf_read_options */
     CLI_RESUME = 1 << 8,  /* --resume, and with it the keeping of checkpoints */
-    CLI_TRAINING =
-        CLI_OUTPUT | CLI_JSON | CLI_SEED | CLI_MACHINE | CLI_COLUMNS | CLI_TRUTH | CLI_READING,
+    CLI_KEEP = 1 << 9,    /* --keep */
+    CLI_TRAINING = CLI_OUTPUT | CLI_JSON | CLI_SEED | CLI_MACHINE | CLI_COLUMNS | CLI_TRUTH |
+                   CLI_READING | CLI_KEEP,
     CLI_SUPERVISED = CLI_TRAINING | CLI_TARGET
 };
 
 typedef struct cli_shared_settings {
     const char *output, *target, *truth;
+    const char *const *keep;
+    size_t keep_count;
     uint64_t seed;
     size_t threads;
     esf_isa isa;

@@ -1,8 +1,12 @@
 #include "cli/pipeline/input.h"
 
+#include "cli/pipeline/findings.h"
+#include "cli/pipeline/scaling_text.h"
 #include "cli/pipeline/team.h"
 #include "cli/pipeline/twins.h"
+#include "core/base/numbers.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -22,14 +26,14 @@ static esf_status find_labels(cli_job *job, const char *option, const char *valu
                         value, esf_last_error());
     const esf_read_options reading = {.encoding = job->plan.reading.encoding,
                                       .decimal = job->plan.reading.decimal,
-                                      .missing = job->plan.reading.missing};
-    ESF_TRY(
-        esf_table_read_labels(value, esf_table_rows(job->table), &reading, &job->context, file));
+                                      .more_missing = job->plan.reading.more_missing,
+                                      .more_missing_count = job->plan.reading.more_missing_count};
+    ESF_TRY(esf_table_read_labels_of(value, job->table, &reading, &job->context, file));
     *column = (cli_column){*file, 0, basename(value)};
     return ESF_OK;
 }
 
-static esf_status fit_dataset(cli_job *job) {
+static esf_status create_dataset(cli_job *job, const esf_context *context) {
     esf_dataset_options options = job->plan.dataset;
     cli_texts ignore = {0};
     for (size_t i = 0; i < options.ignore_count; i++)
@@ -43,7 +47,44 @@ static esf_status fit_dataset(cli_job *job) {
     ESF_TRY(esf_arena_status(&job->arena));
     options.ignore = ignore.items;
     options.ignore_count = ignore.length;
-    return esf_dataset_from_table(job->table, &options, &job->context, &job->dataset);
+    options.scaling = job->plan.scaling;
+    return esf_dataset_from_table(job->table, &options, context, &job->dataset);
+}
+
+/* A name that is wrong should not wait for the end of the training. */
+static esf_status find_copied_columns(cli_job *job) {
+    for (size_t i = 0, column = 0; i < cli_shared.keep_count; i++)
+        ESF_TRY(esf_table_find_column(job->table, cli_shared.keep[i], &column));
+    const char *name =
+        job->row_name_column ? job->row_name_column : esf_dataset_name_column(job->dataset);
+    job->name_column = name ? esf_arena_copy_text(&job->arena, name) : NULL;
+    return esf_arena_status(&job->arena);
+}
+
+static void append_all(cli_job *job, cli_texts *list, const char *const *texts, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (texts[i])
+            cli_append(&job->arena, list, esf_arena_copy_text(&job->arena, texts[i]));
+}
+
+esf_status cli_plan_reading(cli_job *job) {
+    esf_read_options *reading = &job->plan.reading;
+    void *lists = NULL;
+    if (job->plan.scaling)
+        ESF_TRY(esf_scaling_read_options(job->plan.scaling, reading, reading, &lists));
+    if (job->plan.scaling && job->plan.scaling->reading)
+        cli_say("As in training: %s", cli_reading_text(&job->arena, reading));
+    cli_texts missing = {0}, verbatim = {0};
+    append_all(job, &missing, reading->more_missing, reading->more_missing_count);
+    append_all(job, &verbatim, reading->verbatim, reading->verbatim_count);
+    free(lists);
+    append_all(job, &verbatim, cli_shared.keep, cli_shared.keep_count);
+    const char *const labels[] = {cli_shared.target, cli_shared.truth, job->row_name_column};
+    append_all(job, &verbatim, labels, ESF_COUNT_OF(labels));
+    reading->more_missing = missing.items;
+    reading->verbatim = verbatim.items;
+    reading->verbatim_count = verbatim.length;
+    return esf_arena_status(&job->arena);
 }
 
 esf_status cli_make_dataset(cli_job *job) {
@@ -53,13 +94,10 @@ esf_status cli_make_dataset(cli_job *job) {
     esf_context context = job->context;
     if (job->rows > 0)
         context.progress = NULL; /* a later batch would interrupt the labelling's progress */
-    ESF_TRY(job->plan.scaling ? esf_dataset_from_table_scaled(job->table, job->plan.scaling,
-                                                              &context, &job->dataset)
-                              : fit_dataset(job));
-    job->rows += esf_dataset_rows(job->dataset);
-    job->incomplete_rows += esf_dataset_incomplete_rows(job->dataset);
-    job->empty_rows += esf_dataset_empty_rows(job->dataset);
-    return ESF_OK;
+    ESF_TRY(create_dataset(job, &context));
+    if (job->rows == 0)
+        ESF_TRY(find_copied_columns(job));
+    return cli_add_findings(job);
 }
 
 static bool is_column(const cli_job *job, const cli_column *column, const char *name) {
@@ -94,6 +132,7 @@ void cli_describe_table(cli_job *job) {
     const esf_scaling *scaling = esf_dataset_scaling(job->dataset);
     cli_say("Using %s: %s", cli_amount(&job->arena, scaling->columns, "column"),
             cli_list(&job->arena, scaling->names, scaling->columns));
+    cli_describe_features(scaling, &job->arena, cli_say);
     describe_left_out(job);
     const char *reason = job->plan.scaling ? "the model's" : esf_dataset_scale_reason(job->dataset);
     if (!reason)
@@ -102,18 +141,10 @@ void cli_describe_table(cli_job *job) {
     cli_say("Scaling: %s (%s)", esf_scale_name(scaling->scale), reason);
 }
 
-void cli_describe_incomplete_rows(cli_job *job) {
-    if (job->incomplete_rows > job->empty_rows)
-        cli_say("Missing cells in %s: labelled from the cells that are there",
-                cli_amount(&job->arena, job->incomplete_rows - job->empty_rows, "row"));
-    if (job->empty_rows > 0)
-        cli_say("All cells missing in %s: left without a label",
-                cli_amount(&job->arena, job->empty_rows, "row"));
-}
-
 esf_status cli_load_data(cli_job *job, const char *path) {
     cli_enter_phase(job, CLI_PHASE_READ);
     job->data_path = path;
+    ESF_TRY(cli_plan_reading(job));
     ESF_TRY(esf_table_read(path, &job->plan.reading, &job->context, &job->table));
     cli_say("Read %s from %s (%s)", cli_amount(&job->arena, esf_table_rows(job->table), "row"),
             path, esf_table_description(job->table));
@@ -121,7 +152,7 @@ esf_status cli_load_data(cli_job *job, const char *path) {
         cli_say("Every rank has read all of it; of a plain .npy file each reads only its share");
     ESF_TRY(cli_make_dataset(job));
     cli_describe_table(job);
-    cli_describe_incomplete_rows(job);
+    cli_describe_findings(job);
     ESF_TRY(cli_warn_of_twin_labels(job, &job->target));
     return cli_warn_of_twin_labels(job, &job->truth);
 }

@@ -4,12 +4,15 @@
 
 #include "cli/command.h"
 
+/* Completes job->plan.reading with the model's options, and the columns that keep their spelling.
+ */
+esf_status cli_plan_reading(cli_job *job);
+
 /* Sets job->target, truth and dataset from job->table, and adds to the job's counts of rows. */
 esf_status cli_make_dataset(cli_job *job);
 
 const char *cli_left_out_reason(const cli_job *job, const esf_left_out *column);
 
 void cli_describe_table(cli_job *job);
-void cli_describe_incomplete_rows(cli_job *job);
 
 #endif

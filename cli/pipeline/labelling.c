@@ -73,11 +73,17 @@ static esf_status collect(const cli_labelling *labelling, size_t first, size_t c
     return plot_collector_add(labelling->collector, &block);
 }
 
+static esf_label_source source_of(const cli_job *job, size_t first) {
+    return (esf_label_source){job->dataset, first, job->name_column, cli_shared.keep,
+                              cli_shared.keep_count};
+}
+
 static esf_status start_output(cli_labelling *labelling, FILE *stream) {
     const cli_job *job = labelling->job;
     if (!cli_shared.no_report)
         ESF_TRY(plot_collector_create(job->model, labelling->evaluation, &labelling->collector));
-    return esf_labels_write_header(job->model, stream);
+    const esf_label_source source = source_of(job, 0);
+    return esf_labels_write_header_with(job->model, &source, stream);
 }
 
 typedef struct {
@@ -124,7 +130,9 @@ static esf_status label_stripe(cli_labelling *labelling, stripe own, FILE *strea
     ESF_TRY(esf_predictor_label(labelling->predictor, job->dataset, own.first, own.count, &context,
                                 labelling->block));
     cli_enter_phase(job, CLI_PHASE_WRITE);
-    ESF_TRY(esf_labels_write(job->model, labelling->block, first_row, own.count, &context, stream));
+    const esf_label_source source = source_of(job, own.first);
+    ESF_TRY(esf_labels_write_with(job->model, labelling->block, &source, first_row, own.count,
+                                  &context, stream));
     return esf_progress(&context, "label", 1, 1);
 }
 

@@ -1,6 +1,7 @@
 #include "cli/pipeline/pipeline.h"
 
 #include "cli/pipeline/checkpoint.h"
+#include "cli/pipeline/findings.h"
 #include "cli/pipeline/folder.h"
 #include "cli/pipeline/input.h"
 #include "cli/pipeline/labelling.h"
@@ -52,7 +53,7 @@ static esf_status write_results(cli_labelling *labelling) {
     cli_leave_team(job);
     if (labelling->reader) {
         cli_say("Read %s", cli_amount(&job->arena, job->rows, "row"));
-        cli_describe_incomplete_rows(job);
+        cli_describe_findings(job);
     }
     ESF_TRY(cli_score_labels(labelling));
     cli_enter_phase(job, CLI_PHASE_WRITE);
@@ -133,6 +134,7 @@ esf_status cli_run_prediction(cli_job *job, const char *path) {
         ESF_TRY(cli_load_data(job, path));
         return label_and_finish(job, NULL);
     }
+    ESF_TRY(cli_plan_reading(job));
     esf_reader *reader = NULL;
     ESF_TRY(esf_reader_open(path, &job->plan.reading, &job->context, &reader));
     const esf_status status = stream_prediction(job, reader);

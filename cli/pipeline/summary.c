@@ -1,5 +1,6 @@
 #include "cli/pipeline/summary.h"
 
+#include "cli/pipeline/findings.h"
 #include "cli/pipeline/folder.h"
 #include "cli/pipeline/input.h"
 #include "cli/pipeline/listed_files.h"
@@ -61,11 +62,12 @@ static json_t *data_json(const cli_job *job) {
         left_out = esf_json_set(left_out, columns[i].name,
                                 json_string(cli_left_out_reason(job, &columns[i])));
     const esf_scaling *scaling = esf_dataset_scaling(job->dataset);
-    json_t *data =
-        json_pack("{s:o, s:I, s:I, s:o, s:o, s:s}", "data", path_json(job->data_path), "rows",
-                  (json_int_t)job->rows, "incomplete_rows", (json_int_t)job->incomplete_rows,
-                  "columns", esf_json_texts(scaling->names, scaling->columns), "left_out", left_out,
-                  "scale", esf_scale_name(scaling->scale));
+    json_t *data = json_pack("{s:o, s:I, s:I, s:o, s:o, s:s}", "data", path_json(job->data_path),
+                             "rows", (json_int_t)job->rows, "incomplete_rows",
+                             (json_int_t)job->findings.rows_with_missing, "columns",
+                             esf_json_texts(scaling->names, scaling->columns), "left_out", left_out,
+                             "scale", esf_scale_name(scaling->scale));
+    data = cli_add_findings_json(job, data);
     if (job->target.table)
         data = esf_json_set(data, "target", path_json(job->target.name));
     return job->truth.table ? esf_json_set(data, "truth", path_json(job->truth.name)) : data;

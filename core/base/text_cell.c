@@ -21,20 +21,26 @@ static bool looks_like_formula(const char *text) {
            ((*text == '+' || *text == '-') && !is_magnitude(text + 1));
 }
 
-char *esf_text_cell(esf_arena *arena, const char *text) {
+char *esf_put_text_cell(char *cell, const char *text) {
     const size_t length = strlen(text);
     const bool formula = looks_like_formula(text);
     const bool quoted = strpbrk(text, ",;\"#\t\r\n") || (text[0] == ' ' && !formula) ||
                         (length > 0 && text[length - 1] == ' ');
-    char *cell = ESF_NEW(arena, char, 2 * length + sizeof "\"'\"", 1);
-    if (!cell)
-        return NULL;
-    char *to = stpcpy(stpcpy(cell, quoted ? "\"" : ""), formula ? "'" : "");
-    for (; *text; text++) {
+    if (quoted)
+        *cell++ = '"';
+    if (formula)
+        *cell++ = '\'';
+    for (; *text; *cell++ = *text++)
         if (*text == '"')
-            *to++ = '"';
-        *to++ = *text;
-    }
-    stpcpy(to, quoted ? "\"" : "");
+            *cell++ = '"';
+    if (quoted)
+        *cell++ = '"';
+    return cell;
+}
+
+char *esf_text_cell(esf_arena *arena, const char *text) {
+    char *cell = ESF_NEW(arena, char, esf_text_cell_bytes(strlen(text)) + 1, 1);
+    if (cell)
+        esf_put_text_cell(cell, text);
     return cell;
 }

@@ -6,7 +6,8 @@
 #include "core/base/isa.h"
 #include "core/base/numbers.h"
 #include "core/base/team.h"
-#include "core/data/scaling.h"
+#include "core/data/features.h"
+#include "core/data/fit.h"
 
 #include <math.h>
 #include <string.h>
@@ -20,90 +21,39 @@ typedef struct {
     const esf_table *table;
     esf_table *own_table;
     esf_dataset_options options;
-    const esf_scaling *scaling; /* NULL to fit one */
 } request;
 
 static esf_status select_columns(esf_dataset *dataset, const request *wanted,
                                  const esf_context *context) {
-    const esf_table *table = dataset->table;
+    const esf_table *table = wanted->table;
     if (wanted->own_table)
-        return esf_select_named(table, NULL, table->cells.columns, context, &dataset->arena,
+        return esf_select_all(table, context, &dataset->arena, &dataset->selection);
+    if (wanted->options.scaling)
+        return esf_select_named(table, &wanted->options, context, &dataset->arena,
                                 &dataset->selection);
-    if (wanted->scaling)
-        return esf_select_named(table, wanted->scaling->names, wanted->scaling->columns, context,
-                                &dataset->arena, &dataset->selection);
     return esf_select_usable(table, &wanted->options, context, &dataset->arena,
                              &dataset->selection);
 }
 
-static bool equals(const void *subject, size_t j, double value) {
-    (void)j;
-    return value == *(const double *)subject;
-}
-
-static esf_status refuse_fill_values(const esf_dataset *dataset, const esf_context *context) {
-    const esf_selection *chosen = &dataset->selection;
-    const esf_matrix weighted = esf_weighted_cells(chosen);
-    for (size_t j = 0; j < chosen->count; j++) {
-        const double value = esf_find_fill_value(&weighted, j, &chosen->counted[j]);
-        if (value == 0)
-            continue;
-        size_t row = 0;
-        ESF_TRY(esf_find_cell(&chosen->cells, j, equals, &value, context, &row));
-        return esf_table_fail_at(
-            dataset->table, row, chosen->columns[j],
-            "beside %g the column's other numbers would be lost; if it marks a "
-            "missing cell, declare it with `missing` or make it NaN, and "
-            "otherwise choose a `scale`",
-            value);
-    }
-    return ESF_OK;
-}
-
-static esf_status fit_scaling(esf_dataset *dataset, esf_scale scale, const esf_context *context,
-                              double *offset, double *factor) {
-    const esf_selection *chosen = &dataset->selection;
-    const esf_matrix weighted = esf_weighted_cells(chosen);
-    if (scale == ESF_SCALE_AUTO) {
-        ESF_TRY(refuse_fill_values(dataset, context));
-        scale = esf_choose_scale(&weighted, chosen->counted, &dataset->scale_reason);
-    }
-    if (esf_scale_needs_moments(scale))
-        ESF_TRY(esf_measure_moments(&weighted, context, chosen->counted));
-    dataset->scaling.scale = scale;
-    dataset->scaling.distance_unit =
-        esf_fit_scale(scale, &weighted, chosen->counted, offset, factor);
-    return ESF_OK;
-}
-
+/* Leaves the chosen numbers transformed. */
 static esf_status set_scaling(esf_dataset *dataset, const request *wanted,
                               const esf_context *context) {
-    const size_t d = dataset->selection.count;
-    const esf_scaling *given = wanted->scaling;
-    double *offset = ESF_NEW(&dataset->arena, double, esf_tile_period(d), 1);
-    double *factor = ESF_NEW(&dataset->arena, double, esf_tile_period(d), 1);
-    const char **names = ESF_NEW(&dataset->arena, const char *, d, 1);
-    ESF_TRY(esf_arena_status(&dataset->arena));
-    for (size_t j = 0; j < d; j++)
-        names[j] = dataset->table->names[dataset->selection.columns[j]];
-    if (given) {
-        dataset->scaling = *given;
-        for (size_t j = 0; j < d; j++) {
-            offset[j] = given->offset[j];
-            factor[j] = given->factor[j];
-            if (given->names)
-                names[j] = esf_arena_copy_text(&dataset->arena, given->names[j]);
-        }
+    esf_scaling *scaling = &dataset->scaling;
+    esf_arena *arena = &dataset->arena;
+    if (wanted->options.scaling) {
+        esf_scaling given = *wanted->options.scaling;
+        given.names = given.names ? given.names : wanted->table->names;
+        *scaling = esf_scaling_copy(arena, &given);
+        ESF_TRY(esf_arena_status(arena));
+        ESF_TRY(esf_transform_selection(&dataset->selection, scaling->features, scaling->columns,
+                                        context, arena));
     } else {
-        ESF_TRY(fit_scaling(dataset, wanted->options.scale, context, offset, factor));
+        ESF_TRY(esf_fit_scaling(&dataset->selection, &wanted->options, context, arena, scaling,
+                                &dataset->scale_reason));
     }
-    esf_tile_repeat(offset, d);
-    esf_tile_repeat(factor, d);
-    dataset->scaling.columns = d;
-    dataset->scaling.names = names;
-    dataset->scaling.offset = offset;
-    dataset->scaling.factor = factor;
-    return esf_arena_status(&dataset->arena);
+    scaling->offset = esf_tile_copy(scaling->offset, scaling->columns, arena);
+    scaling->factor = esf_tile_copy(scaling->factor, scaling->columns, arena);
+    return esf_arena_status(arena);
 }
 
 static bool out_of_reach(const void *subject, size_t j, double value) {
@@ -121,7 +71,7 @@ static esf_status check_reach(const esf_dataset *dataset, const esf_context *con
             continue;
         size_t row = 0;
         ESF_TRY(esf_find_cell(&chosen->cells, j, out_of_reach, scaling, context, &row));
-        return esf_table_fail_at(dataset->table, row, chosen->columns[j],
+        return esf_table_fail_at(chosen->table, row, chosen->columns[j],
                                  "%g lies too far from the column's centre, %g, for "
                                  "distances to be computed",
                                  esf_matrix_cell(&chosen->cells, row, j), scaling->offset[j]);
@@ -129,30 +79,27 @@ static esf_status check_reach(const esf_dataset *dataset, const esf_context *con
     return ESF_OK;
 }
 
-static esf_status count_incomplete_rows(esf_dataset *dataset, const esf_context *context) {
-    const esf_selection *chosen = &dataset->selection;
-    for (size_t j = 0; j < chosen->count; j++)
-        if (chosen->statistics[j].missing > 0)
-            return esf_count_incomplete_rows(&chosen->cells, context, &dataset->incomplete_rows,
-                                             &dataset->empty_rows);
-    return ESF_OK;
-}
-
 static esf_status fill(esf_dataset *dataset, const request *wanted, const esf_context *context) {
-    const esf_scale scale = wanted->scaling ? wanted->scaling->scale : wanted->options.scale;
-    if ((unsigned)scale > ESF_SCALE_UNIT || (wanted->scaling && scale == ESF_SCALE_AUTO))
+    const esf_scaling *given = wanted->options.scaling;
+    const esf_scale scale = given ? given->scale : wanted->options.scale;
+    if ((unsigned)scale > ESF_SCALE_UNIT || (given && scale == ESF_SCALE_AUTO))
         return ESF_FAIL(ESF_ERROR_ARGUMENT, "scaling number %d cannot be applied", (int)scale);
+    if (given)
+        ESF_REQUIRE(given->offset, given->factor);
     dataset->kernels = ESF_KERNELS(esf_scale_kernels, context->isa);
-    const esf_table *table = dataset->table;
-    const esf_matrix *cells = &table->cells;
+    const esf_table *table = wanted->table;
     const size_t compared = esf_min(table->mapped_bytes, COMPARED_BYTES);
     ESF_TRY(esf_team_require_same(context, esf_digest(0, table->mapping, compared), "the data"));
-    ESF_TRY(esf_team_require_same(context, cells->rows * ESF_MAX_COLUMNS + cells->columns,
+    ESF_TRY(esf_team_require_same(context,
+                                  table->cells.rows * ESF_MAX_COLUMNS + table->cells.columns,
                                   "the size of the data"));
     ESF_TRY(select_columns(dataset, wanted, context));
     ESF_TRY(set_scaling(dataset, wanted, context));
+    ESF_TRY(esf_lay_out_features(&dataset->selection, &dataset->scaling, context, &dataset->arena));
     ESF_TRY(check_reach(dataset, context));
-    ESF_TRY(count_incomplete_rows(dataset, context));
+    ESF_TRY(esf_dataset_survey(dataset, context));
+    if (!given)
+        dataset->scaling.wild_cells = dataset->findings.wild_cells;
     return esf_dataset_prepare_rows(dataset, context);
 }
 
@@ -163,7 +110,7 @@ static esf_status create(const request *wanted, const esf_context *context, esf_
         esf_table_free(wanted->own_table);
         return ESF_ERROR_MEMORY;
     }
-    *made = (esf_dataset){.arena = arena, .table = wanted->table, .own_table = wanted->own_table};
+    *made = (esf_dataset){.arena = arena, .own_table = wanted->own_table};
     esf_call call;
     esf_status status = esf_call_begin(&call, context);
     if (status == ESF_OK)
@@ -200,16 +147,17 @@ esf_status esf_dataset_from_table(const esf_table *table, const esf_dataset_opti
     ESF_REQUIRE(table);
     const request wanted = {.table = table,
                             .options = options ? *options : (esf_dataset_options){0}};
+    if (wanted.options.scaling && !wanted.options.scaling->names)
+        return ESF_FAIL(ESF_ERROR_ARGUMENT, "the scaling has no names to match columns by");
     return create(&wanted, context, dataset);
 }
 
 esf_status esf_dataset_from_table_scaled(const esf_table *table, const esf_scaling *scaling,
                                          const esf_context *context, esf_dataset **dataset) {
     ESF_TRY(clear(dataset));
-    ESF_REQUIRE(table && scaling && scaling->offset && scaling->factor);
-    if (!scaling->names)
-        return ESF_FAIL(ESF_ERROR_ARGUMENT, "the scaling has no names to match columns by");
-    return create(&(request){.table = table, .scaling = scaling}, context, dataset);
+    ESF_REQUIRE(scaling);
+    return esf_dataset_from_table(table, &(esf_dataset_options){.scaling = scaling}, context,
+                                  dataset);
 }
 
 esf_status esf_dataset_from_floats(const float *rows, size_t n, size_t d, esf_scale scale,
@@ -221,9 +169,9 @@ esf_status esf_dataset_from_floats(const float *rows, size_t n, size_t d, esf_sc
 esf_status esf_dataset_from_floats_scaled(const float *rows, size_t n, const esf_scaling *scaling,
                                           const esf_context *context, esf_dataset **dataset) {
     ESF_TRY(clear(dataset));
-    ESF_REQUIRE(scaling && scaling->offset && scaling->factor);
-    return create_from_floats(rows, n, scaling->columns, (request){.scaling = scaling}, context,
-                              dataset);
+    ESF_REQUIRE(scaling);
+    return create_from_floats(rows, n, scaling->columns, (request){.options.scaling = scaling},
+                              context, dataset);
 }
 
 void esf_dataset_free(esf_dataset *dataset) {

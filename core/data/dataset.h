@@ -9,12 +9,13 @@
 
 struct esf_dataset {
     esf_arena arena;
-    const esf_table *table;
     esf_table *own_table; /* wraps a caller's floats */
     esf_selection selection;
     esf_scaling scaling; /* its offsets and factors run on for a tile's period */
     const char *scale_reason;
     size_t incomplete_rows, empty_rows;
+    esf_findings findings;
+    const int64_t *wild_in_block; /* cells; NULL if they were not counted by block */
     const esf_scale_kernels *kernels;
     const float *float_offset; /* the scaling's, if it may be applied in floats */
     const float *held;         /* the scaled rows, unless they are made on demand */
@@ -23,6 +24,12 @@ struct esf_dataset {
 /* esf_dataset_gather for every rank of a team at once: each reads only the rows that it owns. */
 esf_status esf_dataset_gather_together(const esf_dataset *dataset, const size_t *indices,
                                        size_t count, const esf_context *context, float *rows);
+
+/* Counts the incomplete rows, and fills in the findings. */
+esf_status esf_dataset_survey(esf_dataset *dataset, const esf_context *context);
+
+/* A row scaled with its wild cells, as far out as distances can be computed. */
+void esf_dataset_row_at_face_value(const esf_dataset *dataset, size_t row, float *scaled);
 
 /* Chooses how rows are scaled. If they are few, scales them all once and keeps them. */
 esf_status esf_dataset_prepare_rows(esf_dataset *dataset, const esf_context *context);

@@ -121,7 +121,7 @@ static void load_run(const esf_separate_column *column, size_t row, size_t count
             cells[i * step] = decode(column, row + i, cells[i * step]);
 }
 
-double esf_matrix_cell(const esf_matrix *matrix, size_t row, size_t column) {
+static double stored_cell(const esf_matrix *matrix, size_t row, size_t column) {
     if (matrix->separate) {
         double cell = NAN;
         load_run(&matrix->separate[matrix->column_at[column]], row, 1, &cell, 1);
@@ -129,6 +129,19 @@ double esf_matrix_cell(const esf_matrix *matrix, size_t row, size_t column) {
     }
     return load(matrix->base + row * matrix->row_bytes + matrix->column_at[column], matrix->type,
                 matrix->swapped);
+}
+
+static double tame_or_missing(double cell, double low, double high) {
+    return (cell < low) | (cell > high) ? NAN : cell;
+}
+
+double esf_matrix_cell(const esf_matrix *matrix, size_t row, size_t column) {
+    double cell = stored_cell(matrix, row, column);
+    if (matrix->curve && matrix->curve[column] != 0)
+        esf_scale_kernels_scalar.transform(&cell, 1, matrix->curve + column);
+    return matrix->tame_low
+               ? tame_or_missing(cell, matrix->tame_low[column], matrix->tame_high[column])
+               : cell;
 }
 
 /* The longer side of the tile is the inner loop. */
@@ -181,13 +194,25 @@ static void load_tile(const esf_matrix *matrix, esf_tile *tile, const esf_scale_
         load_any_tile(matrix, tile);
 }
 
-static void blank_weightless_rows(const esf_weights *weights, esf_tile *tile) {
-    for (size_t i = 0; i < tile->rows; i++) {
-        const bool counts = weights->of_row[tile->row + i] > 0;
-        for (size_t at = i * tile->columns; at < (i + 1) * tile->columns; at++)
-            tile->room[at] = counts ? tile->cells[at] : NAN;
+static void reshape_tile(const esf_matrix *matrix, esf_tile *tile,
+                         const esf_scale_kernels *kernels) {
+    const bool weightless = matrix->weights && matrix->weights->zeros > 0;
+    if (!matrix->curve && !matrix->tame_low && !weightless)
+        return;
+    double *cells = tile->room;
+    if (tile->cells != cells)
+        tile->cells = memcpy(cells, tile->cells, tile->count * sizeof *cells);
+    if (matrix->curve)
+        kernels->transform(cells, tile->count, matrix->curve + tile->column);
+    if (matrix->tame_low) {
+        const double *low = matrix->tame_low + tile->column,
+                     *high = matrix->tame_high + tile->column;
+        for (size_t at = 0; at < tile->count; at++)
+            cells[at] = tame_or_missing(cells[at], low[at], high[at]);
     }
-    tile->cells = tile->room;
+    for (size_t i = 0; weightless && i < tile->rows; i++)
+        for (size_t j = 0; matrix->weights->of_row[tile->row + i] == 0 && j < tile->columns; j++)
+            cells[i * tile->columns + j] = NAN;
 }
 
 /* A multiple of 8 rows, where that many fit, leaves the vector loops no remainder. */
@@ -206,6 +231,13 @@ void esf_tile_repeat(double *values, size_t columns) {
         values[p] = values[p - columns];
 }
 
+const double *esf_tile_copy(const double *values, size_t columns, esf_arena *arena) {
+    double *copy = ESF_NEW(arena, double, esf_tile_period(columns), 1);
+    if (copy)
+        esf_tile_repeat(memcpy(copy, values, columns * sizeof *copy), columns);
+    return copy;
+}
+
 bool esf_tile_next(esf_tile *tile, const esf_matrix *matrix, size_t end_row,
                    const esf_scale_kernels *kernels) {
     tile->column += tile->columns;
@@ -221,8 +253,7 @@ bool esf_tile_next(esf_tile *tile, const esf_matrix *matrix, size_t end_row,
     tile->columns = esf_min(ESF_TILE_CELLS, matrix->columns - tile->column);
     tile->count = tile->rows * tile->columns;
     load_tile(matrix, tile, kernels);
-    if (matrix->weights && matrix->weights->zeros > 0)
-        blank_weightless_rows(matrix->weights, tile);
+    reshape_tile(matrix, tile, kernels);
     return true;
 }
 

@@ -2,6 +2,7 @@
 #ifndef ESF_DATA_MATRIX_H
 #define ESF_DATA_MATRIX_H
 
+#include "core/base/arena.h"
 #include "core/esfera/arrays.h"
 #include "simd/scale/scale.h"
 
@@ -31,12 +32,23 @@ typedef struct esf_matrix {
     bool swapped; /* big-endian */
     bool packed;  /* the cells follow one another, row by row, from base */
     const esf_separate_column *separate;
-    const struct esf_weights *weights; /* if set, tiles show rows of weight 0 as missing */
+    /* What becomes of the cells as they are read, in this order. The arrays run on for a tile's
+     * period, and belong to these very columns: none may be set when some are selected. */
+    const double *curve;                /* if set, see the kernel `transform` */
+    const double *tame_low, *tame_high; /* if set, cells beyond these are missing */
+    const struct esf_weights *weights;  /* if set, tiles show rows of weight 0 as missing */
 } esf_matrix;
 
 /* The matrix of these columns alone. `column_at` is room for `count` offsets. */
 esf_matrix esf_matrix_select(const esf_matrix *matrix, const size_t *columns, size_t count,
                              size_t *column_at);
+
+/* The same matrix, with its wild cells as they are. */
+static inline esf_matrix esf_matrix_at_face_value(const esf_matrix *matrix) {
+    esf_matrix whole = *matrix;
+    whole.tame_low = whole.tame_high = NULL;
+    return whole;
+}
 
 double esf_matrix_cell(const esf_matrix *matrix, size_t row, size_t column);
 
@@ -58,6 +70,9 @@ typedef struct esf_tile {
 size_t esf_tile_period(size_t columns);
 /* Repeats the first `columns` values to the end of such an array. */
 void esf_tile_repeat(double *values, size_t columns);
+
+/* Such an array, made from a value for each column. NULL if the arena fails. */
+const double *esf_tile_copy(const double *values, size_t columns, esf_arena *arena);
 
 /*     for (esf_tile_start(&tile, first); esf_tile_next(&tile, matrix, end, kernels);) */
 static inline void esf_tile_start(esf_tile *tile, size_t row) {

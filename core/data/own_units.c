@@ -2,7 +2,8 @@
 
 #include "core/base/error.h"
 #include "core/base/isa.h"
-#include "core/data/dataset.h"
+#include "core/base/numbers.h"
+#include "core/data/features.h"
 
 #include <math.h>
 #include <string.h>
@@ -14,13 +15,6 @@ enum {
 struct esf_row_scaler {
     esf_dataset empty; /* of packed doubles; each call lends rows to a copy of it */
 };
-
-static const double *tiled(const double *values, size_t columns, esf_arena *arena) {
-    double *copy = ESF_NEW(arena, double, esf_tile_period(columns), 1);
-    if (copy)
-        esf_tile_repeat(memcpy(copy, values, columns * sizeof *copy), columns);
-    return copy;
-}
 
 const esf_row_scaler *esf_row_scaler_prepare(const esf_scaling *scaling, esf_isa isa,
                                              esf_arena *arena) {
@@ -36,36 +30,71 @@ const esf_row_scaler *esf_row_scaler_prepare(const esf_scaling *scaling, esf_isa
                                                       .packed = true}},
                               .scaling = *scaling,
                               .kernels = ESF_KERNELS(esf_scale_kernels, isa)}};
-    scaler.empty.scaling.offset = tiled(scaling->offset, d, arena);
-    scaler.empty.scaling.factor = tiled(scaling->factor, d, arena);
+    scaler.empty.scaling.offset = esf_tile_copy(scaling->offset, d, arena);
+    scaler.empty.scaling.factor = esf_tile_copy(scaling->factor, d, arena);
+    esf_matrix *cells = &scaler.empty.selection.cells;
+    double *curve = scaling->features ? ESF_NEW(arena, double, d, 1) : NULL;
+    for (size_t j = 0; curve && j < d; j++)
+        curve[j] = esf_curve_of(&scaling->features[j]);
+    cells->curve = curve ? esf_tile_copy(curve, d, arena) : NULL;
+    if (scaling->tame_low) {
+        cells->tame_low = esf_tile_copy(scaling->tame_low, d, arena);
+        cells->tame_high = esf_tile_copy(scaling->tame_high, d, arena);
+    }
     return esf_arena_copy(arena, &scaler, 1, sizeof scaler);
 }
 
-esf_status esf_row_scaler_apply(const esf_row_scaler *scaler, const double *rows, size_t first,
-                                size_t count, float *scaled) {
-    esf_dataset dataset = scaler->empty;
-    const esf_scaling *scaling = &dataset.scaling;
+esf_dataset esf_row_scaler_view(const esf_row_scaler *scaler, const double *rows, size_t count) {
+    esf_dataset view = scaler->empty;
+    view.selection.cells.base = (const char *)rows;
+    view.selection.cells.rows = count;
+    return view;
+}
+
+esf_status esf_scale_viewed_rows(const esf_dataset *view, size_t first, size_t count,
+                                 float *scaled) {
+    const esf_scaling *scaling = &view->scaling;
     const size_t d = scaling->columns;
-    rows += first * d;
-    dataset.selection.cells.base = (const char *)rows;
-    dataset.selection.cells.rows = count;
-    esf_dataset_block(&dataset, 0, count, scaled);
-    for (size_t i = 0; i < count * d; i++)
-        if (isinf(rows[i]) || fabsf(scaled[i]) > (float)ESF_LARGEST_SCALED)
-            return ESF_FAIL(ESF_ERROR_INPUT,
-                            "row %zu (counting from 0), column '%s': %g lies too far from the "
-                            "column's centre, %g, for distances to be computed",
-                            first + i / d, scaling->names[i % d], rows[i], scaling->offset[i % d]);
+    const double *rows = (const double *)(const void *)view->selection.cells.base + first * d;
+    const double *curve = view->selection.cells.curve;
+    esf_dataset_block(view, first, count, scaled);
+    for (size_t i = 0; i < count * d; i++) {
+        const bool has_no_logarithm = curve && rows[i] <= 0 && curve[i % d] < 0;
+        if (has_no_logarithm || isinf(rows[i]) || fabsf(scaled[i]) > (float)ESF_LARGEST_SCALED)
+            return ESF_FAIL(
+                ESF_ERROR_INPUT, "row %zu (counting from 0), column '%s': %g %s", first + i / d,
+                scaling->names[i % d], rows[i],
+                has_no_logarithm
+                    ? "has no logarithm"
+                    : "lies too far from the column's centre for distances to be computed");
+    }
     return ESF_OK;
 }
 
+float esf_scaled_cell(const esf_scaling *scaling, size_t column, double number) {
+    if (scaling->features)
+        esf_scale_kernels_scalar.transform(&number, 1,
+                                           &(double){esf_curve_of(&scaling->features[column])});
+    return (float)((number - scaling->offset[column]) * scaling->factor[column]);
+}
+
+static double untransformed(const esf_feature *feature, double x) {
+    const double linear_below = 1e-5;
+    if (feature->transform == ESF_TRANSFORM_LOG)
+        return esf_exp(x);
+    if (feature->transform != ESF_TRANSFORM_ASINH)
+        return x;
+    return feature->cofactor * (fabs(x) < linear_below ? x : esf_exp(x) / 2 - esf_exp(-x) / 2);
+}
+
 double esf_unscaled_cell(const esf_scaling *scaling, size_t column, float cell) {
-    const double offset = scaling->offset[column], factor = scaling->factor[column];
-    const double exact = cell / factor + offset;
+    double exact = cell / scaling->factor[column] + scaling->offset[column];
+    if (scaling->features)
+        exact = untransformed(&scaling->features[column], exact);
     double power = 1;
     for (int decimals = 0; decimals < EXACT_POWERS_OF_TEN; decimals++) {
         const double rounded = nearbyint(exact * power) / power;
-        if ((float)((rounded - offset) * factor) == cell)
+        if (esf_scaled_cell(scaling, column, rounded) == cell)
             return rounded;
         power *= 10;
     }

@@ -23,6 +23,10 @@ size_t esf_block_start(const esf_matrix *matrix, size_t block) {
     return esf_min(block * block_rows(matrix), matrix->rows);
 }
 
+size_t esf_block_of_row(const esf_matrix *matrix, size_t row) {
+    return row / block_rows(matrix);
+}
+
 bool esf_owns_block(const esf_matrix *matrix, const esf_context *context, size_t block) {
     return esf_owns_row(context, matrix->rows, esf_block_start(matrix, block));
 }

@@ -6,6 +6,7 @@
 
 size_t esf_block_count(const esf_matrix *matrix);
 size_t esf_block_start(const esf_matrix *matrix, size_t block);
+size_t esf_block_of_row(const esf_matrix *matrix, size_t row);
 bool esf_owns_block(const esf_matrix *matrix, const esf_context *context, size_t block);
 
 typedef struct esf_pass {

@@ -11,6 +11,7 @@
 enum {
     /* Beyond the caches, a second copy would be read no faster than the rows can be scaled. */
     MOST_HELD_CELLS = 1 << 22,
+    MOST_HELD_FEATURES = 1 << 26, /* which take longer to make */
     LENGTH_LANES = 4,
     ROWS_PREFETCHED = 8
 };
@@ -144,6 +145,17 @@ void esf_dataset_gather(const esf_dataset *dataset, const size_t *indices, size_
     esf_float_mode_leave(host_mode);
 }
 
+void esf_dataset_row_at_face_value(const esf_dataset *dataset, size_t row, float *scaled) {
+    const esf_matrix cells = esf_matrix_at_face_value(&dataset->selection.cells);
+    const esf_scaling *scaling = &dataset->scaling;
+    for (size_t j = 0; j < cells.columns; j++) {
+        const double cell =
+            (esf_matrix_cell(&cells, row, j) - scaling->offset[j]) * scaling->factor[j];
+        scaled[j] =
+            (float)(fabs(cell) > ESF_LARGEST_SCALED ? copysign(ESF_LARGEST_SCALED, cell) : cell);
+    }
+}
+
 typedef struct {
     const esf_dataset *dataset;
     float *rows;
@@ -166,7 +178,7 @@ static bool is_moderate_float(double value) {
  * power of two then changes no digit. So where this holds, floats give the doubles' bits. */
 static bool floats_suffice(const esf_matrix *cells, const esf_scaling *scaling) {
     const double factor = scaling->factor[0];
-    bool suffice = cells->packed && !cells->swapped &&
+    bool suffice = cells->packed && !cells->swapped && !cells->curve && !cells->tame_low &&
                    (cells->type == ESF_CELL_F32 || cells->type == ESF_CELL_U8) &&
                    is_moderate_float(factor) && factor == ldexp(1, ilogb(factor));
     for (size_t j = 0; suffice && j < cells->columns; j++)
@@ -190,7 +202,9 @@ static esf_status prepare_float_offsets(esf_dataset *dataset) {
 esf_status esf_dataset_prepare_rows(esf_dataset *dataset, const esf_context *context) {
     const esf_matrix *cells = &dataset->selection.cells;
     ESF_TRY(prepare_float_offsets(dataset));
-    if (cells->rows > MOST_HELD_CELLS / cells->columns)
+    const size_t most =
+        dataset->scaling.features && !context->team ? MOST_HELD_FEATURES : MOST_HELD_CELLS;
+    if (cells->rows > most / cells->columns)
         return ESF_OK;
     hold_job job = {dataset, ESF_NEW(&dataset->arena, float, cells->rows, cells->columns)};
     if (!job.rows)

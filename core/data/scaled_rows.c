@@ -10,9 +10,8 @@ esf_status esf_dataset_of_scaled_rows(const float *rows, size_t count, const esf
     ESF_TRY(esf_arena_status(arena));
     for (size_t j = 0; j < scaling->columns; j++)
         ones[j] = 1;
-    esf_scaling unchanged = *scaling;
-    unchanged.scale = ESF_SCALE_NONE;
-    unchanged.offset = zeros;
-    unchanged.factor = ones;
+    const esf_scaling unchanged = {ESF_SCALE_NONE, scaling->columns,
+                                   scaling->names, zeros,
+                                   ones,           .distance_unit = scaling->distance_unit};
     return esf_dataset_from_floats_scaled(rows, count, &unchanged, context, dataset);
 }

@@ -3,7 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/numbers.h"
 #include "core/base/sort.h"
-#include "core/data/weights.h"
+#include "core/data/bulk.h"
 
 #include <float.h>
 #include <math.h>
@@ -36,8 +36,14 @@ enum {
     NEAR_WIDEST = 4,
     CENTRE_SAMPLE_ROWS = 40,
     FAR_FROM_BULK = 1024, /* half ranges; centred there, the bulk would lose ten bits */
-    TAIL_SHARE = 20       /* the bulk of a column is all but a twentieth at each end */
+    SET_APART = 4,        /* the step from the narrow columns' ranges up to the others' */
+    /* So many narrow columns are a border, or so many nearly constant ones. */
+    BORDER_COLUMNS = 16,
+    FAINT_BORDER_COLUMNS = 4,
+    EMBEDDING_COLUMNS = 128
 };
+
+#define DUST 1e-4
 
 typedef struct {
     double least, most;
@@ -54,27 +60,6 @@ static bool within(span sizes, double ratio) {
     return sizes.most / ratio <= sizes.least;
 }
 
-/* Outliers move neither figure. The range is 0 if the column is nearly constant. */
-typedef struct {
-    double median, half_range;
-} column_bulk;
-
-static column_bulk measure_bulk(const esf_matrix *matrix, size_t column,
-                                const esf_row_sample *sample) {
-    double values[ESF_MOST_SAMPLED_ROWS];
-    size_t present = 0;
-    for (size_t i = 0; i < sample->count; i++) {
-        values[present] = esf_matrix_cell(matrix, sample->rows[i], column);
-        if (!isnan(values[present]))
-            present++;
-    }
-    if (present == 0)
-        return (column_bulk){0};
-    esf_sort_numbers(values, present);
-    const size_t tail = present / TAIL_SHARE;
-    return (column_bulk){values[present / 2], values[present - 1 - tail] / 2 - values[tail] / 2};
-}
-
 /* Whether the columns agree once outliers, or narrow and nearly constant columns, are set aside. */
 static bool bulks_agree(const esf_matrix *matrix, const esf_column_statistics *columns,
                         double widest) {
@@ -83,7 +68,7 @@ static bool bulks_agree(const esf_matrix *matrix, const esf_column_statistics *c
     span bulks = no_span, ranges = {widest, widest};
     double widest_without_bulk = 0;
     for (size_t j = 0; j < matrix->columns; j++) {
-        const double bulk = measure_bulk(matrix, j, &sample).half_range;
+        const double bulk = esf_measure_bulk(matrix, j, &sample).half_range;
         const double range = esf_half_range(&columns[j]);
         widen(&bulks, bulk);
         if (bulk > 0)
@@ -103,22 +88,67 @@ static bool many_reach_widest(const esf_column_statistics *columns, size_t count
     return reaching >= MANY_COLUMNS && reaching >= count / 3;
 }
 
-esf_scale esf_choose_scale(const esf_matrix *matrix, const esf_column_statistics *columns,
-                           const char **reason) {
+/* A border's columns are many, and a spectrum's shade into the wide ones. A few narrow columns that
+ * stand apart from all the rest have a unit of their own. */
+static bool find_own_units(const esf_matrix *matrix, const esf_column_statistics *columns,
+                           esf_scale_choice *choice, double *ranges) {
+    size_t count = 0, narrow = 0;
+    for (size_t j = 0; j < matrix->columns; j++)
+        if (esf_half_range(&columns[j]) > 0)
+            ranges[count++] = esf_half_range(&columns[j]);
+    esf_sort_numbers(ranges, count);
+    const double wide = ranges[count - 1 - count / 3];
+    for (size_t i = 1; i < count && ranges[i - 1] < wide / SIMILAR_RANGE; i++)
+        narrow = ranges[i] / SET_APART >= ranges[i - 1] ? i : narrow;
+    if (narrow == 0)
+        return false;
+    esf_row_sample sample;
+    esf_sample_matrix(matrix, ESF_MOST_SAMPLED_ROWS, &sample);
+    /* An embedding has dimensions that have died away. */
+    const double dust = matrix->columns < EMBEDDING_COLUMNS ? 0 : fmin(wide, 1) * DUST;
+    size_t steady = 0, own = 0;
+    for (size_t j = 0; j < matrix->columns && steady < BORDER_COLUMNS; j++) {
+        const double range = esf_half_range(&columns[j]);
+        if (range <= dust || range > ranges[narrow - 1])
+            continue;
+        const bool faint = esf_measure_bulk(matrix, j, &sample).half_range == 0;
+        choice->units[j] = !faint                          ? ESF_OWN_DEVIATION
+                           : narrow < FAINT_BORDER_COLUMNS ? ESF_OWN_RANGE
+                                                           : ESF_SHARED_UNIT;
+        steady += !faint;
+        own += choice->units[j] != ESF_SHARED_UNIT;
+    }
+    return (own > 0 && narrow < FAINT_BORDER_COLUMNS) ||
+           (steady > 0 && steady < BORDER_COLUMNS && 4 * steady > narrow);
+}
+
+esf_status esf_choose_scale(const esf_matrix *matrix, const esf_column_statistics *columns,
+                            esf_arena *arena, esf_scale_choice *choice) {
     span ranges = no_span;
     for (size_t j = 0; j < matrix->columns; j++)
         widen(&ranges, esf_half_range(&columns[j]));
-    if (within(ranges, SIMILAR_RANGE)) {
-        *reason = "the columns have similar ranges";
-    } else if (many_reach_widest(columns, matrix->columns, ranges.most)) {
-        *reason = "many columns share one range, as in images and spectra";
+    *choice = (esf_scale_choice){ESF_SCALE_NONE, .reason = "the columns have similar ranges"};
+    if (within(ranges, SIMILAR_RANGE))
+        return ESF_OK;
+    if (many_reach_widest(columns, matrix->columns, ranges.most)) {
+        choice->reason = "many columns share one range, as in images and spectra";
     } else if (bulks_agree(matrix, columns, ranges.most)) {
-        *reason = "the columns have similar ranges, but for a few rare values";
+        choice->reason = "the columns have similar ranges, but for a few rare values";
     } else {
-        *reason = "the columns' ranges differ widely, as with mixed units";
-        return ESF_SCALE_STANDARD;
+        *choice = (esf_scale_choice){
+            ESF_SCALE_STANDARD, .reason = "the columns' ranges differ widely, as with mixed units"};
+        return ESF_OK;
     }
-    return ESF_SCALE_NONE;
+    choice->units = ESF_NEW(arena, esf_column_unit, matrix->columns, 1);
+    double *sorted = ESF_NEW(arena, double, matrix->columns, 1);
+    ESF_TRY(esf_arena_status(arena));
+    if (find_own_units(matrix, columns, choice, sorted)) {
+        choice->scale = ESF_SCALE_STANDARD;
+        choice->reason = "for a few narrow columns; the others share one range, and one factor";
+    } else {
+        choice->units = NULL;
+    }
+    return ESF_OK;
 }
 
 /* Such codes are 1e20, 9.97e36 or the largest float, and tower over all else in their column. */
@@ -153,7 +183,7 @@ static double round_centre(const esf_column_statistics *column) {
 
 /* A wild value, such as a code for "unknown", can drag the mean so far that the others would all
  * round to a few floats. */
-static double choose_centre(const esf_column_statistics *column, column_bulk bulk) {
+static double choose_centre(const esf_column_statistics *column, esf_bulk bulk) {
     const bool dragged =
         bulk.half_range > 0 && fabs(column->mean - bulk.median) / FAR_FROM_BULK > bulk.half_range;
     return dragged ? bulk.median + 0.0 : round_centre(column);
@@ -163,24 +193,34 @@ static double reciprocal(double size) {
     return size > 0 ? 1 / fmax(size, DBL_MIN) : 1;
 }
 
-double esf_fit_scale(esf_scale scale, const esf_matrix *matrix,
+/* The size that the standard scaling brings to 1. */
+static double standard_size(const esf_scale_choice *choice, size_t j,
+                            const esf_column_statistics *column, double widest) {
+    const esf_column_unit unit = choice->units ? choice->units[j] : ESF_OWN_DEVIATION;
+    return unit == ESF_OWN_DEVIATION ? column->deviation
+           : unit == ESF_OWN_RANGE   ? esf_half_range(column) / 2
+                                     : widest;
+}
+
+double esf_fit_scale(const esf_scale_choice *choice, const esf_matrix *matrix,
                      const esf_column_statistics *columns, double *offset, double *factor) {
+    const esf_scale scale = choice->scale;
     const size_t count = matrix->columns;
     esf_row_sample sample;
     esf_sample_matrix(matrix, CENTRE_SAMPLE_ROWS, &sample);
     double widest = 0;
-    for (size_t j = 0; scale == ESF_SCALE_NONE && j < count; j++)
+    for (size_t j = 0; esf_scale_needs_moments(scale) && j < count; j++)
         widest = fmax(widest, columns[j].deviation);
-    const double common_factor = esf_normalising_factor(widest);
+    const double common_factor = scale == ESF_SCALE_NONE ? esf_normalising_factor(widest) : 1;
     for (size_t j = 0; j < count; j++) {
         const esf_column_statistics *column = &columns[j];
         offset[j] = 0;
         factor[j] = common_factor;
         if (scale == ESF_SCALE_NONE) {
-            offset[j] = choose_centre(column, measure_bulk(matrix, j, &sample));
+            offset[j] = choose_centre(column, esf_measure_bulk(matrix, j, &sample));
         } else if (scale == ESF_SCALE_STANDARD) {
             offset[j] = column->mean;
-            factor[j] = reciprocal(column->deviation);
+            factor[j] = reciprocal(standard_size(choice, j, column, widest));
         } else if (scale == ESF_SCALE_MINMAX && column->low <= column->high) {
             offset[j] = column->low;
             factor[j] = reciprocal(column->high - column->low);

@@ -2,16 +2,20 @@
 #ifndef ESF_DATA_SELECTION_H
 #define ESF_DATA_SELECTION_H
 
+#include "core/data/levels.h"
 #include "core/data/statistics.h"
-#include "core/data/weights.h"
 
+/* At first its columns are the chosen columns of numbers. Once a scaling's features are laid out,
+ * they are those. */
 typedef struct esf_selection {
+    const esf_table *table;
     size_t count;
     size_t *columns;                   /* places in the table */
     esf_column_statistics *statistics; /* with the extents filled in, which are finite */
     esf_matrix cells;
     const esf_weights *weights;     /* or NULL */
     esf_column_statistics *counted; /* the same but for rows of weight 0, whose cells are missing */
+    esf_levels *levels;             /* for each column of the table; a category has some */
     size_t left_out_count;
     esf_left_out *left_out;
 } esf_selection;
@@ -23,6 +27,9 @@ static inline esf_matrix esf_weighted_cells(const esf_selection *selection) {
     return cells;
 }
 
+/* Fills in both kinds of extents from the cells. */
+esf_status esf_measure_selection(esf_selection *selection, const esf_context *context);
+
 /* These take their memory from the arena, and refuse a word or an infinity in a chosen column. */
 
 /* The columns that the options ask for, or else those worth learning from. */
@@ -30,8 +37,15 @@ esf_status esf_select_usable(const esf_table *table, const esf_dataset_options *
                              const esf_context *context, esf_arena *arena,
                              esf_selection *selection);
 
-/* These columns in this order; all of them if `names` is NULL. */
-esf_status esf_select_named(const esf_table *table, const char *const *names, size_t count,
+/* The columns that the options' scaling names. */
+esf_status esf_select_named(const esf_table *table, const esf_dataset_options *options,
                             const esf_context *context, esf_arena *arena, esf_selection *selection);
+
+/* How many columns there are, less the ignored ones at the end. */
+size_t esf_columns_before_ignored(const esf_table *table, const esf_dataset_options *options);
+
+/* Every column, as numbers. */
+esf_status esf_select_all(const esf_table *table, const esf_context *context, esf_arena *arena,
+                          esf_selection *selection);
 
 #endif

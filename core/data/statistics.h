@@ -28,10 +28,6 @@ esf_status esf_measure_extents(const esf_matrix *matrix, const esf_context *cont
 esf_status esf_measure_moments(const esf_matrix *matrix, const esf_context *context,
                                esf_column_statistics *columns);
 
-/* How many rows lack at least one cell, and how many lack all. */
-esf_status esf_count_incomplete_rows(const esf_matrix *matrix, const esf_context *context,
-                                     size_t *incomplete, size_t *empty);
-
 /* The first row whose cell in this column meets the test. There must be one. */
 typedef bool esf_cell_test(const void *subject, size_t column, double cell);
 esf_status esf_find_cell(const esf_matrix *matrix, size_t column, esf_cell_test *test,

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/float_mode.h"
+#include "core/base/number_text.h"
 #include "core/data/quantity.h"
 #include "core/data/words.h"
 
@@ -136,6 +137,20 @@ const char *esf_table_spelling(const esf_table *table, size_t row, size_t column
     return esf_table_word(table, spelt ? spelt->word : esf_matrix_cell(&table->cells, row, column));
 }
 
+const char *esf_table_cell_text(const esf_table *table, size_t row, size_t column, char *number) {
+    const char *spelling = esf_table_spelling(table, row, column);
+    if (spelling)
+        return spelling;
+    const double cell = esf_matrix_cell(&table->cells, row, column);
+    if (cell == floor(cell) && fabs(cell) <= ESF_EXACT_WHOLE_NUMBERS)
+        *esf_integer_text(number, (int64_t)cell) = '\0';
+    else if (table->cells.type == ESF_CELL_F32)
+        *esf_float_text(number, (float)cell) = '\0';
+    else
+        *esf_double_text(number, cell) = '\0';
+    return number;
+}
+
 size_t esf_table_key_column(const esf_table *table) {
     for (size_t column = 0; table->has_keys && column < table->cells.columns; column++)
         if (table->roles[column] == ESF_ROLE_ROW_NAMES)
@@ -162,7 +177,10 @@ esf_read_options esf_read_options_copy(esf_arena *arena, const esf_read_options 
     return copy;
 }
 
-static size_t line_of_row(const esf_table *table, size_t row) {
+size_t esf_table_line(const esf_table *table, size_t row) {
+    if (table->line_marks.bytes == 0)
+        return 0;
+    row += table->rows_dropped;
     const esf_line_mark *marks = table->line_marks.data;
     size_t last = table->line_marks.bytes / sizeof *marks - 1;
     while (marks[last].row > row)
@@ -177,11 +195,10 @@ esf_status esf_table_fail_at(const esf_table *table, size_t row, size_t column, 
     va_start(arguments, format);
     vsnprintf(problem, sizeof problem, format, arguments);
     va_end(arguments);
-    const bool has_lines = table->line_marks.bytes > 0;
+    const size_t line = esf_table_line(table, row);
     return ESF_FAIL(ESF_ERROR_INPUT, "%s, %s %zu, column %zu (%s): %s", table->source,
-                    has_lines ? "line" : "row",
-                    has_lines ? line_of_row(table, row + table->rows_dropped) : row + 1, column + 1,
-                    table->names[column], problem);
+                    line ? "line" : "row", line ? line : row + 1, column + 1, table->names[column],
+                    problem);
 }
 
 static const char *remedy(const esf_table *table, size_t row, const char *word) {

@@ -7,13 +7,24 @@
 #include "core/data/matrix.h"
 #include "core/esfera/table.h"
 
+#define ESF_EXACT_WHOLE_NUMBERS 0x1p53
+
 /* What the file itself says of a column. */
 typedef enum esf_column_role {
     ESF_ROLE_DATA = 0,
     ESF_ROLE_ROW_NAMES,
     ESF_ROLE_LABEL,
-    ESF_ROLE_UNUSED
+    ESF_ROLE_UNUSED,
+    ESF_ROLE_TIME,
+    ESF_ROLE_SCATTER,
+    ESF_ROLE_PULSE_SHAPE
 } esf_column_role;
+
+typedef enum esf_cytometry {
+    ESF_NO_CYTOMETRY = 0,
+    ESF_FLOW_CYTOMETRY,
+    ESF_MASS_CYTOMETRY
+} esf_cytometry;
 
 /* The cells of a text column that are not numbers. */
 typedef struct esf_cell_counts {
@@ -57,6 +68,9 @@ struct esf_table {
     esf_map_header map;
     bool has_keys;            /* the row names are ESOM's keys */
     esf_read_options reading; /* a copy of those given */
+    esf_cytometry cytometry;
+    const char **channel_names; /* a cytometer's columns answer to these too; else NULL */
+    const double *cofactors;    /* for its default transform, asinh where above 0; else NULL */
     esf_buffer owned_cells;
     void *mapping;
     size_t mapped_bytes;
@@ -84,6 +98,12 @@ const esf_spelt_cell *esf_table_spelt_cell(const esf_table *table, size_t row, s
  * one declared missing, a plain whole number, and any number of another column. Row names, labels
  * and ids are always verbatim. */
 const char *esf_table_spelling(const esf_table *table, size_t row, size_t column);
+
+/* Any cell as text: empty if it is missing. `number` is room for ESF_NUMBER_TEXT_BYTES + 1. */
+const char *esf_table_cell_text(const esf_table *table, size_t row, size_t column, char *number);
+
+/* The line of the file that a row starts on, or 0 if there are no lines. */
+size_t esf_table_line(const esf_table *table, size_t row);
 
 /* The column of ESOM's keys, or SIZE_MAX. */
 size_t esf_table_key_column(const esf_table *table);

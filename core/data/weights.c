@@ -6,7 +6,6 @@
 
 #include <math.h>
 
-#define EXACT_WHOLE_NUMBERS 0x1p53
 /* Fractional weights are sampled as if they were this many rows in all. */
 #define FINE_PARTS 0x1p40
 
@@ -31,7 +30,7 @@ static esf_status survey(const esf_table *table, size_t column, esf_weights *wei
         weights->zeros += weight == 0;
         weights->whole &= weight == floor(weight);
     }
-    weights->whole &= weights->total < EXACT_WHOLE_NUMBERS;
+    weights->whole &= weights->total < ESF_EXACT_WHOLE_NUMBERS;
     if (weights->total == 0)
         return ESF_FAIL(ESF_ERROR_INPUT, "all the weights are zero, so no row counts");
     if (weights->total > ESF_LARGEST_WEIGHT || weights->largest < 1 / ESF_LARGEST_WEIGHT)

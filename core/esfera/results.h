@@ -32,4 +32,20 @@ ESF_API esf_status esf_labels_write(const esf_model *model, const esf_labels *la
                                     size_t first_row, size_t count, const esf_context *context,
                                     FILE *stream);
 
+/* What labels.csv takes from the rows' own table, after the model's outputs: `inside`, if the model
+ * looks for wild cells and has no such output; `name`; and the kept columns. */
+typedef struct esf_label_source {
+    const esf_dataset *dataset;
+    size_t first;            /* the block's first row in the dataset */
+    const char *name_column; /* NULL for none */
+    const char *const *keep;
+    size_t keep_count;
+} esf_label_source;
+
+ESF_API esf_status esf_labels_write_header_with(const esf_model *model,
+                                                const esf_label_source *source, FILE *stream);
+ESF_API esf_status esf_labels_write_with(const esf_model *model, const esf_labels *labels,
+                                         const esf_label_source *source, size_t first_row,
+                                         size_t count, const esf_context *context, FILE *stream);
+
 #endif

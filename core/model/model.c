@@ -4,6 +4,7 @@
 #include "core/base/error.h"
 #include "core/base/float_mode.h"
 #include "core/base/numbers.h"
+#include "core/data/features.h"
 #include "core/data/own_units.h"
 
 #include <inttypes.h>
@@ -41,14 +42,6 @@ static const char *const *copy_texts(esf_arena *arena, const char *const *texts,
     for (size_t i = 0; copies && i < count; i++)
         copies[i] = esf_arena_copy_text(arena, texts[i]);
     return copies;
-}
-
-esf_scaling esf_scaling_copy(esf_arena *arena, const esf_scaling *scaling) {
-    esf_scaling copy = *scaling;
-    copy.names = copy_texts(arena, scaling->names, scaling->columns);
-    copy.offset = esf_arena_copy(arena, scaling->offset, scaling->columns, sizeof(double));
-    copy.factor = esf_arena_copy(arena, scaling->factor, scaling->columns, sizeof(double));
-    return copy;
 }
 
 esf_status esf_model_create(const char *network, const esf_scaling *scaling, esf_model **model) {

@@ -49,9 +49,6 @@ void esf_model_set_class_names(esf_model *model, const char *const *names, size_
  * *finished. On failure the model is freed. */
 esf_status esf_model_finish(esf_model *model, esf_model **finished);
 
-/* A copy that outlasts its model or dataset. The caller checks the arena. */
-esf_scaling esf_scaling_copy(esf_arena *arena, const esf_scaling *scaling);
-
 static inline size_t esf_tensor_bytes(const esf_tensor *tensor) {
     return tensor->rows * tensor->columns * esf_dtype_bytes(tensor->dtype);
 }

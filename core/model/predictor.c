@@ -2,6 +2,7 @@
 #include "core/esfera/predictor.h"
 
 #include "core/base/call.h"
+#include "core/base/gaps.h"
 #include "core/base/numbers.h"
 #include "core/base/parallel.h"
 #include "core/data/own_units.h"
@@ -10,7 +11,8 @@
 #include <string.h>
 
 enum {
-    VISITED_ROWS = 1 << 18
+    VISITED_ROWS = 1 << 18,
+    FACE_VALUE_OUTPUTS = ESF_OUTPUT_DISTANCE | ESF_OUTPUT_INSIDE
 };
 
 struct esf_predictor {
@@ -31,8 +33,7 @@ typedef struct {
 typedef struct {
     const esf_predictor *predictor;
     /* One of these three has the rows. */
-    const esf_dataset *dataset;
-    const double *unscaled;
+    const esf_dataset *dataset, *view;
     const float *scaled;
     size_t first, count;
     const esf_labels *labels;
@@ -83,7 +84,7 @@ static esf_status label_block(const label_job *job, size_t start, size_t count,
     else if (job->scaled)
         rows = job->scaled + start * predictor->scaling->columns;
     else
-        ESF_TRY(esf_row_scaler_apply(predictor->scaler, job->unscaled, start, count, own->rows));
+        ESF_TRY(esf_scale_viewed_rows(job->view, start, count, own->rows));
     esf_labels labels = esf_labels_view(job->labels, predictor->outputs, start);
     if (job->labels->probability && predictor->probabilities > 0)
         labels.probability = job->labels->probability + start * predictor->probabilities;
@@ -91,14 +92,59 @@ static esf_status label_block(const label_job *job, size_t start, size_t count,
                                      &labels);
 }
 
+/* A wild row keeps the class that its other cells gave it, if it has any. But its distance is the
+ * true one, and it is outside. A regression that never met a wild cell is asked to extrapolate. */
+static esf_status relabel_wild_row(const label_job *job, const esf_dataset *dataset, size_t place,
+                                   float *row, void *workspace) {
+    const esf_predictor *predictor = job->predictor;
+    const size_t index = job->first + place;
+    esf_dataset_gather(dataset, &index, 1, row);
+    const bool whole =
+        esf_row_is_blank(row, predictor->scaling->columns) ||
+        (predictor->outputs & ESF_OUTPUT_VALUE && predictor->scaling->wild_cells == 0);
+    esf_labels labels = esf_labels_view(
+        job->labels, predictor->outputs & (whole ? ~0U : FACE_VALUE_OUTPUTS), place);
+    if (whole && job->labels->probability && predictor->probabilities > 0)
+        labels.probability = job->labels->probability + place * predictor->probabilities;
+    esf_dataset_row_at_face_value(dataset, index, row);
+    ESF_TRY(predictor->labeller.label(predictor->labeller.state, row, 1, workspace, &labels));
+    if (labels.inside)
+        *labels.inside = false;
+    return ESF_OK;
+}
+
+static bool has_gap(const float *row, size_t columns) {
+    bool gap = false;
+    for (size_t j = 0; j < columns; j++)
+        gap |= isnan(row[j]) != 0;
+    return gap;
+}
+
+/* A view has not looked for wild cells, but its scaled block is still at hand. */
+static esf_status relabel_wild_rows(const label_job *job, size_t start, size_t count,
+                                    const worker_memory *own) {
+    const esf_dataset *dataset = job->view ? job->view : job->dataset;
+    const size_t d = job->predictor->scaling->columns;
+    if (!dataset || !dataset->selection.cells.tame_low ||
+        (job->view && !has_gap(own->rows, count * d)))
+        return ESF_OK;
+    for (size_t i = 0; i < count; i++)
+        if (esf_dataset_row_is_wild(dataset, job->first + start + i))
+            ESF_TRY(relabel_wild_row(job, dataset, start + i, own->rows, own->workspace));
+    return ESF_OK;
+}
+
 static esf_status label_task(void *argument, const esf_task *task) {
     const label_job *job = argument;
     const esf_labeller *labeller = &job->predictor->labeller;
     const size_t task_rows = labeller->block_rows * labeller->blocks_per_task;
     const size_t end = esf_min((task->index + 1) * task_rows, job->count);
-    for (size_t start = task->index * task_rows; start < end; start += labeller->block_rows)
-        ESF_TRY(label_block(job, start, esf_min(labeller->block_rows, end - start),
-                            &job->workers[task->worker]));
+    const worker_memory *own = &job->workers[task->worker];
+    for (size_t start = task->index * task_rows; start < end; start += labeller->block_rows) {
+        const size_t count = esf_min(labeller->block_rows, end - start);
+        ESF_TRY(label_block(job, start, count, own));
+        ESF_TRY(relabel_wild_rows(job, start, count, own));
+    }
     return ESF_OK;
 }
 
@@ -152,8 +198,8 @@ esf_status esf_predictor_label_rows(const esf_predictor *predictor, const double
                                     size_t count, const esf_context *context,
                                     const esf_labels *labels) {
     ESF_REQUIRE(predictor, rows, labels);
-    return label((label_job){predictor, .unscaled = rows, .count = count, .labels = labels},
-                 context);
+    const esf_dataset view = esf_row_scaler_view(predictor->scaler, rows, count);
+    return label((label_job){predictor, .view = &view, .count = count, .labels = labels}, context);
 }
 
 esf_status esf_predictor_label_scaled(const esf_predictor *predictor, const float *rows,

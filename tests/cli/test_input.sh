@@ -45,7 +45,7 @@ test_the_run_says_what_it_made_of_the_file() {
 test_a_wholly_missing_row_gets_an_empty_label() {
     printf 'a,b\n1,2\nNA,NA\n8,\n9,7\n' >gaps.csv
     esfera compete gaps.csv -k 2 -o out --no-report -q
-    expect_equal "$(sed -n 3p out/labels.csv)" 1,,
+    expect_equal "$(sed -n 3p out/labels.csv)" 1,,,
     expect_equal "$(sed -n 4,5p out/labels.csv | cut -d, -f2 | uniq | wc -l)" 1
 }
 

@@ -127,7 +127,7 @@ test_missing_cells_spoil_no_code() {
         read -ra words <<<"$network"
         run out "${words[@]}" gaps.csv --columns a,b,c
         expect_equal "$(column b out/codes.csv)" "10 10 10 10 "
-        expect_equal "$(tail -n 1 out/labels.csv)" "40,,"
+        expect_equal "$(tail -n 1 out/labels.csv)" "40,,,"
     done
 }
 

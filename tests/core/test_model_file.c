@@ -22,7 +22,7 @@ static esf_model *example_model(void) {
                                  (const char *const[]){"größe", "\"checksum\":\"0"},
                                  (const double[]){0.1, -1e300},
                                  (const double[]){1.0 / 3, 5e-324},
-                                 0.7};
+                                 .distance_unit = 0.7};
     esf_model *model = NULL;
     REQUIRE_OK(esf_model_create("compete", &scaling, &model));
     esf_model_set_tensor(model, "codes", ESF_FLOAT32, 3, 2, (float[]){1, -0.0F, 3, 1e-42F, 5, 6});
@@ -114,7 +114,7 @@ static void every_truncation_and_changed_byte_is_refused(void) {
 
 static void a_right_checksum_does_not_excuse_wrong_contents(void) {
     CU_ASSERT_EQUAL(load_edited("epochs", "rounds"), ESF_OK);
-    EXPECT_ERROR(load_edited("version\":\"1", "version\":\"2"), ESF_ERROR_UNSUPPORTED, "newer");
+    EXPECT_ERROR(load_edited("version\":\"1", "version\":\"3"), ESF_ERROR_UNSUPPORTED, "newer");
     EXPECT_ERROR(load_edited("compete", "compute"), ESF_ERROR_UNSUPPORTED, "compute");
     EXPECT_ERROR(load_edited("esfera", "others"), ESF_ERROR_INPUT, "not an Esfera model");
     EXPECT_ERROR(load_edited("[3,2]", "[9,2]"), ESF_ERROR_INPUT, "tensors");
@@ -131,7 +131,7 @@ static void reals_have_one_spelling(void) {
                                  (const char *const[]){"a", "b", "c", "d", "e"},
                                  offsets,
                                  (const double[]){1, 1, 1, 1, 1},
-                                 1};
+                                 .distance_unit = 1};
     esf_model *model = NULL;
     REQUIRE_OK(esf_model_create("compete", &scaling, &model));
     esf_model_set_tensor(model, "codes", ESF_FLOAT32, 1, 5, (float[5]){0});

@@ -197,12 +197,17 @@ static void wild_cells_and_cancelling_give_a_status(void) {
                  "");
     EXPECT_ERROR(esf_silhouette(dataset, made.given.target.class_of_row, 0, 1, &stop, &figure),
                  ESF_ERROR_CANCELLED, "");
+    const trained plain = train(COMPETE, ESF_SCALE_STANDARD);
     static const double wild[] = {INFINITY, -1e300, 1e20};
     for (size_t i = 0; i < 3; i++) {
         made.rows[COLUMNS + 2] = wild[i];
-        EXPECT_ERROR(esf_predictor_label_rows(made.predictor, made.rows, 2, NULL, made.whole),
+        EXPECT_ERROR(esf_predictor_label_rows(plain.predictor, made.rows, 2, NULL, made.whole),
                      ESF_ERROR_INPUT, "row 1 (counting from 0), column 'x3'");
+        CU_ASSERT_EQUAL(esf_predictor_label_rows(made.predictor, made.rows, 2, NULL, made.whole),
+                        i == 0 ? ESF_ERROR_INPUT : ESF_OK);
     }
+    CU_ASSERT(made.whole->distance[1] > 1e12);
+    release(&plain);
     release(&made);
 }
 

@@ -89,7 +89,7 @@ static esf_model *example_model(size_t class_names) {
                                  (const char *const[]){"=mass", "radius"},
                                  (const double[]){1.7e9, 5.843},
                                  (const double[]){0.25, 0.25},
-                                 4};
+                                 .distance_unit = 4};
     const float codes[] = {0.125F, (float)((5.1 - 5.843) / 4), -1, (float)(-5.843 / 4)};
     esf_model *model = NULL;
     REQUIRE_OK(esf_model_create("compete", &scaling, &model));

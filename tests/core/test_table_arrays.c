@@ -91,7 +91,8 @@ static void expect_cells(const file *made, cell_type type) {
         esf_dataset *dataset = NULL;
         const double zeros[COLUMNS] = {0}, small = ldexp(1, -8 * (int)type.bytes);
         const double factors[COLUMNS] = {small, small, small, small, small, small};
-        const esf_scaling scaling = {ESF_SCALE_NONE, COLUMNS, table->names, zeros, factors, 1};
+        const esf_scaling scaling = {ESF_SCALE_NONE, COLUMNS, table->names,
+                                     zeros,          factors, .distance_unit = 1};
         REQUIRE_OK(esf_dataset_from_table_scaled(table, &scaling, NULL, &dataset));
         const float *rows = esf_dataset_block(dataset, 0, ROWS, TEST_NEW(float, CELLS));
         for (size_t cell = 0; cell < CELLS; cell++)

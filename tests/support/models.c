@@ -15,7 +15,8 @@ esf_dataset *test_dataset_as_it_is(const float *rows, size_t n, size_t d) {
     double *ones = TEST_NEW(double, d);
     for (size_t j = 0; j < d; j++)
         ones[j] = 1;
-    const esf_scaling scaling = {ESF_SCALE_NONE, d, NULL, TEST_NEW(double, d), ones, 1};
+    const esf_scaling scaling = {ESF_SCALE_NONE,      d,    NULL,
+                                 TEST_NEW(double, d), ones, .distance_unit = 1};
     esf_dataset *dataset = NULL;
     REQUIRE_OK(esf_dataset_from_floats_scaled(rows, n, &scaling, NULL, &dataset));
     return dataset;

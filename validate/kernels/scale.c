@@ -85,6 +85,19 @@ static void check_scale_in_floats(esf_case *c) {
     ESF_CASE_COMPARE(c, of_bytes, c->n * c->d);
 }
 
+static void check_transform(esf_case *c) {
+    const double *cells = draw_cells(c);
+    double *curve = draw_per_column(c), *curved = ESF_CASE_OUTPUT(c, double, c->n * c->d);
+    for (size_t j = 0; j < c->d; j++)
+        curve[j] = j % 4 == 3 ? 0 : curve[j] < 0 ? -1 : curve[j];
+    while (esf_case_running(c)) {
+        memcpy(curved, cells, c->n * c->d * sizeof *cells);
+        for (size_t row = 0; row < c->n; row++)
+            kernels_of(c)->transform(curved + row * c->d, c->d, curve);
+    }
+    ESF_CASE_COMPARE(c, curved, c->n * c->d);
+}
+
 /* No flops are given: the roofline is for floats, and these work on doubles. */
 #define SHAPES .largest = {8, 1, 140}, .cases = 130, .timed = {{16, 1, 256}}
 
@@ -92,4 +105,5 @@ ESF_KERNEL_CHECKS(scale, {"scale.widen", check_widen, SHAPES},
                   {"scale.extend", check_extend, SHAPES},
                   {"scale.add_moments", check_add_moments, SHAPES},
                   {"scale.scale", check_scale, SHAPES},
+                  {"scale.transform", check_transform, SHAPES},
                   {"scale.in_floats", check_scale_in_floats, SHAPES});

@@ -6,8 +6,13 @@
 
 #define ESF_MODEL_FORMAT "esfera"
 
+/* The scaling's tame ranges are tensors, which keeps the header of the widest table within its
+ * limit. */
+#define ESF_TAME_LOW "scaling.tame_low"
+#define ESF_TAME_HIGH "scaling.tame_high"
+
 enum {
-    ESF_MODEL_FORMAT_VERSION = 1,
+    ESF_MODEL_FORMAT_VERSION = 2,          /* the newest; a model has the oldest that can hold it */
     ESF_MODEL_PREFIX_BYTES = 8,            /* the header's length, little-endian */
     ESF_MODEL_MAX_HEADER_BYTES = 100000000 /* the limit of the safetensors format */
 };

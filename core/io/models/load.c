@@ -3,6 +3,7 @@
 #include "core/base/json.h"
 #include "core/base/text_mode.h"
 #include "core/io/models/file.h"
+#include "core/io/models/scaling_json.h"
 #include "core/model/model.h"
 
 #include <errno.h>
@@ -79,46 +80,6 @@ static esf_status check_format(const model_file *file) {
     return version > 0 ? ESF_OK : damaged("format version");
 }
 
-static esf_status read_texts(model_file *file, const json_t *array, const char *const **texts) {
-    const char **items = ESF_NEW(&file->arena, const char *, json_array_size(array), 1);
-    ESF_TRY(esf_arena_status(&file->arena));
-    for (size_t i = 0; i < json_array_size(array); i++) {
-        items[i] = json_string_value(json_array_get(array, i));
-        if (!items[i])
-            return damaged("names");
-    }
-    *texts = items;
-    return ESF_OK;
-}
-
-static esf_status read_reals(model_file *file, const char *key, size_t count,
-                             const double **reals) {
-    const json_t *array = json_object_get(file->scaling, key);
-    double *items = ESF_NEW(&file->arena, double, count, 1);
-    ESF_TRY(esf_arena_status(&file->arena));
-    bool sound = json_array_size(array) == count;
-    for (size_t i = 0; sound && i < count; i++) {
-        sound = json_is_number(json_array_get(array, i));
-        items[i] = json_number_value(json_array_get(array, i));
-    }
-    *reals = items;
-    return sound ? ESF_OK : damaged("scaling");
-}
-
-static esf_status read_scaling(model_file *file, esf_scaling *scaling) {
-    ESF_TRY(parse_entry(file, "columns", JSON_ARRAY, &file->columns));
-    ESF_TRY(parse_entry(file, "scaling", JSON_OBJECT, &file->scaling));
-    scaling->columns = json_array_size(file->columns);
-    scaling->distance_unit = json_number_value(json_object_get(file->scaling, "distance_unit"));
-    const char *scale = json_string_value(json_object_get(file->scaling, "scale"));
-    if (!scale || esf_scale_from_name(scale, &scaling->scale) != ESF_OK ||
-        scaling->scale == ESF_SCALE_AUTO || scaling->columns == 0 || scaling->distance_unit <= 0)
-        return damaged("scaling");
-    ESF_TRY(read_texts(file, file->columns, &scaling->names));
-    ESF_TRY(read_reals(file, "offset", scaling->columns, &scaling->offset));
-    return read_reals(file, "factor", scaling->columns, &scaling->factor);
-}
-
 static esf_status read_facts(json_t *facts, esf_fact_group group, esf_model *model) {
     const char *name;
     json_t *value;
@@ -133,7 +94,9 @@ static esf_status read_facts(json_t *facts, esf_fact_group group, esf_model *mod
     return ESF_OK;
 }
 
-static esf_status read_tensor(model_file *file, const char *name, json_t *entry, esf_model *model) {
+/* Its values may lie at any alignment. */
+static esf_status read_tensor(model_file *file, const char *name, json_t *entry,
+                              esf_tensor *tensor) {
     const char *type_name = json_string_value(json_object_get(entry, "dtype"));
     json_t *shape = json_object_get(entry, "shape");
     json_int_t begin, end, rows, columns = 1;
@@ -152,14 +115,38 @@ static esf_status read_tensor(model_file *file, const char *name, json_t *entry,
         bytes != (size_t)(end - begin) || bytes > file->unclaimed_bytes)
         return damaged("tensors");
     file->unclaimed_bytes -= bytes;
-    esf_model_set_tensor(model, name, dtype, (size_t)rows, (size_t)columns, file->data + begin);
+    *tensor = (esf_tensor){name, dtype, (size_t)rows, (size_t)columns, file->data + begin};
     return ESF_OK;
+}
+
+/* Takes the tensor out of the header, since it is not the network's. */
+static esf_status take_tame_ends(model_file *file, const char *name, size_t columns,
+                                 const double **ends) {
+    esf_tensor tensor = {0};
+    ESF_TRY(read_tensor(file, name, json_object_get(file->header, name), &tensor));
+    if (tensor.dtype != ESF_FLOAT64 || tensor.rows != columns || tensor.columns != 1)
+        return damaged("scaling");
+    *ends = esf_arena_copy(&file->arena, tensor.values, columns, sizeof **ends);
+    json_object_del(file->header, name);
+    return esf_arena_status(&file->arena);
+}
+
+static esf_status read_scaling(model_file *file, esf_scaling *scaling) {
+    ESF_TRY(parse_entry(file, "columns", JSON_ARRAY, &file->columns));
+    ESF_TRY(parse_entry(file, "scaling", JSON_OBJECT, &file->scaling));
+    if (!esf_scaling_from_json(file->columns, file->scaling, &file->arena, scaling))
+        return file->arena.failed ? ESF_ERROR_MEMORY : damaged("scaling");
+    if (!json_object_get(file->header, ESF_TAME_LOW))
+        return ESF_OK;
+    ESF_TRY(take_tame_ends(file, ESF_TAME_LOW, scaling->columns, &scaling->tame_low));
+    return take_tame_ends(file, ESF_TAME_HIGH, scaling->columns, &scaling->tame_high);
 }
 
 static esf_status read_contents(model_file *file, esf_model *model) {
     ESF_TRY(parse_entry(file, "class_names", JSON_ARRAY, &file->class_names));
-    const char *const *class_names = NULL;
-    ESF_TRY(read_texts(file, file->class_names, &class_names));
+    const char *const *class_names = esf_texts_from_json(file->class_names, &file->arena);
+    if (!class_names)
+        return file->arena.failed ? ESF_ERROR_MEMORY : damaged("names");
     esf_model_set_class_names(model, class_names, json_array_size(file->class_names));
     ESF_TRY(parse_entry(file, "settings", JSON_OBJECT, &file->settings));
     ESF_TRY(read_facts(file->settings, ESF_SETTING, model));
@@ -168,8 +155,11 @@ static esf_status read_contents(model_file *file, esf_model *model) {
     const char *name;
     json_t *entry;
     json_object_foreach(file->header, name, entry) {
-        if (strcmp(name, METADATA) != 0)
-            ESF_TRY(read_tensor(file, name, entry, model));
+        if (strcmp(name, METADATA) == 0)
+            continue;
+        esf_tensor tensor = {0};
+        ESF_TRY(read_tensor(file, name, entry, &tensor));
+        esf_model_set_tensor(model, name, tensor.dtype, tensor.rows, tensor.columns, tensor.values);
     }
     return ESF_OK;
 }

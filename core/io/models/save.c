@@ -5,6 +5,7 @@
 #include "core/base/text_mode.h"
 #include "core/base/whole_file.h"
 #include "core/io/models/file.h"
+#include "core/io/models/scaling_json.h"
 #include "core/model/model.h"
 
 #include <stdlib.h>
@@ -13,20 +14,6 @@
 enum {
     WIDE_ITEM_BYTES = 8
 };
-
-static json_t *reals_json(const double *reals, size_t count) {
-    json_t *array = json_array();
-    for (size_t i = 0; i < count; i++)
-        array = esf_json_append(array, json_real(reals[i]));
-    return array;
-}
-
-static json_t *scaling_json(const esf_scaling *scaling) {
-    return json_pack("{s:s, s:o, s:o, s:f}", "scale", esf_scale_name(scaling->scale), "offset",
-                     reals_json(scaling->offset, scaling->columns), "factor",
-                     reals_json(scaling->factor, scaling->columns), "distance_unit",
-                     scaling->distance_unit);
-}
 
 /* Takes over the value. */
 static char *dump(json_t *value, esf_arena *arena) {
@@ -49,10 +36,10 @@ static json_t *metadata_json(const esf_model *model, esf_arena *arena) {
     const esf_fact *facts;
     const size_t fact_count = esf_model_facts(model, &facts);
     return json_pack("{s:s, s:o, s:s, s:s, s:s, s:s, s:s, s:s, s:s}", "format", ESF_MODEL_FORMAT,
-                     "format_version", json_sprintf("%d", ESF_MODEL_FORMAT_VERSION), "checksum",
-                     ESF_MODEL_BLANK_CHECKSUM, "network", esf_model_network(model), "columns",
-                     dump(esf_json_texts(scaling->names, scaling->columns), arena), "scaling",
-                     dump(scaling_json(scaling), arena), "class_names",
+                     "format_version", json_sprintf("%d", esf_scaling_format_version(scaling)),
+                     "checksum", ESF_MODEL_BLANK_CHECKSUM, "network", esf_model_network(model),
+                     "columns", dump(esf_json_texts(scaling->names, scaling->columns), arena),
+                     "scaling", dump(esf_scaling_json(scaling), arena), "class_names",
                      dump(esf_json_texts(class_names, classes), arena), "settings",
                      dump(esf_json_facts(facts, fact_count, ESF_SETTING), arena), "figures",
                      dump(esf_json_facts(facts, fact_count, ESF_FIGURE), arena));
@@ -79,10 +66,25 @@ static size_t place_tensors(const esf_tensor *tensors, size_t count, size_t *off
     return total;
 }
 
+static const esf_tensor *list_tensors(const esf_model *model, esf_arena *arena, size_t *count) {
+    const esf_scaling *scaling = esf_model_scaling(model);
+    const esf_tensor *own;
+    *count = esf_model_tensors(model, &own);
+    esf_tensor *all = scaling->tame_low ? ESF_NEW(arena, esf_tensor, *count + 2, 1) : NULL;
+    if (!all)
+        return own;
+    memcpy(all, own, *count * sizeof *all);
+    all[(*count)++] =
+        (esf_tensor){ESF_TAME_LOW, ESF_FLOAT64, scaling->columns, 1, scaling->tame_low};
+    all[(*count)++] =
+        (esf_tensor){ESF_TAME_HIGH, ESF_FLOAT64, scaling->columns, 1, scaling->tame_high};
+    return all;
+}
+
 static esf_status lay_out(const esf_model *model, esf_arena *arena, void **file,
                           size_t *file_bytes) {
-    const esf_tensor *tensors;
-    const size_t count = esf_model_tensors(model, &tensors);
+    size_t count = 0;
+    const esf_tensor *tensors = list_tensors(model, arena, &count);
     size_t *offsets = ESF_NEW(arena, size_t, count, 1);
     ESF_TRY(esf_arena_status(arena));
     const size_t data_bytes = place_tensors(tensors, count, offsets);

@@ -6,6 +6,7 @@
 #include "core/base/whole_file.h"
 #include "core/esfera/results.h"
 #include "core/esfera/search.h"
+#include "core/io/results/source_cells.h"
 
 #include <string.h>
 
@@ -22,6 +23,7 @@ typedef struct {
 
 typedef struct {
     esf_labels labels;
+    esf_source_cells source;
     size_t first_row, count;
     char **class_cells; /* NULL where classes are only numbered */
     size_t classes;
@@ -32,6 +34,11 @@ typedef struct {
 } label_text;
 
 esf_status esf_labels_write_header(const esf_model *model, FILE *stream) {
+    return esf_labels_write_header_with(model, NULL, stream);
+}
+
+esf_status esf_labels_write_header_with(const esf_model *model, const esf_label_source *source,
+                                        FILE *stream) {
     ESF_REQUIRE(model, stream);
     const unsigned outputs = esf_model_outputs(model);
     const unsigned named = esf_model_class_names(model, NULL) > 0 ? ESF_OUTPUT_CLASS : 0;
@@ -46,8 +53,14 @@ esf_status esf_labels_write_header(const esf_model *model, FILE *stream) {
     for (size_t i = 0; i < ESF_COUNT_OF(columns); i++)
         if (outputs & columns[i].outputs)
             fprintf(stream, ",%s", columns[i].name);
+    esf_arena arena = {0};
+    esf_source_cells cells;
+    esf_status status = esf_source_cells_plan(model, source, 0, &arena, &cells);
+    if (status == ESF_OK)
+        status = esf_source_cells_write_names(&cells, &arena, stream);
+    esf_arena_free(&arena);
     fputc('\n', stream);
-    return esf_stream_status(stream);
+    return status == ESF_OK ? esf_stream_status(stream) : status;
 }
 
 static char *comma(char *text) {
@@ -81,6 +94,7 @@ static char *row_text(char *text, const label_text *job, size_t i) {
         text = esf_float_text(comma(text), labels->confidence[i]);
     if (labels->recognised)
         text = index_cell(text, labels->recognised[i], known);
+    text = esf_source_cells_text(text, &job->source, i, known);
     *text = '\n';
     return text + 1;
 }
@@ -129,8 +143,8 @@ static text_round new_round(esf_arena *arena, size_t pieces, size_t piece_bytes)
 static esf_status write_rows(const esf_model *model, label_text *job, const esf_context *context,
                              esf_arena *arena) {
     const size_t cells = 1 + (size_t)__builtin_popcount(esf_model_outputs(model));
-    const size_t row_bytes =
-        cells * (1 + ESF_NUMBER_TEXT_BYTES) + make_class_cells(model, arena, job);
+    const size_t row_bytes = cells * (1 + ESF_NUMBER_TEXT_BYTES) +
+                             make_class_cells(model, arena, job) + job->source.most_bytes;
     job->piece_rows = esf_max(esf_min(PIECE_BYTES / row_bytes, job->count), 1);
     job->piece_bytes = job->piece_rows * row_bytes;
     size_t pieces_left = esf_divide_up(job->count, job->piece_rows);
@@ -155,6 +169,12 @@ static esf_status write_rows(const esf_model *model, label_text *job, const esf_
 
 esf_status esf_labels_write(const esf_model *model, const esf_labels *labels, size_t first_row,
                             size_t count, const esf_context *context, FILE *stream) {
+    return esf_labels_write_with(model, labels, NULL, first_row, count, context, stream);
+}
+
+esf_status esf_labels_write_with(const esf_model *model, const esf_labels *labels,
+                                 const esf_label_source *source, size_t first_row, size_t count,
+                                 const esf_context *context, FILE *stream) {
     ESF_REQUIRE(model, labels, stream);
     const unsigned outputs = esf_model_outputs(model);
     if (outputs & ~esf_labels_outputs(labels))
@@ -166,7 +186,9 @@ esf_status esf_labels_write(const esf_model *model, const esf_labels *labels, si
     esf_call call;
     ESF_TRY(esf_call_begin(&call, context));
     esf_arena arena = {0};
-    const esf_status status = write_rows(model, &job, &call.context, &arena);
+    esf_status status = esf_source_cells_plan(model, source, count, &arena, &job.source);
+    if (status == ESF_OK)
+        status = write_rows(model, &job, &call.context, &arena);
     esf_arena_free(&arena);
     return esf_call_end(&call, status);
 }

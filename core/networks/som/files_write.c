@@ -104,7 +104,7 @@ esf_status esf_som_write_bm(const esf_model *model, const esf_dataset *dataset,
     ESF_TRY(esf_saved_map(model, &map));
     const size_t rows = esf_dataset_rows(dataset);
     put_esom_size(&map.grid, stream);
-    fprintf(stream, "%%%zu\n", rows - esf_dataset_empty_rows(dataset));
+    fprintf(stream, "%%%zu\n", rows - esf_dataset_findings(dataset)->rows_all_missing);
     return esf_predict_blocks(model, dataset, ESF_OUTPUT_UNIT, context, put_matches,
-                              &(match_file){dataset->table, map.grid.width, stream});
+                              &(match_file){dataset->selection.table, map.grid.width, stream});
 }

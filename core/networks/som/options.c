@@ -1,4 +1,5 @@
 #include "core/networks/som/options.h"
+#include "core/data/features.h"
 
 #include "core/esfera/results.h"
 #include "core/model/model.h"

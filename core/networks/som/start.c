@@ -1,4 +1,5 @@
 #include "core/networks/som/start.h"
+#include "core/data/own_units.h"
 
 #include "core/base/error.h"
 #include "core/base/numbers.h"
@@ -19,7 +20,7 @@ static void scale_given_codes(const esf_scaling *scaling, const esf_map_codes *g
                               float *codes) {
     const size_t d = scaling->columns;
     for (size_t i = 0; i < esf_grid_units(&given->grid) * d; i++)
-        codes[i] = (float)((given->values[i] - scaling->offset[i % d]) * scaling->factor[i % d]);
+        codes[i] = esf_scaled_cell(scaling, i % d, given->values[i]);
 }
 
 static esf_status start_at_rows(const esf_sample *sample, const esf_som_options *plan,

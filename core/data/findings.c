@@ -1,0 +1,167 @@
+/* A dataset's missing, wild and unseen cells: counting them, and saying where they are. */
+#include "core/base/error.h"
+#include "core/base/float_mode.h"
+#include "core/base/number_text.h"
+#include "core/base/numbers.h"
+#include "core/base/parallel.h"
+#include "core/base/team.h"
+#include "core/data/dataset.h"
+#include "core/data/pass.h"
+
+#include <math.h>
+
+/* Kinds of row. */
+enum {
+    WITH_MISSING,
+    ALL_MISSING,
+    WITH_WILD,
+    INCOMPLETE, /* with either kind of cell */
+    EMPTY,
+    KINDS
+};
+
+typedef struct {
+    esf_pass pass; /* over the cells at face value */
+    const double *low, *high;
+    int64_t *rows;       /* [block][kind] */
+    int64_t *wild_cells; /* [block] */
+} survey_job;
+
+static size_t count_missing(const double *cells, size_t count) {
+    size_t missing = 0;
+    for (size_t j = 0; j < count; j++)
+        missing += isnan(cells[j]) ? 1U : 0U;
+    return missing;
+}
+
+static size_t count_wild(const double *cells, size_t count, const double *low, const double *high) {
+    size_t wild = 0;
+    for (size_t j = 0; j < count; j++)
+        wild += (size_t)((cells[j] < low[j]) | (cells[j] > high[j]));
+    return wild;
+}
+
+static esf_status survey_block(void *argument, const esf_task *task) {
+    const survey_job *job = argument;
+    const esf_matrix *matrix = job->pass.matrix;
+    if (!esf_owns_block(matrix, job->pass.context, task->index))
+        return ESF_OK;
+    const size_t end = esf_block_start(matrix, task->index + 1), d = matrix->columns;
+    int64_t rows[KINDS] = {0}, wild_cells = 0;
+    size_t missing = 0, wild = 0;
+    esf_tile tile;
+    esf_tile_start(&tile, esf_block_start(matrix, task->index));
+    while (esf_tile_next(&tile, matrix, end, job->pass.kernels)) {
+        for (const double *cells = tile.cells; cells < tile.cells + tile.count;
+             cells += tile.columns) {
+            missing += count_missing(cells, tile.columns);
+            if (job->low)
+                wild += count_wild(cells, tile.columns, job->low + tile.column,
+                                   job->high + tile.column);
+            if (tile.column + tile.columns < d || missing + wild == 0)
+                continue;
+            rows[WITH_MISSING] += missing > 0;
+            rows[ALL_MISSING] += missing == d;
+            rows[WITH_WILD] += wild > 0;
+            rows[INCOMPLETE]++;
+            rows[EMPTY] += missing + wild == d;
+            wild_cells += (int64_t)wild;
+            missing = wild = 0;
+        }
+    }
+    for (size_t kind = 0; kind < KINDS; kind++)
+        job->rows[task->index * KINDS + kind] = rows[kind];
+    job->wild_cells[task->index] = wild_cells;
+    return ESF_OK;
+}
+
+static esf_status count_rows(esf_dataset *dataset, const esf_context *context) {
+    const esf_matrix *tamed = &dataset->selection.cells;
+    const esf_matrix whole = esf_matrix_at_face_value(tamed);
+    survey_job job = {esf_plan_pass(&whole, context), .low = tamed->tame_low,
+                      .high = tamed->tame_high};
+    job.rows = ESF_NEW(&dataset->arena, int64_t, job.pass.blocks, KINDS);
+    job.wild_cells = ESF_NEW(&dataset->arena, int64_t, job.pass.blocks, 1);
+    ESF_TRY(esf_arena_status(&dataset->arena));
+    ESF_TRY(esf_parallel_for(context, "check", job.pass.blocks, survey_block, &job));
+    for (size_t i = KINDS; i < job.pass.blocks * KINDS; i++)
+        job.rows[i % KINDS] += job.rows[i];
+    ESF_TRY(esf_team_combine(context, ESF_COMBINE_SUM, job.rows, KINDS));
+    if (job.low)
+        ESF_TRY(esf_team_combine(context, ESF_COMBINE_SUM, job.wild_cells, job.pass.blocks));
+    dataset->incomplete_rows = (size_t)job.rows[INCOMPLETE];
+    dataset->empty_rows = (size_t)job.rows[EMPTY];
+    dataset->wild_in_block = job.wild_cells;
+    dataset->findings.rows_with_missing = (size_t)job.rows[WITH_MISSING];
+    dataset->findings.rows_all_missing = (size_t)job.rows[ALL_MISSING];
+    dataset->findings.wild_rows = (size_t)job.rows[WITH_WILD];
+    for (size_t block = 0; block < job.pass.blocks; block++)
+        dataset->findings.wild_cells += (size_t)job.wild_cells[block];
+    return ESF_OK;
+}
+
+static esf_cell_note note_cell(esf_dataset *dataset, size_t row, size_t column) {
+    const esf_table *table = dataset->selection.table;
+    char number[ESF_NUMBER_TEXT_BYTES + 1];
+    return (esf_cell_note){
+        row, esf_table_line(table, row), column, table->names[column],
+        esf_arena_copy_text(&dataset->arena, esf_table_cell_text(table, row, column, number))};
+}
+
+/* The first wild cell of the row from column j on, or the number of columns. */
+static size_t next_wild_cell(const esf_dataset *dataset, size_t row, size_t j) {
+    const esf_matrix *tamed = &dataset->selection.cells;
+    if (dataset->wild_in_block && dataset->wild_in_block[esf_block_of_row(tamed, row)] == 0)
+        return tamed->columns;
+    const esf_matrix whole = esf_matrix_at_face_value(tamed);
+    for (; j < tamed->columns; j++) {
+        const double cell = esf_matrix_cell(&whole, row, j);
+        if (cell < tamed->tame_low[j] || cell > tamed->tame_high[j])
+            break;
+    }
+    return j;
+}
+
+static void note_wild_cells(esf_dataset *dataset) {
+    const esf_selection *chosen = &dataset->selection;
+    esf_findings *findings = &dataset->findings;
+    const size_t wanted = esf_min(findings->wild_cells, ESF_MOST_CELL_NOTES);
+    esf_cell_note *notes = ESF_NEW(&dataset->arena, esf_cell_note, wanted, 1);
+    findings->wild = notes;
+    for (size_t row = 0; notes && findings->wild_notes < wanted && row < chosen->cells.rows; row++)
+        for (size_t j = next_wild_cell(dataset, row, 0);
+             j < chosen->count && findings->wild_notes < wanted;
+             j = next_wild_cell(dataset, row, j + 1))
+            notes[findings->wild_notes++] = note_cell(dataset, row, chosen->columns[j]);
+}
+
+esf_status esf_dataset_survey(esf_dataset *dataset, const esf_context *context) {
+    const esf_selection *chosen = &dataset->selection;
+    bool complete = true;
+    for (size_t j = 0; j < chosen->count; j++)
+        complete &= chosen->statistics[j].missing == 0;
+    if (complete)
+        return ESF_OK;
+    ESF_TRY(count_rows(dataset, context));
+    note_wild_cells(dataset);
+    for (size_t column = 0; column < chosen->table->cells.columns; column++) {
+        const esf_levels *levels = &chosen->levels[column];
+        if (levels->unseen > 0 && dataset->findings.unseen_cells == 0)
+            dataset->findings.unseen = note_cell(dataset, levels->first_unseen_row, column);
+        dataset->findings.unseen_cells += levels->unseen;
+    }
+    return esf_arena_status(&dataset->arena);
+}
+
+const esf_findings *esf_dataset_findings(const esf_dataset *dataset) {
+    return dataset ? &dataset->findings : NULL;
+}
+
+bool esf_dataset_row_is_wild(const esf_dataset *dataset, size_t row) {
+    if (!dataset || !dataset->selection.cells.tame_low || row >= dataset->selection.cells.rows)
+        return false;
+    const esf_float_mode host_mode = esf_float_mode_enter();
+    const bool wild = next_wild_cell(dataset, row, 0) < dataset->selection.count;
+    esf_float_mode_leave(host_mode);
+    return wild;
+}
