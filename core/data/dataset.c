@@ -10,6 +10,7 @@
 #include "core/data/fit.h"
 
 #include <math.h>
+#include <stdatomic.h>
 #include <string.h>
 
 enum {
@@ -110,7 +111,9 @@ static esf_status create(const request *wanted, const esf_context *context, esf_
         esf_table_free(wanted->own_table);
         return ESF_ERROR_MEMORY;
     }
-    *made = (esf_dataset){.arena = arena, .own_table = wanted->own_table};
+    static atomic_uint_least64_t datasets_made;
+    *made =
+        (esf_dataset){.arena = arena, .serial = ++datasets_made, .own_table = wanted->own_table};
     esf_call call;
     esf_status status = esf_call_begin(&call, context);
     if (status == ESF_OK)

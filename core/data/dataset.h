@@ -9,6 +9,7 @@
 
 struct esf_dataset {
     esf_arena arena;
+    uint64_t serial;      /* of no other dataset that this process makes */
     esf_table *own_table; /* wraps a caller's floats */
     esf_selection selection;
     esf_scaling scaling; /* its offsets and factors run on for a tile's period */

@@ -4,7 +4,8 @@
  * "unit.mean_distance" (float64: of those rows from it, 0 if there are none) and "training.error"
  * (float64: the mean distance of rows from their winners during each epoch), and the figures
  * "quantisation_error" (that mean for the finished codes), "mean_squared_error" and "empty_units".
- * Distances are in the units that esf_predict gives. */
+ * With weights, a row counts as so many copies: "unit.weight" (float64) is their sum, and
+ * "unit.rows" that rounded up. Distances are in the units that esf_predict gives. */
 #ifndef ESFERA_MAPS_H
 #define ESFERA_MAPS_H
 
@@ -15,6 +16,10 @@
 
 #define ESF_MAX_UNITS ((size_t)1 << 22)
 #define ESF_MAX_EPOCHS ((size_t)1000000)
+
+/* Time against error: 1 is the quickest. */
+#define ESF_DEFAULT_EFFORT 3
+#define ESF_MOST_EFFORT 5
 
 typedef enum esf_training_mode {
     ESF_TRAIN_BATCH = 0, /* units move once an epoch, to a mean of rows; uses all threads */
@@ -28,6 +33,7 @@ typedef struct esf_compete_options {
     esf_training_mode mode;
     size_t epochs; /* 0: chosen from the rows. Batch training stops sooner once the units rest. */
     double rate;   /* online: the first step's; it falls to a hundredth of that */
+    size_t effort; /* 0: the default. Below that, batch epochs run only if asked for. */
 } esf_compete_options;
 
 ESF_API esf_compete_options esf_compete_defaults(void);
@@ -99,6 +105,7 @@ typedef struct esf_som_options {
     size_t classes;              /* to group the units into; 0: none */
     const esf_map_codes *from;   /* if set, the start; it must have the grid's size */
     bool untrained;              /* leaves the codes at the start, and only measures them */
+    size_t effort; /* how many rows an epoch takes: all, at the most; 0: the default */
 } esf_som_options;
 
 ESF_API esf_som_options esf_som_defaults(void);

@@ -4,6 +4,7 @@
 #include "core/base/error.h"
 #include "core/base/float_mode.h"
 #include "core/base/numbers.h"
+#include "core/data/dataset.h"
 #include "core/data/features.h"
 #include "core/data/own_units.h"
 
@@ -35,6 +36,9 @@ struct esf_model {
     size_t class_name_count, tensor_count, fact_count;
     esf_tensor tensors[MAX_ENTRIES];
     esf_fact facts[MAX_ENTRIES];
+    uint64_t matched_dataset; /* its serial number */
+    esf_matches matches;
+    esf_arena matches_arena;
 };
 
 static const char *const *copy_texts(esf_arena *arena, const char *const *texts, size_t count) {
@@ -65,8 +69,24 @@ esf_status esf_model_create(const char *network, const esf_scaling *scaling, esf
 }
 
 void esf_model_free(esf_model *model) {
-    if (model)
-        esf_arena_free(&model->arena);
+    if (!model)
+        return;
+    esf_arena_free(&model->matches_arena);
+    esf_arena_free(&model->arena);
+}
+
+void esf_model_keep_matches(esf_model *model, const esf_dataset *dataset, esf_matches matches,
+                            esf_arena *arena) {
+    model->matched_dataset = dataset->serial;
+    model->matches = matches;
+    model->matches_arena = *arena;
+    *arena = (esf_arena){0};
+}
+
+const esf_matches *esf_model_kept_matches(const esf_model *model, const esf_dataset *dataset) {
+    const bool kept =
+        model && dataset && model->matches.winner && model->matched_dataset == dataset->serial;
+    return kept ? &model->matches : NULL;
 }
 
 const char *esf_dtype_name(esf_dtype dtype) {

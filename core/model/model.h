@@ -5,6 +5,7 @@
 
 #include "core/base/arena.h"
 #include "core/esfera/model.h"
+#include "core/esfera/search.h"
 
 /* A model made ready to label rows. Threads share it, so labelling changes only the workspace. */
 typedef struct esf_labeller {
@@ -15,6 +16,9 @@ typedef struct esf_labeller {
     /* Labels a block of scaled rows. Labels that the model does not give are NULL. */
     esf_status (*label)(const void *state, const float *rows, size_t count, void *workspace,
                         const esf_labels *labels);
+    /* Optional: the same for rows whose winners are known. */
+    void (*label_matches)(const void *state, const esf_matches *matches, size_t count,
+                          const esf_labels *labels);
     void (*release)(void *state); /* optional: frees what is not in the arena */
 } esf_labeller;
 
@@ -44,6 +48,13 @@ void esf_model_set_text(esf_model *model, esf_fact_group group, const char *name
 /* The setting "seed", as text: a double cannot hold every seed. */
 void esf_model_set_seed(esf_model *model, uint64_t seed);
 void esf_model_set_class_names(esf_model *model, const char *const *names, size_t count);
+
+/* Training ends by searching every row, so labelling that dataset need not search again. The model
+ * takes over the arena that holds the matches. They are not saved. */
+void esf_model_keep_matches(esf_model *model, const esf_dataset *dataset, esf_matches matches,
+                            esf_arena *arena);
+/* NULL unless they were kept for this dataset. */
+const esf_matches *esf_model_kept_matches(const esf_model *model, const esf_dataset *dataset);
 
 /* Checks that all numbers are finite and that the network accepts the model, then hands it over in
  * *finished. On failure the model is freed. */

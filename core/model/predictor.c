@@ -23,6 +23,7 @@ struct esf_predictor {
     size_t probabilities;
     const esf_row_scaler *scaler;
     esf_labeller labeller;
+    const esf_model *model;
 };
 
 typedef struct {
@@ -46,8 +47,12 @@ static esf_status create(const esf_model *model, size_t expected_rows, const esf
     esf_predictor *made = ESF_NEW(&arena, esf_predictor, 1, 1);
     if (!made)
         return ESF_ERROR_MEMORY;
-    *made = (esf_predictor){arena, esf_model_scaling(model), context->isa, esf_model_outputs(model),
-                            .probabilities = esf_model_probabilities(model)};
+    *made = (esf_predictor){arena,
+                            esf_model_scaling(model),
+                            context->isa,
+                            esf_model_outputs(model),
+                            .probabilities = esf_model_probabilities(model),
+                            .model = model};
     made->scaler = esf_row_scaler_prepare(made->scaling, made->isa, &made->arena);
     const esf_status status = esf_model_implementation(model)->prepare(
         model, expected_rows, context, &made->arena, &made->labeller);
@@ -78,6 +83,14 @@ void esf_predictor_free(esf_predictor *predictor) {
 static esf_status label_block(const label_job *job, size_t start, size_t count,
                               const worker_memory *own) {
     const esf_predictor *predictor = job->predictor;
+    esf_labels labels = esf_labels_view(job->labels, predictor->outputs, start);
+    const esf_matches *kept = esf_model_kept_matches(predictor->model, job->dataset);
+    if (kept) {
+        const size_t first = job->first + start;
+        const esf_matches matches = {.winner = kept->winner + first, .score = kept->score + first};
+        predictor->labeller.label_matches(predictor->labeller.state, &matches, count, &labels);
+        return ESF_OK;
+    }
     const float *rows = own->rows;
     if (job->dataset)
         rows = esf_dataset_block(job->dataset, job->first + start, count, own->rows);
@@ -85,7 +98,6 @@ static esf_status label_block(const label_job *job, size_t start, size_t count,
         rows = job->scaled + start * predictor->scaling->columns;
     else
         ESF_TRY(esf_scale_viewed_rows(job->view, start, count, own->rows));
-    esf_labels labels = esf_labels_view(job->labels, predictor->outputs, start);
     if (job->labels->probability && predictor->probabilities > 0)
         labels.probability = job->labels->probability + start * predictor->probabilities;
     return predictor->labeller.label(predictor->labeller.state, rows, count, own->workspace,
@@ -212,7 +224,8 @@ esf_status esf_predictor_label_scaled(const esf_predictor *predictor, const floa
 esf_status esf_predict(const esf_model *model, const esf_dataset *dataset, size_t first,
                        size_t count, const esf_context *context, const esf_labels *labels) {
     esf_predictor *predictor = NULL;
-    ESF_TRY(esf_predictor_create(model, esf_max(count, 1), context, &predictor));
+    const size_t searched = esf_model_kept_matches(model, dataset) ? 0 : count;
+    ESF_TRY(esf_predictor_create(model, esf_max(searched, 1), context, &predictor));
     const esf_status status =
         esf_predictor_label(predictor, dataset, first, count, context, labels);
     esf_predictor_free(predictor);

@@ -1,10 +1,8 @@
 #include "core/prototype/online.h"
 
 #include "core/base/call.h"
-#include "core/base/gaps.h"
 #include "core/base/isa.h"
 #include "core/base/numbers.h"
-#include "core/prototype/order.h"
 
 #include <math.h>
 
@@ -24,7 +22,10 @@ typedef struct {
     size_t *row_numbers;
     float *rows;
     uint64_t step, steps, stage_end, fetches;
-    double distance_sum, rows_learnt; /* in this epoch */
+    uint64_t stride; /* the steps that one row counts for */
+    /* In this epoch. */
+    uint64_t rows_learnt;
+    double distance_sum;
 } trainer;
 
 double esf_falling(double first, double last, double time) {
@@ -38,41 +39,51 @@ esf_stage esf_stage_of_step(uint64_t step, uint64_t steps) {
     return (esf_stage){last_stage ? (double)stage / (double)last_stage : 1, (stage + 1) * length};
 }
 
-static void learn_fetched_rows(trainer *t, size_t count) {
-    const esf_layer *layer = &t->online.layer;
-    const esf_metric metric = t->run->tally->metric;
-    for (size_t i = 0; i < count; i++, t->step++) {
-        if (t->step == t->stage_end) {
-            const esf_stage stage = esf_stage_of_step(t->step, t->steps);
-            t->stage_end = stage.end;
-            t->rule->begin_stage(t->rule->self, &t->online, stage.time);
-        }
-        esf_online_step step = {t->rows + i * layer->d, t->row_numbers[i], 0, 0};
-        if (layer->gaps && esf_row_is_blank(step.row, layer->d))
-            continue;
-        float score;
-        step.winner = t->online.kernels->find_winner(layer, step.row, &score);
-        step.squared_gap = esf_squared_gap(score, metric);
-        t->distance_sum += esf_shown_gap(step.squared_gap, metric);
-        t->rows_learnt++;
-        t->rule->learn(t->rule->self, &t->online, &step);
+static void begin_stage(trainer *t) {
+    const esf_stage stage = esf_stage_of_step(t->step, t->steps);
+    const size_t needed = t->rule->begin_stage(t->rule->self, stage.time);
+    t->stage_end = stage.end;
+    t->stride = esf_max(t->run->tally->repeats.length / needed, 1);
+}
+
+static void learn_row(trainer *t, const float *row, size_t row_number) {
+    esf_layer *layer = &t->online.layer;
+    const esf_tally *tally = t->run->tally;
+    if (tally->gaps) {
+        size_t missing = 0;
+        for (size_t j = 0; j < layer->d; j++)
+            missing += isnan(row[j]) != 0;
+        if (missing == layer->d)
+            return;
+        layer->gaps = missing > 0; /* whole rows keep the quicker kernels */
     }
+    esf_online_step step = {row, row_number, t->rows_learnt++, 0, 0};
+    float score;
+    step.winner = t->online.kernels->find_winner(layer, row, &score);
+    step.squared_gap = esf_squared_gap(score, tally->metric);
+    t->distance_sum += esf_shown_gap(step.squared_gap, tally->metric);
+    t->rule->learn(t->rule->self, &t->online, &step);
 }
 
 static esf_status run_epoch(trainer *t, size_t epoch) {
     const esf_tally *tally = t->run->tally;
-    const size_t n = esf_dataset_rows(tally->dataset);
-    esf_row_order order = esf_row_order_of_epoch(n, t->run->seed, epoch);
-    t->distance_sum = t->rows_learnt = 0;
-    for (size_t done = 0; done < n; done += t->fetched_rows) {
-        const size_t count = esf_min(n - done, t->fetched_rows);
+    const uint64_t end = (uint64_t)tally->repeats.length * (epoch + 1);
+    esf_row_order order = esf_row_order_of_epoch(&tally->repeats, t->run->seed, epoch);
+    t->distance_sum = 0;
+    t->rows_learnt = 0;
+    for (t->step = end - tally->repeats.length; t->step < end;) {
+        const size_t count = esf_min(end - t->step, t->fetched_rows);
         esf_row_order_take(&order, count, t->row_numbers);
         esf_dataset_gather(tally->dataset, t->row_numbers, count, t->rows);
-        learn_fetched_rows(t, count);
-        if (++t->fetches % FETCHES_BETWEEN_REPORTS == 0 || t->step == t->steps)
-            ESF_TRY(esf_progress(tally->context, "train", t->step, t->steps));
+        for (size_t i = 0; i < count && t->step < end; i++, t->step += t->stride) {
+            if (t->step >= t->stage_end)
+                begin_stage(t);
+            learn_row(t, t->rows + i * tally->d, t->row_numbers[i]);
+        }
+        if (++t->fetches % FETCHES_BETWEEN_REPORTS == 0 || t->step >= t->steps)
+            ESF_TRY(esf_progress(tally->context, "train", esf_min(t->step, t->steps), t->steps));
     }
-    t->run->epoch_error[epoch] = t->distance_sum / fmax(t->rows_learnt, 1);
+    t->run->epoch_error[epoch] = t->distance_sum / fmax((double)t->rows_learnt, 1);
     return ESF_OK;
 }
 
@@ -82,7 +93,7 @@ static float choose_scale(const trainer *t) {
     float largest = 0; /* gcc 12 for aarch64 crashes on a loop of fmax over floats */
     double squares = 0;
     for (size_t j = 0; j < tally->d; j++)
-        largest = fmaxf(largest, fmaxf(-tally->low[j], tally->high[j]));
+        largest = fmaxf(largest, fmaxf(-tally->quanta.low[j], tally->quanta.high[j]));
     for (size_t i = 0; i < t->run->units * tally->d; i++)
         largest = fmaxf(largest, fabsf(t->run->codes[i]));
     for (size_t i = 0; i < MEASURED_ROWS; i++) {
@@ -102,7 +113,6 @@ static esf_status run_epochs(trainer *t) {
     t->online.layer.scale = choose_scale(t);
     for (size_t unit = 0; unit < run->units; unit++)
         online->kernels->put(&online->layer, unit, run->codes + unit * d);
-    t->step = t->stage_end = t->steps / run->epochs * run->resumable->first_epoch;
     for (size_t epoch = run->resumable->first_epoch; epoch < run->epochs; epoch++) {
         const bool last = epoch + 1 == run->epochs;
         ESF_TRY(run_epoch(t, epoch));
@@ -121,7 +131,7 @@ esf_status esf_train_online(const esf_online_run *run, const esf_online_rule *ru
     const size_t d = tally->d;
     esf_arena arena = {0};
     trainer t = {.run = run, .rule = rule, .fetched_rows = esf_divide_up(FETCHED_CELLS, d)};
-    t.steps = (uint64_t)esf_dataset_rows(tally->dataset) * run->epochs;
+    t.steps = (uint64_t)tally->repeats.length * run->epochs;
     t.online.kernels = ESF_KERNELS(esf_online_kernels, tally->context->isa);
     t.online.layer = (esf_layer){
         .units = run->units, .d = d, .dot = tally->metric == ESF_METRIC_DOT, .gaps = tally->gaps};

@@ -62,18 +62,12 @@ static void *new_matches(const void *state, size_t rows, esf_arena *arena) {
     return esf_arena_copy(arena, &matches, 1, sizeof matches);
 }
 
-static esf_status label_block(const void *state, const float *rows, size_t count, void *workspace,
-                              const esf_labels *labels) {
+static void label_matches(const void *state, const esf_matches *matches, size_t count,
+                          const esf_labels *labels) {
     const prepared_codes codes = *(const prepared_codes *)state;
     const esf_labels out = *labels;
-    esf_matches matches = *(const esf_matches *)workspace;
-    if (!codes.extra.runner_up || !(out.confidence || out.probability))
-        matches = (esf_matches){.winner = matches.winner, .score = matches.score};
-    ESF_TRY(
-        esf_codebook_search(codes.codebook, rows, count, &(esf_context){.threads = 1}, &matches));
-    esf_unmatch_blank_rows(rows, count, codes.columns, &matches);
-    const uint32_t *winner = matches.winner;
-    const float *score = matches.score;
+    const uint32_t *winner = matches->winner;
+    const float *score = matches->score;
     if (out.unit)
         memcpy(out.unit, winner, count * sizeof *winner);
     for (size_t i = 0; out.distance && i < count; i++)
@@ -84,6 +78,19 @@ static esf_status label_block(const void *state, const float *rows, size_t count
     for (size_t i = 0; out.inside && i < count; i++)
         out.inside[i] = winner[i] != ESF_NO_UNIT &&
                         score[i] <= codes.unit_radius[winner[i]] * codes.unit_radius[winner[i]];
+}
+
+static esf_status label_block(const void *state, const float *rows, size_t count, void *workspace,
+                              const esf_labels *labels) {
+    const prepared_codes codes = *(const prepared_codes *)state;
+    const esf_labels out = *labels;
+    esf_matches matches = *(const esf_matches *)workspace;
+    if (!codes.extra.runner_up || !(out.confidence || out.probability))
+        matches = (esf_matches){.winner = matches.winner, .score = matches.score};
+    ESF_TRY(
+        esf_codebook_search(codes.codebook, rows, count, &(esf_context){.threads = 1}, &matches));
+    esf_unmatch_blank_rows(rows, count, codes.columns, &matches);
+    label_matches(state, &matches, count, labels);
     if (codes.extra.add)
         codes.extra.add(codes.extra.state, rows, count, &matches, labels);
     return ESF_OK;
@@ -111,6 +118,7 @@ esf_status esf_prototypes_prepare_with(const esf_model *model, size_t expected_r
                                .blocks_per_task = 1,
                                .new_workspace = new_matches,
                                .label = label_block,
+                               .label_matches = label_matches,
                                .release = release};
     return esf_codebook_prepare(tensor->values, tensor->rows, tensor->columns,
                                 codes->dot ? ESF_METRIC_DOT : ESF_METRIC_EUCLIDEAN, expected_rows,

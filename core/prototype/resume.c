@@ -27,7 +27,10 @@ static esf_status digest_block(void *argument, const esf_task *task) {
     const size_t count = esf_block_start(cells, task->index + 1) - first;
     float *scratch = job->scratch + task->worker * esf_block_start(cells, 1) * cells->columns;
     const float *rows = esf_dataset_block(job->run->dataset, first, count, scratch);
-    const uint64_t digest = esf_digest(first, rows, count * cells->columns * sizeof *rows);
+    const double *weights = esf_dataset_weights(job->run->dataset);
+    uint64_t digest = esf_digest(first, rows, count * cells->columns * sizeof *rows);
+    if (weights)
+        digest = esf_digest(digest, weights + first, count * sizeof *weights);
     job->sums[0] += (uint32_t)digest;
     job->sums[1] += (uint32_t)(digest >> 32);
     return ESF_OK;

@@ -8,17 +8,18 @@
 
 #include <math.h>
 
-esf_status esf_sample_draw(const esf_dataset *dataset, size_t wanted, uint64_t seed,
-                           const esf_context *context, esf_arena *arena, esf_sample *sample) {
-    const size_t n = esf_min(wanted, esf_dataset_rows(dataset));
-    const size_t d = esf_dataset_columns(dataset);
+esf_status esf_sample_draw(const esf_tally *tally, size_t wanted, uint64_t seed, esf_arena *arena,
+                           esf_sample *sample) {
+    const size_t n = esf_min(wanted, tally->repeats.length);
+    const size_t d = tally->d;
     float *rows = ESF_NEW(arena, float, n, d);
     float *mean = ESF_NEW(arena, float, d, 1);
     size_t *indices = ESF_NEW(arena, size_t, n, 1);
     ESF_TRY(esf_arena_status(arena));
     esf_random random = esf_random_stream(seed, "start sample", 0);
-    esf_random_sample(&random, esf_dataset_rows(dataset), n, indices);
-    ESF_TRY(esf_dataset_gather_together(dataset, indices, n, context, rows));
+    esf_random_sample(&random, tally->repeats.length, n, indices);
+    esf_repeats_locate(&tally->repeats, esf_random_bits(&random), n, indices);
+    ESF_TRY(esf_dataset_gather_together(tally->dataset, indices, n, tally->context, rows));
     *sample = (esf_sample){n, d, rows, mean};
     return esf_column_means(rows, n, d, mean);
 }

@@ -2,8 +2,7 @@
 #ifndef ESF_PROTOTYPE_SAMPLE_H
 #define ESF_PROTOTYPE_SAMPLE_H
 
-#include "core/base/arena.h"
-#include "core/esfera/dataset.h"
+#include "core/prototype/tally.h"
 
 typedef struct esf_sample {
     size_t n, d;
@@ -12,8 +11,8 @@ typedef struct esf_sample {
 } esf_sample;
 
 /* `wanted` rows, or all if there are no more. */
-esf_status esf_sample_draw(const esf_dataset *dataset, size_t wanted, uint64_t seed,
-                           const esf_context *context, esf_arena *arena, esf_sample *sample);
+esf_status esf_sample_draw(const esf_tally *tally, size_t wanted, uint64_t seed, esf_arena *arena,
+                           esf_sample *sample);
 
 /* A sampled row as a code: a missing cell takes its column's mean. */
 void esf_sample_code(const esf_sample *sample, size_t row, float *code);

@@ -58,8 +58,11 @@ static esf_status scan_block(void *argument, const esf_task *task) {
         block.matches.runner_up = job->matches.runner_up + own;
         block.matches.runner_up_score = job->matches.runner_up_score + own;
     }
-    block.rows =
-        esf_dataset_block(scan->dataset, block.first, block.count, job->rows + own * job->columns);
+    float *scratch = job->rows + own * job->columns;
+    if (scan->chosen)
+        esf_dataset_gather(scan->dataset, scan->chosen + block.first, block.count, scratch);
+    block.rows = scan->chosen ? scratch
+                              : esf_dataset_block(scan->dataset, block.first, block.count, scratch);
     ESF_TRY(
         esf_codebook_search(job->codebook, block.rows, block.count, task->context, &block.matches));
     if (esf_dataset_incomplete_rows(scan->dataset) > 0)

@@ -16,6 +16,7 @@ typedef struct esf_scan_block {
 typedef struct esf_scan {
     const esf_dataset *dataset;
     size_t first, count;
+    const size_t *chosen; /* if set, the numbers of the rows, in which `first` then counts */
     const float *codes;
     size_t units;
     esf_metric metric;

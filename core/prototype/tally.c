@@ -5,48 +5,43 @@
 #include "core/base/numbers.h"
 #include "core/base/team.h"
 #include "core/data/dataset.h"
-#include "core/numeric/ward.h"
 #include "simd/maps/sums.h"
 
 #include <float.h>
 #include <math.h>
 
 enum {
-    SUM_BITS = 62,  /* no sum of quanta passes 2^62 */
-    CELL_BITS = 50, /* nor any cell 2^50, as a pivot requires */
     FRACTION_BITS = FLT_MANT_DIG - 1,
     EXPONENT_BIAS = FLT_MAX_EXP - 1,
-    /* The entries of the whole pass. Squares span too wide a range for one quantum, so they are
-     * summed exactly, in an entry for each exponent: 2^24 times the rows fits. */
+    BAND_BITS = 8, /* between one band of distances and the next */
+    /* The measures of the whole pass. Squares are summed exactly, in an entry for each exponent:
+     * 2^24 times the rows fits. */
     EXPONENTS = 2 * FLT_MAX_EXP,
     NOT_ADJACENT = EXPONENTS,
-    PASS_ENTRIES,
-    LINE_ENTRIES = ESF_CACHE_LINE / sizeof(int64_t) /* keeps workers off each other's cache lines */
+    PASS_MEASURES,
+    TAIL_FACTOR = 10,
+    LINE_ENTRIES = ESF_CACHE_LINE / sizeof(int64_t), /* keeps workers off each other's lines */
+    MOST_KEPT_MATCHES = 1 << 24
 };
 
-/* The finest power of two in which n numbers, none larger than this, can be summed. With n below
- * 2^r and numbers below 2^e, each is at most 2^(62 - r) quanta, and their sum is below 2^62. */
-static double quantum_for(double largest, size_t n) {
-    int exponent;
-    int row_bits;
-    frexp(largest, &exponent);
-    frexp((double)n, &row_bits);
-    return ldexp(1, exponent - (int)esf_min(CELL_BITS, (size_t)(SUM_BITS - row_bits)));
+static size_t measure_count(size_t units) {
+    return units * ESF_UNIT_MEASURES + PASS_MEASURES;
 }
 
-/* From the dataset's extremes, which it has kept within ESF_LARGEST_SCALED. */
-static void find_range(const esf_tally *tally, size_t column) {
-    const esf_scaling *scaling = esf_dataset_scaling(tally->dataset);
-    const esf_column_statistics *range = &tally->dataset->selection.statistics[column];
-    const bool known = scaling->scale != ESF_SCALE_UNIT && range->low <= range->high;
-    const double low = (range->low - scaling->offset[column]) * scaling->factor[column];
-    const double high = (range->high - scaling->offset[column]) * scaling->factor[column];
-    tally->low[column] = known ? (float)fmin(low, high) : -1;
-    tally->high[column] = known ? (float)fmax(low, high) : 1;
-}
-
-static double largest_cell(const esf_tally *tally, size_t column) {
-    return fmaxf(-tally->low[column], tally->high[column]);
+static esf_status make_room(esf_tally *tally, size_t most_units) {
+    const size_t most_rows = esf_max(tally->repeats.rows, tally->repeats.length);
+    const size_t workers =
+        esf_worker_count(tally->context, esf_divide_up(most_rows, esf_scan_block_rows(tally->d)));
+    const size_t totals = esf_round_up(most_units * tally->stride + ESF_SUMS_PADDING, LINE_ENTRIES);
+    const size_t measures = measure_count(most_units);
+    tally->worker_stride = esf_round_up(totals + measures + most_units, LINE_ENTRIES);
+    tally->totals = ESF_NEW(&tally->arena, int64_t, workers, tally->worker_stride);
+    tally->spare_entries = ESF_NEW(&tally->arena, double, tally->stride, 1);
+    tally->spare_code = ESF_NEW(&tally->arena, float, tally->d, 1);
+    ESF_TRY(esf_arena_status(&tally->arena));
+    tally->measures = tally->totals + totals;
+    tally->farthest = tally->measures + measures;
+    return ESF_OK;
 }
 
 esf_status esf_tally_create(const esf_dataset *dataset, size_t most_units, esf_metric metric,
@@ -54,30 +49,34 @@ esf_status esf_tally_create(const esf_dataset *dataset, size_t most_units, esf_m
     const size_t n = esf_dataset_rows(dataset);
     const size_t d = esf_dataset_columns(dataset);
     *tally = (esf_tally){.dataset = dataset, .context = context, .metric = metric, .d = d};
-    if (n >> ESF_ROW_BITS)
-        return ESF_FAIL(ESF_ERROR_LIMIT, "%zu rows are past the limit of 2^%d", n, ESF_ROW_BITS);
+    ESF_TRY(esf_repeats_create(dataset, &tally->arena, &tally->repeats));
+    ESF_TRY(
+        esf_column_quanta_create(dataset, &tally->repeats, context, &tally->arena, &tally->quanta));
     tally->gaps = esf_dataset_incomplete_rows(dataset) > 0;
-    tally->stride = d + ESF_TALLY_PRESENT + (tally->gaps ? d : 0);
-    tally->workers = esf_worker_count(context, esf_divide_up(n, esf_scan_block_rows(d)));
-    tally->worker_totals = esf_round_up(most_units * tally->stride + PASS_ENTRIES, LINE_ENTRIES);
-    tally->worker_farthest = esf_round_up(most_units, LINE_ENTRIES);
-    tally->totals = ESF_NEW(&tally->arena, int64_t, tally->workers, tally->worker_totals);
-    tally->farthest = ESF_NEW(&tally->arena, int64_t, tally->workers, tally->worker_farthest);
-    tally->low = ESF_NEW(&tally->arena, float, d, 1);
-    tally->high = ESF_NEW(&tally->arena, float, d, 1);
-    tally->quantum = ESF_NEW(&tally->arena, double, d, 1);
-    tally->pivots = ESF_NEW(&tally->arena, double, d, 1);
-    ESF_TRY(esf_arena_status(&tally->arena));
-    for (size_t j = 0; j < d; j++) {
-        find_range(tally, j);
-        tally->quantum[j] = quantum_for(largest_cell(tally, j), n);
-        tally->pivots[j] = esf_pivot(tally->quantum[j]);
+    tally->missing = d + 1;
+    tally->coarse = tally->missing + (tally->gaps ? d : 0);
+    tally->stride = tally->coarse + (tally->quanta.limited ? d : 0);
+    if (n <= MOST_KEPT_MATCHES && !context->team) {
+        tally->matches.winner = ESF_NEW(&tally->matches_arena, uint32_t, n, 1);
+        tally->matches.score = ESF_NEW(&tally->matches_arena, float, n, 1);
     }
-    return ESF_OK;
+    ESF_TRY(esf_arena_status(&tally->matches_arena));
+    return make_room(tally, most_units);
+}
+
+esf_status esf_tally_create_part(const esf_tally *whole, const size_t *rows, size_t count,
+                                 size_t most_units, const esf_context *context, esf_tally *tally) {
+    *tally = *whole;
+    tally->arena = tally->matches_arena = (esf_arena){0};
+    tally->matches = (esf_matches){0};
+    tally->context = context;
+    tally->repeats = (esf_repeats){count, 1, count, count, NULL, rows};
+    return make_room(tally, most_units);
 }
 
 void esf_tally_free(esf_tally *tally) {
     esf_arena_free(&tally->arena);
+    esf_arena_free(&tally->matches_arena);
 }
 
 esf_status esf_check_code_range(const float *codes, size_t cells) {
@@ -91,139 +90,228 @@ esf_status esf_check_code_range(const float *codes, size_t cells) {
 
 /* More than any row's distance from its winner, which is no farther than the first code. Doubling
  * covers rounding, and the floor covers squares too small for a float. */
-static double distance_bound(const esf_tally *tally, const float *first_code) {
+static float distance_bound(const esf_tally *tally, const float *first_code) {
     double squares = FLT_MIN;
     for (size_t j = 0; j < tally->d; j++) {
-        const double reach = largest_cell(tally, j) + fabsf(first_code[j]);
+        const double reach =
+            (double)fmaxf(-tally->quanta.low[j], tally->quanta.high[j]) + fabsf(first_code[j]);
         squares += reach * reach;
     }
-    return tally->metric == ESF_METRIC_DOT ? 2 : 2 * sqrt(squares);
-}
-
-static void add_square(int64_t *by_exponent, float square) {
-    uint32_t bits;
-    memcpy(&bits, &square, sizeof bits);
-    const uint32_t exponent = bits >> FRACTION_BITS;
-    const uint32_t leading_one = 1U << FRACTION_BITS;
-    by_exponent[exponent] += (bits & (leading_one - 1)) | (exponent ? leading_one : 0);
+    return tally->metric == ESF_METRIC_DOT ? 2 : 2 * (float)sqrt(squares);
 }
 
 typedef struct {
-    const esf_tally *tally;
+    esf_tally *tally;
+    const size_t *batch; /* the rows' numbers; NULL for all */
+    size_t count;
+    bool sums;
     const esf_adjacency *adjacency;
-} pass_job;
+    uint32_t bound_bits;
+    double band_pivots[ESF_DISTANCE_BANDS];
+} pass;
+
+static inline __attribute__((always_inline)) void measure_rows(const pass *job,
+                                                               const esf_scan_block *block,
+                                                               const uint64_t *before,
+                                                               esf_metric metric) {
+    const size_t own = block->task->worker * job->tally->worker_stride;
+    int64_t *measures = job->tally->measures + own;
+    int64_t *farthest = job->tally->farthest + own;
+    int64_t *by_exponent = measures + job->tally->units * ESF_UNIT_MEASURES;
+    const pass p = *job; /* or each store would force its fields to be reread */
+    const esf_matches matches = block->matches;
+    for (size_t i = 0, count = block->count, first = block->first; i < count; i++) {
+        const size_t unit = matches.winner[i];
+        const int64_t copies = before ? (int64_t)(before[i + 1] - before[i]) : 1;
+        if (unit == ESF_NO_UNIT || copies == 0)
+            continue;
+        const esf_float_bits square = {esf_squared_gap(matches.score[i], metric)};
+        const esf_float_bits distance = {esf_shown_gap(square.number, metric)};
+        const size_t band = esf_min((p.bound_bits - distance.bits) / (BAND_BITS << FRACTION_BITS),
+                                    ESF_DISTANCE_BANDS - 1);
+        measures[unit * ESF_UNIT_MEASURES] += copies;
+        measures[unit * ESF_UNIT_MEASURES + 1 + band] +=
+            copies * esf_quanta(distance.number, p.band_pivots[band]);
+        const uint32_t exponent = square.bits >> FRACTION_BITS, one = 1U << FRACTION_BITS;
+        by_exponent[exponent] += copies * ((square.bits & (one - 1)) | (exponent ? one : 0));
+        const int64_t key = esf_far_key(square.number, p.batch ? p.batch[first + i] : first + i);
+        farthest[unit] = key > farthest[unit] ? key : farthest[unit];
+        if (p.adjacency && matches.runner_up[i] != ESF_NO_UNIT &&
+            !p.adjacency->holds(p.adjacency->grid, matches.winner[i], matches.runner_up[i]))
+            by_exponent[NOT_ADJACENT] += copies;
+    }
+}
 
 static esf_status add_block(void *argument, const esf_scan_block *block) {
-    const pass_job *job = argument;
-    const esf_tally tally = *job->tally; /* or each store would force its fields to be reread */
-    const esf_matches matches = block->matches;
-    int64_t *totals = tally.totals + block->task->worker * tally.worker_totals;
-    int64_t *farthest = tally.farthest + block->task->worker * tally.worker_farthest;
-    int64_t *after_sums = totals + tally.d;
-    int64_t *whole = totals + tally.units * tally.stride;
-    const esf_unit_sums sums = {tally.d, tally.pivots, tally.stride, totals,
-                                tally.gaps ? after_sums + ESF_TALLY_PRESENT : NULL};
-    ESF_KERNELS(esf_sums_kernels, tally.context->isa)
-        ->add_rows(block->rows, matches.winner, block->count, &sums);
-    const double pivot = esf_pivot(tally.distance_quantum);
-    for (size_t i = 0, count = block->count, first = block->first; i < count; i++) {
-        const uint32_t unit = matches.winner[i];
-        if (unit == ESF_NO_UNIT)
-            continue;
-        const float square = esf_squared_gap(matches.score[i], tally.metric);
-        int64_t *entries = after_sums + unit * tally.stride;
-        entries[ESF_TALLY_ROWS]++;
-        entries[ESF_TALLY_DISTANCE] += esf_quanta(esf_shown_gap(square, tally.metric), pivot);
-        add_square(whole, square);
-        const int64_t key = esf_far_key(square, first + i);
-        if (key > farthest[unit])
-            farthest[unit] = key;
+    const pass *job = argument;
+    const esf_tally *tally = job->tally;
+    const esf_column_quanta *quanta = &tally->quanta;
+    const uint64_t *before =
+        tally->repeats.before && !job->batch ? tally->repeats.before + block->first : NULL;
+    int64_t *totals = tally->totals + block->task->worker * tally->worker_stride;
+    const esf_unit_sums sums = {.d = tally->d,
+                                .stride = tally->stride,
+                                .pivots = quanta->fine_pivot,
+                                .sums = totals,
+                                .limits = tally->gaps || quanta->limited ? quanta->limit : NULL,
+                                .missing = totals + tally->missing,
+                                .coarse_pivots = quanta->coarse_pivot,
+                                .coarse_sums = totals + tally->coarse};
+    if (job->sums)
+        ESF_KERNELS(esf_sums_kernels, tally->context->isa)
+            ->add_rows(block->rows, block->matches.winner, before, block->count, &sums);
+    if (!before && tally->metric == ESF_METRIC_EUCLIDEAN)
+        measure_rows(job, block, NULL, ESF_METRIC_EUCLIDEAN);
+    else
+        measure_rows(job, block, before, tally->metric);
+    if (tally->matches.winner && !job->batch) {
+        memcpy(tally->matches.winner + block->first, block->matches.winner,
+               block->count * sizeof(uint32_t));
+        memcpy(tally->matches.score + block->first, block->matches.score,
+               block->count * sizeof(float));
     }
-    for (size_t i = 0; job->adjacency && i < block->count; i++)
-        whole[NOT_ADJACENT] +=
-            matches.runner_up[i] != ESF_NO_UNIT &&
-            !job->adjacency->holds(job->adjacency->grid, matches.winner[i], matches.runner_up[i]);
     return ESF_OK;
 }
 
-static void clear(esf_tally *tally) {
-    for (size_t worker = 0; worker < tally->workers; worker++) {
-        memset(tally->totals + worker * tally->worker_totals, 0,
-               tally->total_count * sizeof *tally->totals);
-        memset(tally->farthest + worker * tally->worker_farthest, 0,
-               tally->units * sizeof *tally->farthest);
-    }
+static void clear(const esf_tally *tally, size_t workers, int64_t *entries, size_t count) {
+    for (size_t worker = 0; worker < workers; worker++)
+        memset(entries + worker * tally->worker_stride, 0, count * sizeof *entries);
 }
 
-static void combine_workers(esf_tally *tally) {
-    for (size_t worker = 1; worker < tally->workers; worker++) {
-        const int64_t *totals = tally->totals + worker * tally->worker_totals;
-        const int64_t *farthest = tally->farthest + worker * tally->worker_farthest;
-        for (size_t i = 0, count = tally->total_count; i < count; i++)
-            tally->totals[i] += totals[i];
-        for (size_t unit = 0; unit < tally->units; unit++)
-            if (farthest[unit] > tally->farthest[unit])
-                tally->farthest[unit] = farthest[unit];
+static esf_status combine(const esf_tally *tally, size_t workers, esf_combination how,
+                          int64_t *entries, size_t count) {
+    for (size_t worker = 1; worker < workers; worker++) {
+        const int64_t *other = entries + worker * tally->worker_stride;
+        for (size_t i = 0; how == ESF_COMBINE_SUM && i < count; i++)
+            entries[i] += other[i];
+        for (size_t i = 0; how == ESF_COMBINE_MAX && i < count; i++)
+            entries[i] = other[i] > entries[i] ? other[i] : entries[i];
     }
+    return count > 0 ? esf_team_combine(tally->context, how, entries, count) : ESF_OK;
 }
 
-esf_status esf_tally_rows(esf_tally *tally, const float *codes, size_t units,
-                          const esf_adjacency *adjacency) {
-    const size_t n = esf_dataset_rows(tally->dataset);
+static esf_status run_pass(pass *job, const float *codes, size_t units) {
+    esf_tally *tally = job->tally;
     ESF_TRY(esf_check_code_range(codes, units * tally->d));
     tally->units = units;
-    tally->total_count = units * tally->stride + PASS_ENTRIES;
-    tally->distance_quantum = quantum_for(distance_bound(tally, codes), n);
-    clear(tally);
-    pass_job job = {tally, adjacency};
+    tally->row_share =
+        job->batch ? 1 : (double)tally->repeats.length / (double)tally->repeats.total;
+    const esf_float_bits bound = {distance_bound(tally, codes)};
+    job->bound_bits = bound.bits;
+    for (int band = 0; band < ESF_DISTANCE_BANDS; band++) {
+        tally->distance_quanta[band] =
+            esf_quantum_for(ldexp(bound.number, -band * BAND_BITS), tally->repeats.total);
+        job->band_pivots[band] = esf_pivot(tally->distance_quanta[band]);
+    }
+    const size_t workers =
+        esf_worker_count(tally->context, esf_divide_up(job->count, esf_scan_block_rows(tally->d)));
+    const size_t totals = job->sums ? units * tally->stride : 0;
+    clear(tally, workers, tally->totals, totals);
+    clear(tally, workers, tally->measures, measure_count(units));
+    clear(tally, workers, tally->farthest, units);
     const esf_scan scan = {.dataset = tally->dataset,
-                           .count = n,
+                           .count = job->count,
+                           .chosen = job->batch,
                            .codes = codes,
                            .units = units,
                            .metric = tally->metric,
-                           .runner_up = adjacency != NULL,
+                           .runner_up = job->adjacency != NULL,
                            .visit = add_block,
-                           .job = &job};
-    ESF_TRY(esf_scan_share(&scan, tally->context));
-    combine_workers(tally);
-    ESF_TRY(esf_team_combine(tally->context, ESF_COMBINE_SUM, tally->totals, tally->total_count));
-    return esf_team_combine(tally->context, ESF_COMBINE_MAX, tally->farthest, units);
+                           .job = job};
+    ESF_TRY(job->batch ? esf_scan_dataset(&scan, tally->context)
+                       : esf_scan_share(&scan, tally->context));
+    ESF_TRY(combine(tally, workers, ESF_COMBINE_SUM, tally->totals, totals));
+    ESF_TRY(combine(tally, workers, ESF_COMBINE_SUM, tally->measures, measure_count(units)));
+    for (size_t unit = 0; job->sums && unit < units; unit++)
+        tally->totals[unit * tally->stride + tally->d] = esf_tally_unit_rows(tally, unit);
+    return combine(tally, workers, ESF_COMBINE_MAX, tally->farthest, units);
+}
+
+esf_status esf_tally_rows(esf_tally *tally, const float *codes, size_t units) {
+    return run_pass(&(pass){tally, tally->repeats.chosen, tally->repeats.rows, .sums = true}, codes,
+                    units);
+}
+
+esf_status esf_tally_measure(esf_tally *tally, const float *codes, size_t units,
+                             const esf_adjacency *adjacency) {
+    return run_pass(
+        &(pass){tally, tally->repeats.chosen, tally->repeats.rows, .adjacency = adjacency}, codes,
+        units);
+}
+
+esf_status esf_tally_batch(esf_tally *tally, const float *codes, size_t units, esf_row_order *order,
+                           size_t count) {
+    if (count >= tally->repeats.length)
+        return esf_tally_rows(tally, codes, units);
+    esf_arena arena = {0};
+    size_t *rows = ESF_NEW(&arena, size_t, count, 1);
+    ESF_TRY(esf_arena_status(&arena));
+    esf_row_order_take(order, count, rows);
+    size_t owned = tally->context->team ? 0 : count;
+    for (size_t i = owned; i < count; i++) {
+        rows[owned] = rows[i];
+        owned += esf_owns_row(tally->context, tally->repeats.rows, rows[i]);
+    }
+    const esf_status status = run_pass(&(pass){tally, rows, owned, .sums = true}, codes, units);
+    esf_arena_free(&arena);
+    return status;
+}
+
+void esf_tally_move_code(const esf_tally *tally, const double *entries, double held, float *code) {
+    const size_t d = tally->d;
+    const double rows = entries[d];
+    const double *fine = tally->quanta.fine, *coarse = tally->quanta.coarse;
+    if (!(rows > 0))
+        return;
+    if (tally->stride == d + 1) {
+        const double share = 1 / (held + rows);
+        for (size_t j = 0; j < d; j++)
+            code[j] = (float)((held * code[j] + entries[j] * fine[j]) * share);
+        return;
+    }
+    for (size_t j = 0; j < d; j++) {
+        const double cells = rows - (tally->gaps ? entries[tally->missing + j] : 0);
+        const double beyond = tally->quanta.limited ? entries[tally->coarse + j] * coarse[j] : 0;
+        if (cells > 0)
+            code[j] = (float)((held * code[j] + entries[j] * fine[j] + beyond) / (held + cells));
+    }
+}
+
+static double distance_sum(const esf_tally *tally, size_t unit) {
+    double sum = 0;
+    for (size_t band = 0; band < ESF_DISTANCE_BANDS; band++)
+        sum += (double)tally->measures[unit * ESF_UNIT_MEASURES + 1 + band] *
+               tally->distance_quanta[band];
+    return sum;
 }
 
 double esf_tally_unit_distance(const esf_tally *tally, size_t unit) {
-    const int64_t *entries = esf_tally_entries(tally, unit) + tally->d;
-    return (double)entries[ESF_TALLY_DISTANCE] * tally->distance_quantum /
-           fmax((double)entries[ESF_TALLY_ROWS], 1);
+    const int64_t rows = esf_tally_unit_rows(tally, unit);
+    return rows > 0 ? distance_sum(tally, unit) / (double)rows : 0;
+}
+
+/* Of the squares that are at least this, or a little less. */
+static double sum_squares(const int64_t *by_exponent, float least) {
+    double squares = 0;
+    for (int exponent = (int)((esf_float_bits){least}.bits >> FRACTION_BITS); exponent < EXPONENTS;
+         exponent++)
+        if (by_exponent[exponent])
+            squares += ldexp((double)by_exponent[exponent],
+                             (exponent ? exponent : 1) - EXPONENT_BIAS - FRACTION_BITS);
+    return squares;
 }
 
 esf_pass_errors esf_tally_errors(const esf_tally *tally) {
     int64_t rows = 0;
-    int64_t distance = 0;
+    double distance = 0;
     for (size_t unit = 0; unit < tally->units; unit++) {
         rows += esf_tally_unit_rows(tally, unit);
-        distance += esf_tally_entries(tally, unit)[tally->d + ESF_TALLY_DISTANCE];
+        distance += distance_sum(tally, unit);
     }
-    const int64_t *whole = esf_tally_entries(tally, tally->units);
-    double squares = 0;
-    for (int exponent = 0; exponent < EXPONENTS; exponent++)
-        if (whole[exponent])
-            squares += ldexp((double)whole[exponent],
-                             (exponent ? exponent : 1) - EXPONENT_BIAS - FRACTION_BITS);
-    const double divisor = fmax((double)rows, 1);
-    return (esf_pass_errors){(double)rows, (double)distance * tally->distance_quantum / divisor,
-                             squares / divisor, (double)whole[NOT_ADJACENT] / divisor};
-}
-
-esf_status esf_group_units(const esf_tally *tally, const float *codes, size_t wanted,
-                           int32_t *group_of_unit, size_t *groups) {
-    esf_arena arena = {0};
-    float *weights = ESF_NEW(&arena, float, tally->units, 1);
-    ESF_TRY(esf_arena_status(&arena));
-    for (size_t unit = 0; unit < tally->units; unit++)
-        weights[unit] = (float)esf_tally_unit_rows(tally, unit);
-    const esf_weighted_points points = {codes, weights, tally->units, tally->d};
-    const esf_status status =
-        esf_ward_groups(&points, wanted, tally->context, group_of_unit, groups);
-    esf_arena_free(&arena);
-    return status;
+    const int64_t *whole = tally->measures + tally->units * ESF_UNIT_MEASURES;
+    const double divisor = fmax((double)rows, 1), squares = sum_squares(whole, 0);
+    const double tail = sum_squares(whole, (float)(TAIL_FACTOR * squares / divisor));
+    return (esf_pass_errors){(double)rows, distance / divisor, squares / divisor,
+                             squares > 0 ? tail / squares : 0,
+                             (double)whole[NOT_ADJACENT] / divisor};
 }

@@ -1,12 +1,13 @@
-/* What one pass over the rows tells of a set of codes: each unit's rows, summed. This is the half
- * of a batch epoch that reads data; the other half turns a tally into new codes.
+/* What one pass over rows tells of a set of codes: each unit's rows, counted, summed and measured.
+ * This is the half of a batch epoch that reads data; the other half turns a tally into new codes.
  *
- * Every total is an integer, and two tallies combine by adding `totals` and taking the larger of
- * each `farthest`. So no split of the rows can change a bit. */
+ * Every total is an integer, and two tallies combine by adding them and taking the larger of each
+ * `farthest`. So no split of the rows can change a bit. */
 #ifndef ESF_PROTOTYPE_TALLY_H
 #define ESF_PROTOTYPE_TALLY_H
 
-#include "core/base/arena.h"
+#include "core/prototype/order.h"
+#include "core/prototype/quanta.h"
 #include "core/prototype/scan.h"
 
 /* Whether a row's winner and runner-up count as neighbours. */
@@ -15,11 +16,11 @@ typedef struct esf_adjacency {
     const void *grid;
 } esf_adjacency;
 
-/* A unit's entries are its d sums, then these. */
 enum {
-    ESF_TALLY_ROWS,
-    ESF_TALLY_DISTANCE,
-    ESF_TALLY_PRESENT /* d counts of the cells summed; only if the data has gaps */
+    /* A unit's measures are its rows, then their distances, summed in bands of falling size so that
+     * one far row leaves the others their digits. */
+    ESF_DISTANCE_BANDS = 7,
+    ESF_UNIT_MEASURES = 1 + ESF_DISTANCE_BANDS
 };
 
 typedef struct esf_tally {
@@ -27,65 +28,72 @@ typedef struct esf_tally {
     const esf_dataset *dataset;
     const esf_context *context;
     esf_metric metric;
-    size_t d, stride; /* the entries of a unit */
+    esf_repeats repeats;
+    esf_column_quanta quanta;
     bool gaps;
-    float *low, *high; /* the range of each column of the data */
-    double *quantum;   /* what 1 stands for in each column's sums */
-    double *pivots;
+    /* A unit's entries are its d sums and its rows; then, if there are such, d counts of missing
+     * cells from `missing` on, and d coarse sums from `coarse` on. */
+    size_t d, missing, coarse, stride;
 
-    /* Of the latest pass. */
+    /* Of the latest pass. Rows are counted in copies: see repeats.h. */
     size_t units;
-    double distance_quantum;
-    size_t total_count;
-    int64_t *totals;   /* the units' entries, then those of the whole pass */
-    int64_t *farthest; /* for each unit: see esf_far_key */
+    double row_share; /* of an epoch's rows that a copy is; a batch's rows count 1 each */
+    double distance_quanta[ESF_DISTANCE_BANDS];
+    int64_t *totals;     /* the units' entries, unless the pass only measured */
+    int64_t *measures;   /* the units', then those of the whole pass */
+    int64_t *farthest;   /* for each unit: see esf_far_key */
+    esf_matches matches; /* of the latest pass over all rows; NULL if those are too many to keep */
+    esf_arena matches_arena; /* which the model takes over */
 
-    /* Both arrays go on with a copy for each further worker, this far apart. */
-    size_t workers, worker_totals, worker_farthest;
+    /* The three arrays go on with a copy for each further worker, this far apart. */
+    size_t worker_stride;
+    /* Scratch for one unit, outside a pass. */
+    double *spare_entries;
+    float *spare_code;
 } esf_tally;
 
 /* Makes room for `most_units`. The dataset and the resolved context must outlive the tally, which
  * is to be freed even after a failure. */
 esf_status esf_tally_create(const esf_dataset *dataset, size_t most_units, esf_metric metric,
                             const esf_context *context, esf_tally *tally);
+/* The same for a table of only these rows, which must outlive it as `whole` must. No team. */
+esf_status esf_tally_create_part(const esf_tally *whole, const size_t *rows, size_t count,
+                                 size_t most_units, const esf_context *context, esf_tally *tally);
 void esf_tally_free(esf_tally *tally);
 
-/* Replaces the totals with those of all rows against these codes. `adjacency` may be NULL. Each
- * rank of a team reads its own rows, and all get the same totals. */
-esf_status esf_tally_rows(esf_tally *tally, const float *codes, size_t units,
-                          const esf_adjacency *adjacency);
+/* Each of these replaces the tally with that of some rows against these codes. Each rank of a team
+ * reads its own rows, and all get the same totals. */
+esf_status esf_tally_rows(esf_tally *tally, const float *codes, size_t units);
+/* The next `count` rows of an order, or all rows if they are no more. */
+esf_status esf_tally_batch(esf_tally *tally, const float *codes, size_t units, esf_row_order *order,
+                           size_t count);
+/* All rows, without their sums. `adjacency` may be NULL. */
+esf_status esf_tally_measure(esf_tally *tally, const float *codes, size_t units,
+                             const esf_adjacency *adjacency);
 
 /* Fails if a code lies so far out that a distance could overflow. */
 esf_status esf_check_code_range(const float *codes, size_t cells);
 
-static inline int64_t *esf_tally_entries(const esf_tally *tally, size_t unit) {
-    return tally->totals + unit * tally->stride;
-}
-
 static inline int64_t esf_tally_unit_rows(const esf_tally *tally, size_t unit) {
-    return esf_tally_entries(tally, unit)[tally->d + ESF_TALLY_ROWS];
+    return tally->measures[unit * ESF_UNIT_MEASURES];
 }
 
-/* Which of a unit's entries counts the cells in this column's sum. */
-static inline size_t esf_tally_weight_entry(const esf_tally *tally, size_t column) {
-    return tally->d + (tally->gaps ? ESF_TALLY_PRESENT + column : ESF_TALLY_ROWS);
-}
+/* Moves a code to the mean of the rows that `entries` sums, and of `held` more rows that lie on it.
+ * A cell that none of the former has stays. */
+void esf_tally_move_code(const esf_tally *tally, const double *entries, double held, float *code);
 
-/* In scaled units. */
+/* The mean distance of a unit's rows from it, in scaled units. */
 double esf_tally_unit_distance(const esf_tally *tally, size_t unit);
 
 /* Means over the rows that have a cell, in scaled units. */
 typedef struct esf_pass_errors {
     double rows;
     double distance, squared_distance;
+    double tail; /* the share of the squared error in rows that have over ten times the mean */
     double not_adjacent; /* the share of rows whose two best units are not neighbours */
 } esf_pass_errors;
 
 esf_pass_errors esf_tally_errors(const esf_tally *tally);
-
-/* Ward's groups of the latest pass's codes, weighted by their rows: see esf_ward_groups. */
-esf_status esf_group_units(const esf_tally *tally, const float *codes, size_t wanted,
-                           int32_t *group_of_unit, size_t *groups);
 
 /* The squared Euclidean distance that a score stands for; under ESF_METRIC_DOT, between vectors of
  * unit length. */
@@ -98,18 +106,29 @@ static inline float esf_shown_gap(float squared_gap, esf_metric metric) {
     return metric == ESF_METRIC_DOT ? squared_gap / 2 : __builtin_sqrtf(squared_gap);
 }
 
+typedef union esf_float_bits {
+    float number;
+    uint32_t bits;
+} esf_float_bits;
+
 enum {
-    ESF_ROW_BITS = 39 /* no dataset may have 2^39 rows */
+    ESF_FAR_KEY_DROPPED_BITS = ESF_ROW_BITS - 32
 };
 
 /* A row's number under the leading 24 bits of its squared gap, so that the largest key names one of
  * the farthest rows. */
 static inline int64_t esf_far_key(float squared_gap, size_t row) {
-    const union {
-        float number;
-        uint32_t bits;
-    } gap = {squared_gap};
-    return (int64_t)((uint64_t)(gap.bits >> 7) << ESF_ROW_BITS | row);
+    const uint64_t leading = (esf_float_bits){squared_gap}.bits >> ESF_FAR_KEY_DROPPED_BITS;
+    return (int64_t)(leading << ESF_ROW_BITS | row);
+}
+
+static inline size_t esf_far_row(int64_t key) {
+    return (size_t)key & (((size_t)1 << ESF_ROW_BITS) - 1);
+}
+
+static inline float esf_far_squared_gap(int64_t key) {
+    return (esf_float_bits){.bits = (uint32_t)(key >> ESF_ROW_BITS) << ESF_FAR_KEY_DROPPED_BITS}
+        .number;
 }
 
 #endif

@@ -16,8 +16,8 @@ typedef struct esf_training {
 size_t esf_epochs_for(size_t rows, size_t units, size_t rows_a_unit, size_t fewest, size_t most);
 
 /* Starts a model with all that core/esfera/maps.h promises of both networks. The tally is that of
- * the finished codes. */
-esf_status esf_trained_model(const char *network, const esf_training *training,
-                             const esf_tally *tally, esf_model **model);
+ * the finished codes, and makes no further pass. */
+esf_status esf_trained_model(const char *network, const esf_training *training, esf_tally *tally,
+                             esf_model **model);
 
 #endif

@@ -9,9 +9,16 @@
 
 #include "simd/family.h"
 
+#include <math.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
+
+enum {
+    /* So many items past the last column must be readable in `pivots` and `limits`, and past the
+     * last unit's sums writable. */
+    ESF_SUMS_PADDING = 16
+};
 
 static inline double esf_pivot(double quantum) {
     return 0x1.8p52 * quantum;
@@ -26,15 +33,30 @@ static inline int64_t esf_quanta(float cell, double pivot) {
 
 typedef struct esf_unit_sums {
     size_t d;
+    size_t stride; /* from one unit's entries to the next's, in all three arrays */
     const double *pivots;
-    size_t stride; /* from one unit's entries to the next's, in both arrays */
     int64_t *sums;
-    int64_t *present; /* counts the cells summed; NULL if no cell is missing */
+    /* If not NULL: a cell that is not within its column's limit of 0 is an exception. */
+    const float *limits;
+    int64_t *missing; /* counts those that are NaN */
+    const double *coarse_pivots;
+    int64_t *coarse_sums; /* of the others */
 } esf_unit_sums;
 
+static inline void esf_add_exception(const esf_unit_sums *to, size_t unit, size_t column,
+                                     float cell, int64_t copies) {
+    const size_t at = unit * to->stride + column;
+    if (isnan(cell))
+        to->missing[at] += copies;
+    else
+        to->coarse_sums[at] += copies * esf_quanta(cell, to->coarse_pivots[column]);
+}
+
 typedef struct esf_sums_kernels {
-    /* Adds each row to its winner's sums. A row whose winner is UINT32_MAX is left out. */
-    void (*add_rows)(const float *rows, const uint32_t *winner, size_t n, const esf_unit_sums *to);
+    /* Adds each row to its winner's sums, before[i + 1] - before[i] times, or once if `before` is
+     * NULL. A row whose winner is UINT32_MAX is left out. */
+    void (*add_rows)(const float *rows, const uint32_t *winner, const uint64_t *before, size_t n,
+                     const esf_unit_sums *to);
 } esf_sums_kernels;
 
 ESF_DECLARE_KERNELS(esf_sums_kernels);

@@ -1,60 +1,69 @@
 #include "simd/maps/sums.h"
 #include "simd/vec/vec.h"
 
-#include <math.h>
-
 enum {
-    /* Wider vectors are no faster, and would leave narrow rows to the scalar loop. */
-    WIDE_LANES = VEC_LANES > 4 ? 4 : 2
+    HALF = VEC_LANES / 2
 };
 
-typedef double vf64 __attribute__((vector_size(8 * WIDE_LANES)));
-typedef int64_t vi64 __attribute__((vector_size(8 * WIDE_LANES)));
+typedef double vf64 __attribute__((vector_size(8 * HALF)));
+typedef int64_t vi64 __attribute__((vector_size(8 * HALF)));
 
-VEC_INLINE void add_to(int64_t *entries, vi64 amounts) {
+VEC_INLINE void add_half(vf32 cells, size_t half, const double *pivots, int64_t copies,
+                         int64_t *entries) {
+    vf64 wide = {0};
+    VEC_UNROLL
+    for (size_t lane = 0; lane < HALF; lane++)
+        wide[lane] = cells[half * HALF + lane];
+    vf64 pivot;
     vi64 sums;
-    memcpy(&sums, entries, sizeof sums);
-    sums += amounts;
-    memcpy(entries, &sums, sizeof sums);
+    memcpy(&pivot, pivots + half * HALF, sizeof pivot);
+    memcpy(&sums, entries + half * HALF, sizeof sums);
+    sums += ((vi64)(pivot + wide) - (vi64)pivot) * copies;
+    memcpy(entries + half * HALF, &sums, sizeof sums);
 }
 
-VEC_INLINE void add_row(const float *row, size_t d, const double *pivots, int64_t *sums,
-                        int64_t *present, bool gaps) {
-    size_t j = 0;
-    for (; j + WIDE_LANES <= d; j += WIDE_LANES) {
-        vf64 cells = {0};
-        VEC_UNROLL
-        for (size_t lane = 0; lane < WIDE_LANES; lane++)
-            cells[lane] = row[j + lane];
-        vf64 pivot;
-        memcpy(&pivot, pivots + j, sizeof pivot);
-        if (gaps) {
-            const vi64 is_number = (vi64)(cells < INFINITY);
-            cells = (vf64)((vi64)cells & is_number);
-            add_to(present + j, -is_number);
+/* `count` cells from column j on. The other lanes add zeros to whatever follows. */
+VEC_INLINE void add_cells(const esf_unit_sums *to, size_t unit, const float *row, size_t j,
+                          size_t count, int64_t copies, bool limited) {
+    vf32 cells = count == VEC_LANES ? vf32_load(row + j) : vf32_load_partial(row + j, count);
+    if (limited) {
+        const vmask within = vf32_at_most(vf32_abs(cells), vf32_load(to->limits + j));
+        cells = vf32_keep(within, cells);
+        for (unsigned rest = ~vmask_bits(within) & ((1U << count) - 1); rest; rest &= rest - 1) {
+            const size_t column = j + (size_t)__builtin_ctz(rest);
+            esf_add_exception(to, unit, column, row[column], copies);
         }
-        add_to(sums + j, (vi64)(pivot + cells) - (vi64)pivot);
     }
-    for (; j < d; j++) {
-        if (gaps && isnan(row[j]))
-            continue;
-        sums[j] += esf_quanta(row[j], pivots[j]);
-        if (gaps)
-            present[j]++;
-    }
+    int64_t *entries = to->sums + unit * to->stride + j;
+    add_half(cells, 0, to->pivots + j, copies, entries);
+    if (count > HALF)
+        add_half(cells, 1, to->pivots + j, copies, entries);
 }
 
-static void add_rows(const float *rows, const uint32_t *winner, size_t n, const esf_unit_sums *to) {
+VEC_INLINE void add_all(const float *rows, const uint32_t *winner, const uint64_t *before, size_t n,
+                        const esf_unit_sums *to, bool limited) {
     const esf_unit_sums own = *to; /* or each store to a sum would force its fields to be reread */
     for (size_t i = 0; i < n; i++, rows += own.d) {
-        if (winner[i] == UINT32_MAX)
+        const size_t unit = winner[i];
+        const int64_t copies = before ? (int64_t)(before[i + 1] - before[i]) : 1;
+        if (unit == UINT32_MAX || copies == 0)
             continue;
-        const size_t at = winner[i] * own.stride;
-        if (own.present)
-            add_row(rows, own.d, own.pivots, own.sums + at, own.present + at, true);
-        else
-            add_row(rows, own.d, own.pivots, own.sums + at, NULL, false);
+        size_t j = 0;
+        for (; j + VEC_LANES <= own.d; j += VEC_LANES)
+            add_cells(&own, unit, rows, j, VEC_LANES, copies, limited);
+        if (j < own.d)
+            add_cells(&own, unit, rows, j, own.d % VEC_LANES, copies, limited);
     }
+}
+
+static void add_rows(const float *rows, const uint32_t *winner, const uint64_t *before, size_t n,
+                     const esf_unit_sums *to) {
+    if (before)
+        add_all(rows, winner, before, n, to, to->limits != NULL);
+    else if (to->limits)
+        add_all(rows, winner, NULL, n, to, true);
+    else
+        add_all(rows, winner, NULL, n, to, false);
 }
 
 const esf_sums_kernels VEC_NAME(esf_sums_kernels) = {add_rows};

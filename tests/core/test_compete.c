@@ -67,6 +67,73 @@ static void finds_far_rows_that_the_sample_misses(void) {
     esf_dataset_free(dataset);
 }
 
+static esf_model *compete_with_effort(const esf_dataset *dataset, size_t units, size_t effort,
+                                      const esf_context *context) {
+    esf_compete_options options = esf_compete_defaults();
+    options.units = units;
+    options.effort = effort;
+    esf_model *model = NULL;
+    REQUIRE_OK(esf_compete(dataset, &options, context, &model));
+    return model;
+}
+
+static void more_effort_gives_less_error(void) {
+    enum {
+        N = 6000,
+        D = 8
+    };
+    esf_dataset *dataset = test_dataset(test_blobs(7, N, D, 10, 2), N, D, ESF_SCALE_NONE);
+    double errors[ESF_MOST_EFFORT + 1];
+    for (size_t effort = 0; effort <= ESF_MOST_EFFORT; effort++) {
+        esf_model *model = compete_with_effort(dataset, 60, effort, NULL);
+        errors[effort] = test_figure(model, "mean_squared_error");
+        CU_ASSERT_EQUAL(test_figure(model, "effort"),
+                        (double)(effort ? effort : ESF_DEFAULT_EFFORT));
+        esf_model_free(model);
+    }
+    CU_ASSERT(errors[0] == errors[3] && errors[1] > errors[2] && errors[2] > errors[3]);
+    CU_ASSERT(errors[3] > errors[5] && errors[1] < 1.08 * errors[5]);
+    esf_dataset_free(dataset);
+}
+
+static void regions_find_the_blobs_on_any_threads_and_kernels(void) {
+    enum {
+        N = 7000,
+        D = 64,
+        BLOBS = 350,
+        UNITS = 700
+    };
+    float *rows = test_blobs(8, N, D, BLOBS, 5);
+    for (size_t j = 0; j <= D; j++)
+        rows[j] = NAN;
+    esf_dataset *dataset = test_dataset(rows, N, D, ESF_SCALE_NONE);
+    esf_model *reference =
+        compete_with_effort(dataset, UNITS, 1, &(esf_context){.isa = ESF_ISA_SCALAR, .threads = 1});
+    esf_model *model = compete_with_effort(dataset, UNITS, 1, &(esf_context){.threads = 3});
+    CU_ASSERT(test_same_models(model, reference));
+    CU_ASSERT(test_figure(model, "mean_squared_error") < D);
+    esf_model_free(model);
+    esf_model_free(reference);
+    esf_dataset_free(dataset);
+}
+
+static void every_effort_finds_rare_rows_among_repeated_ones(void) {
+    enum {
+        N = 60000,
+        DISTINCT = 50
+    };
+    float *rows = TEST_NEW(float, N);
+    for (size_t i = 1; i < DISTINCT; i++)
+        rows[i * 1000] = (float)i;
+    esf_dataset *dataset = test_dataset(rows, N, 1, ESF_SCALE_NONE);
+    for (size_t effort = 1; effort <= ESF_DEFAULT_EFFORT; effort++) {
+        esf_model *model = compete_with_effort(dataset, DISTINCT, effort, NULL);
+        CU_ASSERT_EQUAL(test_figure(model, "mean_squared_error"), 0);
+        esf_model_free(model);
+    }
+    esf_dataset_free(dataset);
+}
+
 static void is_the_same_on_any_threads_and_kernels(void) {
     enum {
         N = 10007,
@@ -128,7 +195,8 @@ static void reseeds_units_that_never_win(void) {
     REQUIRE_OK(esf_tally_create(dataset, 3, ESF_METRIC_EUCLIDEAN, &context, &tally));
     float batch[] = {0, 10, -1000};
     double gain = 0;
-    REQUIRE_OK(esf_compete_epoch(&tally, batch, 3, &gain));
+    REQUIRE_OK(esf_tally_rows(&tally, batch, 3));
+    REQUIRE_OK(esf_lloyd_update(&tally, batch, &gain));
     CU_ASSERT(batch[0] == 0.5F && batch[2] == 50);
     float online[] = {0, 10, -1000};
     double errors[2];
@@ -172,7 +240,8 @@ static void an_epoch_takes_each_row_once(void) {
         const size_t n = sizes[s];
         size_t *rows = TEST_NEW(size_t, n);
         bool *seen = TEST_NEW(bool, n);
-        esf_row_order order = esf_row_order_of_epoch(n, 1, s);
+        const esf_repeats repeats = {.length = n};
+        esf_row_order order = esf_row_order_of_epoch(&repeats, 1, s);
         esf_row_order_take(&order, n / 2, rows);
         esf_row_order_take(&order, n - n / 2, rows + n / 2);
         size_t rises = 0;
@@ -188,7 +257,8 @@ static void an_epoch_takes_each_row_once(void) {
 static void counts_are_not_narrowed_to_32_bits(void) {
     const size_t n = 3000000000 * (size_t)3;
     size_t rows[100];
-    esf_row_order order = esf_row_order_of_epoch(n, 1, 0);
+    const esf_repeats repeats = {.length = n};
+    esf_row_order order = esf_row_order_of_epoch(&repeats, 1, 0);
     esf_row_order_take(&order, 100, rows);
     size_t high = 0;
     for (size_t i = 0; i < 100; i++) {
@@ -205,6 +275,9 @@ static void counts_are_not_narrowed_to_32_bits(void) {
 
 TEST_MAIN(TEST(gives_each_blob_a_unit), TEST(gives_each_of_many_blobs_a_unit),
           TEST(finds_far_rows_that_the_sample_misses), TEST(is_the_same_on_any_threads_and_kernels),
+          TEST(more_effort_gives_less_error),
+          TEST(regions_find_the_blobs_on_any_threads_and_kernels),
+          TEST(every_effort_finds_rare_rows_among_repeated_ones),
           TEST(keeps_dot_codes_at_unit_length), TEST(reseeds_units_that_never_win),
           TEST(reports_units_beyond_the_distinct_rows), TEST(refuses_bad_options),
           TEST(an_epoch_takes_each_row_once), TEST(counts_are_not_narrowed_to_32_bits))

@@ -83,6 +83,11 @@ static void a_map_resumes_after_any_epoch(void) {
     expect_resumable((network){.som = &options});
     options.neighbourhood = ESF_NEIGHBOURHOOD_MEXICAN_HAT;
     expect_resumable((network){.som = &options});
+    options.effort = 1; /* so that epochs take samples */
+    expect_resumable((network){.som = &options});
+    options.neighbourhood = ESF_NEIGHBOURHOOD_GAUSSIAN;
+    options.mode = ESF_TRAIN_BATCH;
+    expect_resumable((network){.som = &options});
 }
 
 static void a_competitive_layer_resumes_after_any_epoch(void) {

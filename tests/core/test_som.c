@@ -280,8 +280,30 @@ static void refuses_bad_options_and_can_be_cancelled(void) {
     esf_dataset_free(dataset);
 }
 
-TEST_MAIN(TEST(unfolds_over_a_square), TEST(closes_a_ring_on_a_torus),
-          TEST(a_bubble_over_the_whole_map_does_not_collapse_it),
+static void samples_give_the_errors_of_all_rows(void) {
+    enum {
+        N = 60000,
+        D = 6
+    };
+    esf_dataset *dataset = test_dataset(test_blobs(9, N, D, 12, 2), N, D, ESF_SCALE_NONE);
+    for (size_t variant = 0; variant < 3; variant++) {
+        esf_som_options options = variant_options(variant, (esf_grid){.width = 8, .height = 8});
+        esf_model *sampled = som(dataset, &options, NULL);
+        options.effort = ESF_MOST_EFFORT;
+        esf_model *whole = som(dataset, &options, NULL);
+        CU_ASSERT(!test_same_tensors(sampled, whole));
+        CU_ASSERT(test_figure(sampled, "quantisation_error") <
+                  1.01 * test_figure(whole, "quantisation_error"));
+        CU_ASSERT(test_figure(sampled, "topographic_error") <
+                  0.03 + test_figure(whole, "topographic_error"));
+        esf_model_free(sampled);
+        esf_model_free(whole);
+    }
+    esf_dataset_free(dataset);
+}
+
+TEST_MAIN(TEST(samples_give_the_errors_of_all_rows), TEST(unfolds_over_a_square),
+          TEST(closes_a_ring_on_a_torus), TEST(a_bubble_over_the_whole_map_does_not_collapse_it),
           TEST(is_the_same_on_any_threads_and_kernels), TEST(a_half_missing_column_keeps_its_value),
           TEST(one_missing_cell_spoils_no_code), TEST(ties_go_to_the_lowest_units),
           TEST(empty_units_have_classes_too), TEST(classes_are_numbered_by_size_and_weigh_rows),

@@ -80,7 +80,7 @@ static void check_update_by(const esf_grid *grid, esf_neighbourhood neighbourhoo
     esf_tally tally;
     REQUIRE_OK(esf_tally_create(dataset, units, ESF_METRIC_EUCLIDEAN, &context, &tally));
     esf_smoother smoother = esf_smoother_create(&tally, grid, neighbourhood, &tally.arena);
-    REQUIRE_OK(esf_tally_rows(&tally, codes, units, NULL));
+    REQUIRE_OK(esf_tally_rows(&tally, codes, units));
     REQUIRE_OK(esf_smoother_update(&smoother, radius, codes));
     double sums[MOST_UNITS * D] = {0}, totals[MOST_UNITS * D] = {0};
     for (size_t i = 0; i < N; i++) {

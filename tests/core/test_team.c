@@ -111,6 +111,7 @@ static esf_status train_map(const esf_dataset *dataset, const esf_context *conte
     esf_som_options options = esf_som_defaults();
     options.grid = (esf_grid){.width = 4, .height = 3};
     options.epochs = 2;
+    options.effort = 1; /* so that both take samples */
     return esf_som(dataset, &options, context, model);
 }
 
@@ -118,6 +119,14 @@ static esf_status train_layer(const esf_dataset *dataset, const esf_context *con
                               esf_model **model) {
     esf_compete_options options = esf_compete_defaults();
     options.units = 7;
+    return esf_compete(dataset, &options, context, model);
+}
+
+static esf_status train_regions(const esf_dataset *dataset, const esf_context *context,
+                                esf_model **model) {
+    esf_compete_options options = esf_compete_defaults();
+    options.units = 700;
+    options.effort = 1;
     return esf_compete(dataset, &options, context, model);
 }
 
@@ -142,6 +151,7 @@ static void a_map_needs_only_each_rank_s_own_rows(void) {
 
 static void every_rank_gets_the_model_of_one_alone(void) {
     expect_the_same_as_alone(train_layer, 3, false);
+    expect_the_same_as_alone(train_regions, COLUMNS, false);
     expect_the_same_as_alone(train_spheres, 3, false);
     expect_the_same_as_alone(train_classic, 3, false);
 }

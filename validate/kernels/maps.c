@@ -9,6 +9,8 @@
 enum {
     DOT = 1,
     OVERFLOWING = 2,
+    WEIGHTED = 4, /* and with cells beyond their limits */
+    MOST_COPIES = 5,
     LONGEST_SPAN = 24,
     MOST_SPANS = 5,
     CELL_BITS = 40
@@ -96,8 +98,12 @@ static void check_pull(esf_case *c) {
 static void check_add_rows(esf_case *c) {
     const float *rows = esf_case_rows(c, c->n, c->d);
     uint32_t *winner = ESF_CASE_OUTPUT(c, uint32_t, c->n);
-    double *pivots = ESF_CASE_OUTPUT(c, double, c->d);
+    double *pivots = ESF_CASE_OUTPUT(c, double, 2 * (c->d + ESF_SUMS_PADDING));
+    double *coarse_pivots = pivots + c->d + ESF_SUMS_PADDING;
+    float *limits = ESF_CASE_OUTPUT(c, float, c->d + ESF_SUMS_PADDING);
+    uint64_t *before = ESF_CASE_ZEROED(c, uint64_t, c->n + 1);
     for (size_t i = 0; i < c->n; i++) {
+        before[i + 1] = before[i] + esf_random_below(&c->random, MOST_COPIES);
         const size_t unit = esf_random_below(&c->random, c->k + 1);
         winner[i] = unit < c->k ? (uint32_t)unit : UINT32_MAX;
     }
@@ -108,14 +114,24 @@ static void check_add_rows(esf_case *c) {
         int exponent;
         frexpf(largest, &exponent);
         pivots[j] = esf_pivot(ldexp(1, exponent - CELL_BITS));
+        coarse_pivots[j] = 2 * pivots[j];
+        limits[j] = c->variant & WEIGHTED ? largest / 2 : largest;
     }
-    const size_t entries = 2 * c->k * c->d;
+    const size_t entries = 3 * c->k * c->d + ESF_SUMS_PADDING;
     int64_t *sums = ESF_CASE_OUTPUT(c, int64_t, entries);
-    const esf_unit_sums to = {c->d, pivots, 2 * c->d, sums, has_gaps(c) ? sums + c->d : NULL};
+    const esf_unit_sums to = {c->d,
+                              3 * c->d,
+                              pivots,
+                              sums,
+                              has_gaps(c) || c->variant & WEIGHTED ? limits : NULL,
+                              sums + c->d,
+                              coarse_pivots,
+                              sums + 2 * c->d};
     c->flops = 2 * (double)(c->n * c->d);
     while (esf_case_running(c)) {
         memset(sums, 0, entries * sizeof *sums);
-        ESF_KERNELS(esf_sums_kernels, c->context.isa)->add_rows(rows, winner, c->n, &to);
+        ESF_KERNELS(esf_sums_kernels, c->context.isa)
+            ->add_rows(rows, winner, c->variant & WEIGHTED ? before : NULL, c->n, &to);
     }
     ESF_CASE_COMPARE(c, sums, entries);
 }
@@ -129,4 +145,5 @@ ESF_KERNEL_CHECKS(maps,
                   {"online.pull", check_pull, .largest = {16, 100, 70},
                    .skipped_values = 1U << ESF_VALUES_HUGE, .timed = {{256, 400, 32}}},
                   {"sums.add_rows", check_add_rows, .largest = {80, 20, 70},
-                   .timed = {{2048, 400, 32}, {8192, 5041, 5}}});
+                   .timed = {{2048, 400, 32}, {8192, 5041, 5}}},
+                  {"sums.add_rows_weighted", check_add_rows, WEIGHTED, .largest = {80, 20, 70}});

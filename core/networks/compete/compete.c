@@ -1,10 +1,13 @@
 #include "core/base/call.h"
 #include "core/base/digest.h"
+#include "core/networks/compete/exchange.h"
 #include "core/networks/compete/online_rule.h"
 #include "core/networks/compete/options.h"
 #include "core/networks/compete/start.h"
 #include "core/networks/compete/update.h"
 #include "core/prototype/trained.h"
+
+#include <string.h>
 
 enum {
     MOST_BATCH_EPOCHS = 100,
@@ -12,9 +15,6 @@ enum {
     FEWEST_ONLINE_EPOCHS = 5,
     MOST_ONLINE_EPOCHS = 100
 };
-
-/* The units are at rest once an epoch removes no more than this share of the squared error. */
-static const double RESTING_GAIN = 2e-4;
 
 static esf_status check_options(const esf_dataset *dataset, const esf_compete_options *options) {
     if (options->units > esf_dataset_rows(dataset))
@@ -25,38 +25,48 @@ static esf_status check_options(const esf_dataset *dataset, const esf_compete_op
     return ESF_OK;
 }
 
-static size_t most_epochs(const esf_dataset *dataset, const esf_compete_options *options) {
+static size_t most_epochs(const esf_tally *tally, const esf_compete_options *options) {
     if (options->epochs > 0)
         return options->epochs;
     if (options->mode == ESF_TRAIN_BATCH)
-        return MOST_BATCH_EPOCHS;
-    return esf_epochs_for(esf_dataset_rows(dataset), options->units, ONLINE_STEPS_A_UNIT,
+        return esf_effort_of(options->effort)->resting > 0 ? MOST_BATCH_EPOCHS : 0;
+    return esf_epochs_for(tally->repeats.length, options->units, ONLINE_STEPS_A_UNIT,
                           FEWEST_ONLINE_EPOCHS, MOST_ONLINE_EPOCHS);
 }
 
-static esf_status train_batch(esf_tally *tally, size_t units, esf_training *training,
+/* Lloyd's epochs, from the start's last tally if it has just run. An epoch that would gain too
+ * little moves nothing, so that its tally serves as that of the finished codes. */
+static esf_status train_batch(esf_tally *tally, double resting, esf_training *training,
                               esf_resumable *resumable) {
-    const size_t most = training->epochs;
-    double gain = 1;
-    for (training->epochs = resumable->first_epoch;
-         training->epochs < most && gain > RESTING_GAIN;) {
-        ESF_TRY(esf_compete_epoch(tally, training->codes, units, &gain));
+    const size_t most = training->epochs, units = resumable->units, cells = units * tally->d;
+    float *next = ESF_NEW(&tally->arena, float, cells, most > 0);
+    ESF_TRY(esf_arena_status(&tally->arena));
+    for (training->epochs = resumable->first_epoch; training->epochs < most;) {
+        if (training->epochs > 0)
+            ESF_TRY(esf_tally_rows(tally, training->codes, units));
         training->epoch_error[training->epochs++] = esf_tally_errors(tally).distance;
-        if (gain > RESTING_GAIN) /* as a resumed run takes for granted */
-            ESF_TRY(esf_offer_checkpoint(resumable, training->epochs));
+        double gain = 0;
+        ESF_TRY(
+            esf_lloyd_update(tally, memcpy(next, training->codes, cells * sizeof *next), &gain));
+        if (gain <= (training->epochs > 1 ? resting : 0))
+            return esf_progress(tally->context, "train", training->epochs, most);
+        memcpy(training->codes, next, cells * sizeof *next);
+        ESF_TRY(esf_offer_checkpoint(resumable, training->epochs));
         ESF_TRY(esf_progress(tally->context, "train", training->epochs, most));
     }
-    return ESF_OK;
+    return most > 0 ? esf_tally_measure(tally, training->codes, units, NULL) : ESF_OK;
 }
 
 static esf_status train(esf_tally *tally, const esf_compete_options *options, esf_model **model) {
     const size_t units = options->units;
-    esf_training training = {.epochs = most_epochs(tally->dataset, options)};
-    training.codes = ESF_NEW(&tally->arena, float, esf_units_with_spares(units), tally->d);
+    const esf_effort *effort = esf_effort_of(options->effort);
+    const bool online = options->mode == ESF_TRAIN_ONLINE;
+    esf_training training = {.epochs = most_epochs(tally, options)};
+    training.codes = ESF_NEW(&tally->arena, float, esf_units_with_spares(units, effort), tally->d);
     training.epoch_error = ESF_NEW(&tally->arena, double, training.epochs, 1);
     ESF_TRY(esf_arena_status(&tally->arena));
-    const double settings[] = {(double)units, options->metric, options->mode,
-                               (double)training.epochs, options->rate};
+    const double settings[] = {(double)units,           options->metric, options->mode,
+                               (double)training.epochs, options->rate,   (double)options->effort};
     esf_resumable resumable = {.dataset = tally->dataset,
                                .context = tally->context,
                                .settings = esf_digest(options->seed, settings, sizeof settings),
@@ -65,13 +75,17 @@ static esf_status train(esf_tally *tally, const esf_compete_options *options, es
                                .codes = training.codes,
                                .epoch_error = training.epoch_error};
     ESF_TRY(esf_resume(&resumable));
-    if (resumable.first_epoch == 0)
-        ESF_TRY(esf_compete_start(tally, units, options->seed, training.codes));
+    if (resumable.first_epoch == 0) {
+        ESF_TRY(esf_compete_start(tally, units, effort, options->seed, training.codes));
+        ESF_TRY(esf_exchange_units(tally, units, effort, !online && training.epochs > 0,
+                                   training.codes));
+    }
     const esf_online_run run = {tally,          options->seed,        units,     training.epochs,
                                 training.codes, training.epoch_error, &resumable};
-    ESF_TRY(options->mode == ESF_TRAIN_ONLINE ? esf_compete_online(&run, options->rate)
-                                              : train_batch(tally, units, &training, &resumable));
-    ESF_TRY(esf_tally_rows(tally, training.codes, units, NULL));
+    ESF_TRY(online ? esf_compete_online(&run, options->rate)
+                   : train_batch(tally, effort->resting, &training, &resumable));
+    if (online)
+        ESF_TRY(esf_tally_measure(tally, training.codes, units, NULL));
     esf_model *started = NULL;
     ESF_TRY(esf_trained_model("compete", &training, tally, &started));
     esf_save_settings(started, esf_compete_table, options);
@@ -85,10 +99,13 @@ esf_status esf_compete(const esf_dataset *dataset, const esf_compete_options *op
     esf_call call;
     ESF_TRY(esf_call_begin(&call, context));
     esf_tally tally;
-    esf_status status = esf_tally_create(dataset, esf_units_with_spares(options->units),
-                                         options->metric, &call.context, &tally);
+    esf_compete_options plan = *options;
+    plan.effort = plan.effort ? plan.effort : ESF_DEFAULT_EFFORT;
+    esf_status status =
+        esf_tally_create(dataset, esf_units_with_spares(plan.units, esf_effort_of(plan.effort)),
+                         options->metric, &call.context, &tally);
     if (status == ESF_OK)
-        status = train(&tally, options, model);
+        status = train(&tally, &plan, model);
     esf_tally_free(&tally);
     return esf_call_end(&call, status);
 }

@@ -14,11 +14,11 @@ typedef struct {
     int64_t *wins, *farthest; /* in this epoch */
 } winner_rule;
 
-static void begin_stage(void *self, const esf_online_layer *online, double time) {
-    (void)online;
+static size_t begin_stage(void *self, double time) {
     winner_rule *rule = self;
     rule->padded_rate[ESF_LAYER_PADDING] =
         (float)esf_falling(rule->first_rate, rule->first_rate * LAST_SHARE_OF_RATE, time);
+    return SIZE_MAX;
 }
 
 static void learn(void *self, const esf_online_layer *online, const esf_online_step *step) {

@@ -9,6 +9,8 @@ const esf_option esf_compete_table[] = {
      ESF_CHOICES("euclidean", "dot")},
     {"mode", NULL, "Move the units once an epoch, or after every row", AT(mode),
      ESF_CHOICES("batch", "online")},
+    {"effort", "N", "Time against error, from quickest to best; by default 3", AT(effort),
+     .least = 1, .most = ESF_MOST_EFFORT},
     {"epochs", "N", "Passes over the rows; batch mode stops sooner once the units rest", AT(epochs),
      .least = 1, .most = (double)ESF_MAX_EPOCHS, .unsaved = true},
     {"rate", "R", "Online: the first step's rate, which falls to a hundredth of that", AT(rate),

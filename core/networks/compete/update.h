@@ -5,15 +5,18 @@
 
 #include "core/prototype/tally.h"
 
-/* Under ESF_METRIC_DOT, brings a code to length 1. Zero stays zero. */
-void esf_fit_code_to_metric(float *code, size_t d, esf_metric metric);
+/* Under ESF_METRIC_DOT, brings a code to length 1. False if it is 0, which it stays. */
+bool esf_fit_code_to_metric(float *code, size_t d, esf_metric metric);
 
-/* Moves each unit to the mean of its rows, and returns the share of the squared error that this
- * removes. A cell that none of its rows has stays. */
-double esf_move_to_means(const esf_tally *tally, float *codes);
+/* Moves a unit's code to the mean of its rows, and of `held` earlier ones that it stands for.
+ * Returns the square of the move. */
+float esf_move_to_mean(const esf_tally *tally, size_t unit, double held, float *code);
+
+/* The row that a far key names, as a code. A missing cell is taken from `otherwise`. */
+void esf_far_code(const esf_tally *tally, int64_t key, const float *otherwise, float *code);
 
 /* Makes codes of up to `wanted` rows: the farthest row of each of the units whose farthest row is
- * farthest. A missing cell is taken from the row's unit. Rows that lie on their unit are no use. */
+ * farthest. Rows that lie on their unit are no use. */
 esf_status esf_far_codes(const esf_tally *tally, const int64_t *farthest, const float *codes,
                          size_t units, size_t wanted, float *far_codes, size_t *made);
 
@@ -21,7 +24,7 @@ esf_status esf_far_codes(const esf_tally *tally, const int64_t *farthest, const 
 esf_status esf_reseed(const esf_tally *tally, const int64_t *farthest, const int64_t *wins,
                       size_t stride, float *codes, size_t units, size_t *moved);
 
-/* A whole batch epoch. `gain` is the share of the error removed, or 1 if a unit was reseeded. */
-esf_status esf_compete_epoch(esf_tally *tally, float *codes, size_t units, double *gain);
+/* Both steps. `gain` is the share of the squared error removed, or 1 if a unit was reseeded. */
+esf_status esf_lloyd_update(const esf_tally *tally, float *codes, double *gain);
 
 #endif

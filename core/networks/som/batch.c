@@ -110,15 +110,9 @@ static esf_status update_grid_row(void *argument, const esf_task *task) {
         smooth_by_bubble(smoother, task, smoothed);
     else
         smooth_by_gaussian(smoother, (int32_t)task->index, smoothed);
-    for (size_t x = 0; x < width; x++) {
-        const double *entries = smoothed + x * tally->stride;
-        float *code = job->codes + (task->index * width + x) * tally->d;
-        for (size_t j = 0; j < tally->d; j++) {
-            const double weight = entries[esf_tally_weight_entry(tally, j)];
-            if (weight > 0)
-                code[j] = (float)(entries[j] * tally->quantum[j] / weight);
-        }
-    }
+    for (size_t x = 0; x < width; x++)
+        esf_tally_move_code(tally, smoothed + x * tally->stride, 0,
+                            job->codes + (task->index * width + x) * tally->d);
     return ESF_OK;
 }
 

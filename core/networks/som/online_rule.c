@@ -14,22 +14,21 @@ typedef struct {
     const esf_tally *tally;
     esf_stencil stencil;
     esf_span *spans;
-    uint64_t steps;
 } map_rule;
 
 /* Repelled units would drift away for ever, so they are held to the range of the data. */
 static void confine(const esf_tally *tally, float *code) {
     for (size_t j = 0; j < tally->d; j++) {
-        const float raised = code[j] < tally->low[j] ? tally->low[j] : code[j];
-        code[j] = raised > tally->high[j] ? tally->high[j] : raised;
+        const float raised = code[j] < tally->quanta.low[j] ? tally->quanta.low[j] : code[j];
+        code[j] = raised > tally->quanta.high[j] ? tally->quanta.high[j] : raised;
     }
 }
 
-static void begin_stage(void *self, const esf_online_layer *online, double time) {
-    (void)online;
+static size_t begin_stage(void *self, double time) {
     map_rule *rule = self;
-    esf_stencil_set(&rule->stencil, esf_som_radius(rule->plan, time),
-                    esf_som_rate(rule->plan, time));
+    const double radius = esf_som_radius(rule->plan, time);
+    esf_stencil_set(&rule->stencil, radius, esf_som_rate(rule->plan, time));
+    return esf_som_epoch_rows(rule->plan, radius, false);
 }
 
 static void learn(void *self, const esf_online_layer *online, const esf_online_step *step) {
@@ -40,9 +39,9 @@ static void learn(void *self, const esf_online_layer *online, const esf_online_s
 
 static void learn_and_confine(void *self, const esf_online_layer *online,
                               const esf_online_step *step) {
-    map_rule *rule = self;
+    const map_rule *rule = self;
     learn(self, online, step);
-    if (++rule->steps % STEPS_BETWEEN_CONFINING != 0)
+    if (step->learnt % STEPS_BETWEEN_CONFINING != 0)
         return;
     for (size_t unit = 0; unit < online->layer.units; unit++) {
         online->kernels->get(&online->layer, unit, online->code);
@@ -55,9 +54,6 @@ esf_status esf_som_online(const esf_online_run *run, const esf_som_options *plan
     const bool repels = plan->neighbourhood == ESF_NEIGHBOURHOOD_MEXICAN_HAT;
     esf_arena arena = {0};
     map_rule map = {.plan = plan, .tally = run->tally};
-    const esf_dataset *dataset = run->tally->dataset;
-    map.steps =
-        run->resumable->first_epoch * (esf_dataset_rows(dataset) - esf_dataset_empty_rows(dataset));
     map.stencil = esf_stencil_create(&plan->grid, plan->neighbourhood, &arena);
     map.spans = ESF_NEW(&arena, esf_span, 2, plan->grid.height);
     const esf_online_rule rule = {begin_stage, repels ? learn_and_confine : learn, NULL, &map};

@@ -19,6 +19,8 @@ const esf_option esf_som_table[] = {
     {"torus", NULL, "Join the map's opposite edges", AT(grid.torus), .unsaved = true},
     {"mode", NULL, "Move the units once an epoch, or after every row", AT(mode),
      ESF_CHOICES("batch", "online")},
+    {"effort", "N", "How many rows of a large table an epoch takes: 5 is all, and the default 3",
+     AT(effort), .least = 1, .most = ESF_MOST_EFFORT},
     {"epochs", "N", "Passes over the rows, or 0 to leave the start as it is; by default 10 or more",
      AT(epochs), .most = (double)ESF_MAX_EPOCHS},
     {"neighbourhood", NULL, "How units follow the winner; the Mexican hat trains online",

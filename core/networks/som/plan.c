@@ -14,7 +14,13 @@ enum {
     STEPS_A_UNIT = 500, /* Kohonen's rule of thumb */
     FEWEST_EPOCHS = 10,
     MOST_BATCH_EPOCHS = 50,
-    MOST_ONLINE_EPOCHS = 500
+    MOST_ONLINE_EPOCHS = 500,
+    /* At the default effort. With these, samples leave both errors as all rows would. */
+    FEWEST_EPOCH_ROWS = 1 << 14,
+    BATCH_ROWS_A_UNIT = 36, /* at a radius of 1 */
+    ONLINE_ROWS_A_UNIT = 150,
+    LAST_ROWS_A_UNIT = 1024,
+    EFFORT_BITS = 2 /* each step of effort takes four times the rows */
 };
 
 static const double LAST_SHARE_OF_RATE = 0.02;
@@ -79,7 +85,7 @@ static void choose_radii(esf_som_options *plan) {
 
 esf_status esf_som_plan(const esf_dataset *dataset, const esf_som_options *options,
                         esf_som_options *plan) {
-    const size_t rows = esf_dataset_rows(dataset);
+    const size_t rows = esf_repeats_measure(dataset).length;
     *plan = *options;
     if (plan->grid.width == 0 && plan->grid.height == 0)
         choose_size(plan, rows);
@@ -91,6 +97,7 @@ esf_status esf_som_plan(const esf_dataset *dataset, const esf_som_options *optio
         return ESF_FAIL(ESF_ERROR_ARGUMENT, "%zu classes are more than the map's %zu units",
                         plan->classes, units);
     choose_radii(plan);
+    plan->effort = plan->effort ? plan->effort : ESF_DEFAULT_EFFORT;
     if (plan->epochs == 0)
         plan->epochs =
             esf_epochs_for(rows, units, STEPS_A_UNIT, FEWEST_EPOCHS,
@@ -107,4 +114,15 @@ double esf_som_radius(const esf_som_options *plan, double time) {
 
 double esf_som_rate(const esf_som_options *plan, double time) {
     return esf_falling(plan->rate, plan->rate * LAST_SHARE_OF_RATE, time);
+}
+
+size_t esf_som_epoch_rows(const esf_som_options *plan, double radius, bool last) {
+    if (plan->effort == ESF_MOST_EFFORT)
+        return SIZE_MAX;
+    const bool bubble = plan->neighbourhood == ESF_NEIGHBOURHOOD_BUBBLE;
+    const double spread = fmax(bubble ? radius / BUBBLE_RADII : radius, FINAL_RADIUS);
+    const double narrow = plan->mode == ESF_TRAIN_ONLINE ? ONLINE_ROWS_A_UNIT : BATCH_ROWS_A_UNIT;
+    const double rows_a_unit = last ? LAST_ROWS_A_UNIT : narrow / (spread * spread);
+    const double rows = fmax(rows_a_unit * (double)esf_grid_units(&plan->grid), FEWEST_EPOCH_ROWS);
+    return (size_t)ldexp(rows, EFFORT_BITS * ((int)plan->effort - ESF_DEFAULT_EFFORT));
 }

@@ -12,4 +12,9 @@ esf_status esf_som_plan(const esf_dataset *dataset, const esf_som_options *optio
 double esf_som_radius(const esf_som_options *plan, double time);
 double esf_som_rate(const esf_som_options *plan, double time);
 
+/* How many rows an epoch needs. A code is the mean of all rows in its neighbourhood, so a wide one
+ * is as sure from few rows as a narrow one from many. The last batch epoch leaves its noise in the
+ * result, and takes more. */
+size_t esf_som_epoch_rows(const esf_som_options *plan, double radius, bool last);
+
 #endif

@@ -19,9 +19,12 @@ static esf_status train_batch(esf_tally *tally, const esf_som_options *plan,
     ESF_TRY(esf_arena_status(&tally->arena));
     for (size_t epoch = resumable->first_epoch; epoch < plan->epochs; epoch++) {
         const double time = plan->epochs > 1 ? (double)epoch / (double)(plan->epochs - 1) : 1;
-        ESF_TRY(esf_tally_rows(tally, training->codes, units, NULL));
+        const double radius = esf_som_radius(plan, time);
+        esf_row_order order = esf_row_order_of_epoch(&tally->repeats, plan->seed, epoch);
+        ESF_TRY(esf_tally_batch(tally, training->codes, units, &order,
+                                esf_som_epoch_rows(plan, radius, epoch + 1 == plan->epochs)));
         training->epoch_error[epoch] = esf_tally_errors(tally).distance;
-        ESF_TRY(esf_smoother_update(&smoother, esf_som_radius(plan, time), next));
+        ESF_TRY(esf_smoother_update(&smoother, radius, next));
         /* If every unit's neighbourhood holds all rows, the codes become equal, and no later epoch
          * could part them. */
         const bool collapses =
@@ -51,9 +54,11 @@ static esf_status describe_map(esf_tally *tally, const esf_som_options *plan, co
     int32_t *x = ESF_NEW(&tally->arena, int32_t, units, 1);
     int32_t *y = ESF_NEW(&tally->arena, int32_t, units, 1);
     int32_t *unit_class = ESF_NEW(&tally->arena, int32_t, units, 1);
+    float *weights = ESF_NEW(&tally->arena, float, units, 1);
     double *distances = ESF_NEW(&tally->arena, double, units, 1);
     ESF_TRY(esf_arena_status(&tally->arena));
     for (size_t unit = 0; unit < units; unit++) {
+        weights[unit] = (float)esf_tally_unit_rows(tally, unit);
         x[unit] = (int32_t)(unit % plan->grid.width);
         y[unit] = (int32_t)(unit / plan->grid.width);
     }
@@ -68,7 +73,8 @@ static esf_status describe_map(esf_tally *tally, const esf_som_options *plan, co
     if (plan->classes == 0)
         return ESF_OK;
     size_t classes = 0;
-    ESF_TRY(esf_group_units(tally, codes, plan->classes, unit_class, &classes));
+    ESF_TRY(esf_ward_groups(&(esf_weighted_points){codes, weights, units, tally->d}, plan->classes,
+                            tally->context, unit_class, &classes));
     esf_model_set_tensor(model, "unit.class", ESF_INT32, units, 1, unit_class);
     esf_model_set_number(model, ESF_FIGURE, "classes", (double)classes);
     return ESF_OK;
@@ -77,7 +83,7 @@ static esf_status describe_map(esf_tally *tally, const esf_som_options *plan, co
 static esf_status finish(esf_tally *tally, const esf_som_options *plan,
                          const esf_training *training, esf_model **model) {
     const esf_adjacency touching = {esf_grid_touch, &plan->grid};
-    ESF_TRY(esf_tally_rows(tally, training->codes, esf_grid_units(&plan->grid), &touching));
+    ESF_TRY(esf_tally_measure(tally, training->codes, esf_grid_units(&plan->grid), &touching));
     esf_model *started = NULL;
     ESF_TRY(esf_trained_model("som", training, tally, &started));
     const esf_status status = describe_map(tally, plan, training->codes, started);
@@ -93,7 +99,8 @@ static uint64_t digest_plan(const esf_som_options *plan, const float *first_code
                                plan->grid.topology,      plan->grid.torus,
                                plan->neighbourhood,      plan->mode,
                                (double)plan->epochs,     plan->radius,
-                               plan->final_radius,       plan->rate};
+                               plan->final_radius,       plan->rate,
+                               (double)plan->effort};
     return esf_digest(esf_digest(plan->seed, settings, sizeof settings), first_codes,
                       cells * sizeof *first_codes);
 }
@@ -104,7 +111,7 @@ static esf_status train(esf_tally *tally, const esf_som_options *plan, esf_model
     training.codes = ESF_NEW(&tally->arena, float, units, tally->d);
     training.epoch_error = ESF_NEW(&tally->arena, double, plan->epochs, 1);
     ESF_TRY(esf_arena_status(&tally->arena));
-    ESF_TRY(esf_som_first_codes(tally->dataset, plan, tally->context, training.codes));
+    ESF_TRY(esf_som_first_codes(tally, plan, training.codes));
     esf_resumable resumable = {.dataset = tally->dataset,
                                .context = tally->context,
                                .settings = digest_plan(plan, training.codes, units * tally->d),

@@ -80,20 +80,19 @@ static esf_status start_on_axes(const esf_sample *sample, const esf_grid *grid,
     return ESF_OK;
 }
 
-esf_status esf_som_first_codes(const esf_dataset *dataset, const esf_som_options *plan,
-                               const esf_context *context, float *codes) {
+esf_status esf_som_first_codes(const esf_tally *tally, const esf_som_options *plan, float *codes) {
     if (plan->from) {
-        scale_given_codes(esf_dataset_scaling(dataset), plan->from, codes);
+        scale_given_codes(esf_dataset_scaling(tally->dataset), plan->from, codes);
         return ESF_OK;
     }
     const bool random = plan->start == ESF_START_RANDOM;
     const size_t rows = random ? esf_grid_units(&plan->grid) : SAMPLE_ROWS;
     esf_arena arena = {0};
     esf_sample sample;
-    esf_status status = esf_sample_draw(dataset, rows, plan->seed, context, &arena, &sample);
+    esf_status status = esf_sample_draw(tally, rows, plan->seed, &arena, &sample);
     if (status == ESF_OK)
         status = random ? start_at_rows(&sample, plan, &arena, codes)
-                        : start_on_axes(&sample, &plan->grid, context, &arena, codes);
+                        : start_on_axes(&sample, &plan->grid, tally->context, &arena, codes);
     esf_arena_free(&arena);
     return status;
 }

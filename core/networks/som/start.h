@@ -4,8 +4,8 @@
 #define ESF_SOM_START_H
 
 #include "core/esfera/maps.h"
+#include "core/prototype/tally.h"
 
-esf_status esf_som_first_codes(const esf_dataset *dataset, const esf_som_options *plan,
-                               const esf_context *context, float *codes);
+esf_status esf_som_first_codes(const esf_tally *tally, const esf_som_options *plan, float *codes);
 
 #endif
