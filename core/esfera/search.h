@@ -1,4 +1,4 @@
-/* Exact winner search.
+/* Exact search for the nearest codes.
  *
  * The squared distance between two vectors is defined down to its rounding: in float32 and without
  * fused operations, term j = (x[j] - w[j])^2 is added to partial sum j % 16, and the sixteen sums
@@ -63,7 +63,8 @@ ESF_API esf_status esf_neighbour_graph(const float *rows, size_t n, size_t d, es
 typedef struct esf_codebook esf_codebook;
 
 /* Copies the codes. `expected_rows` is how many rows will be searched in all, or 0 for very many:
- * it limits the time spent on preparing. The context fixes the instruction set. */
+ * it limits the time spent on indexes, which the first search that needs one builds. The context
+ * fixes the instruction set. */
 ESF_API esf_status esf_codebook_prepare(const float *codes, size_t k, size_t d, esf_metric metric,
                                         size_t expected_rows, const esf_context *context,
                                         esf_codebook **codebook);

@@ -1,10 +1,13 @@
+/* Kanungo's filtering: each cell takes the list of the cell above, and drops the codes that a rival
+ * beats all over it. */
 #include "core/search/cell_tree.h"
 
+#include "core/base/error.h"
 #include "core/base/numbers.h"
 #include "core/base/parallel.h"
 #include "core/base/sort.h"
-#include "core/search/bounds.h"
 
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -31,7 +34,7 @@ typedef struct {
 } leaf_list;
 
 typedef struct {
-    const esf_plan *plan;
+    const esf_tree_order *order;
     const esf_cell_kernels *kernels;
     esf_cell_tree *tree;
     size_t d, rank, leaves, branch_room;
@@ -149,8 +152,7 @@ static void fill_leaf(const builder *build, size_t leaf) {
             const bool exists = next < list.count;
             const uint32_t code = exists ? list.codes[next] : INT32_MAX;
             for (size_t j = 0; j < d; j++)
-                block[j * lanes + lane] =
-                    exists ? build->plan->codes.codes[code * d + j] : INFINITY;
+                block[j * lanes + lane] = exists ? build->order->codes[code * d + j] : INFINITY;
             memcpy(block + d * lanes + lane, &code, sizeof code);
         }
     }
@@ -180,28 +182,29 @@ static bool place_leaves(const builder *build) {
         const size_t blocks = esf_divide_up(build->leaf_lists[leaf].count, lanes);
         tree->first_block[leaf + 1] = tree->first_block[leaf] + (uint32_t)esf_max(blocks, usual);
     }
-    tree->blocks =
-        ESF_NEW(build->plan->kept, float, tree->first_block[build->leaves], (build->d + 1) * lanes);
+    tree->blocks = ESF_NEW(build->order->kept, float, tree->first_block[build->leaves],
+                           (build->d + 1) * lanes);
     return tree->blocks != NULL;
 }
 
 static bool list_all_codes(builder *build) {
-    const esf_pairing *codes = &build->plan->codes;
+    const float *codes = build->order->codes;
+    const size_t k = build->order->shape->k;
     esf_candidates *all = &build->all;
     float extent = 0;
-    all->count = codes->k;
-    for (uint32_t code = 0; code < codes->k; code++)
+    all->count = k;
+    for (uint32_t code = 0; code < k; code++)
         all->code[code] = code;
     for (size_t j = 0; j < build->d; j++) {
         float low = INFINITY;
         float high = -INFINITY;
-        for (size_t i = 0; i < codes->k; i++) {
-            const float value = all->column[j][i] = codes->codes[i * build->d + j];
+        for (size_t i = 0; i < k; i++) {
+            const float value = all->column[j][i] = codes[i * build->d + j];
             low = value < low ? value : low;
             high = value > high ? value : high;
         }
         for (size_t lane = 0; lane < LANE_ROOM; lane++)
-            all->column[j][codes->k + lane] = INFINITY;
+            all->column[j][k + lane] = INFINITY;
         build->codes_box.low[j] = low;
         build->codes_box.high[j] = high;
         extent = fmaxf(extent, high - low);
@@ -214,50 +217,52 @@ static bool list_all_codes(builder *build) {
 }
 
 static esf_candidates new_list(const builder *build) {
-    const size_t room = build->plan->codes.k + LANE_ROOM;
-    esf_candidates list = {.code = ESF_NEW(build->plan->temporary, uint32_t, room, 1),
-                           .place = ESF_NEW(build->plan->temporary, uint32_t, room, 1)};
+    const size_t room = build->order->shape->k + LANE_ROOM;
+    esf_candidates list = {.code = ESF_NEW(build->order->temporary, uint32_t, room, 1),
+                           .place = ESF_NEW(build->order->temporary, uint32_t, room, 1)};
     for (size_t j = 0; j < build->d; j++)
-        list.column[j] = ESF_NEW(build->plan->temporary, float, room, 1);
+        list.column[j] = ESF_NEW(build->order->temporary, float, room, 1);
     return list;
 }
 
 static bool allocate(builder *build) {
-    const esf_plan *plan = build->plan;
+    const esf_tree_order *order = build->order;
     esf_cell_tree *tree = build->tree;
-    const size_t workers = esf_worker_count(plan->context, tree->fan[0]);
+    const size_t workers = esf_worker_count(order->context, tree->fan[0]);
     for (size_t level = 0, cells = 1; level < tree->levels; cells *= tree->fan[level++])
-        tree->cuts[level] = ESF_NEW(plan->kept, float, cells, build->kernels->lanes);
-    tree->first_block = ESF_NEW(plan->kept, uint32_t, build->leaves + 1, 1);
+        tree->cuts[level] = ESF_NEW(order->kept, float, cells, build->kernels->lanes);
+    tree->first_block = ESF_NEW(order->kept, uint32_t, build->leaves + 1, 1);
     build->all = new_list(build);
-    build->leaf_lists = ESF_NEW(plan->temporary, leaf_list, build->leaves, 1);
-    build->lists = ESF_NEW(plan->temporary, esf_candidates, workers, ESF_CELL_LEVELS);
+    build->leaf_lists = ESF_NEW(order->temporary, leaf_list, build->leaves, 1);
+    build->lists = ESF_NEW(order->temporary, esf_candidates, workers, ESF_CELL_LEVELS);
     for (size_t worker = 0; build->lists && worker < workers; worker++)
         for (size_t level = 0; level < tree->levels; level++)
             build->lists[worker * ESF_CELL_LEVELS + level] = new_list(build);
-    build->branches = ESF_NEW(plan->temporary, branch, tree->fan[0], 1);
+    build->branches = ESF_NEW(order->temporary, branch, tree->fan[0], 1);
     for (size_t b = 0; build->branches && b < tree->fan[0]; b++)
-        build->branches[b].kept = ESF_NEW(plan->temporary, uint32_t, build->branch_room, 1);
-    return !plan->kept->failed && !plan->temporary->failed;
+        build->branches[b].kept = ESF_NEW(order->temporary, uint32_t, build->branch_room, 1);
+    return !order->kept->failed && !order->temporary->failed;
 }
 
-bool esf_build_cell_tree(const esf_plan *plan, const esf_cell_kernels *kernels, size_t leaves,
-                         float listed, esf_cell_tree *tree) {
+esf_status esf_build_cell_tree(const esf_tree_order *order, esf_cell_tree *tree) {
     const size_t branches = tree->fan[0];
-    builder build = {plan,
-                     kernels,
+    builder build = {order,
+                     order->shape->machine->cells,
                      tree,
-                     .d = plan->codes.d,
-                     .rank = plan->runner_up ? 2 : 1,
-                     .leaves = leaves,
-                     .branch_room = PATIENCE * leaves / branches * ((size_t)listed + 1)};
-    if (!allocate(&build) || !list_all_codes(&build) ||
-        !choose_cuts(&build, &build.all, 0, &tree->box, tree->cuts[0]))
-        return false;
-    esf_parallel_for(plan->context, NULL, branches, build_branch, &build);
+                     .d = order->shape->d,
+                     .rank = order->shape->count,
+                     .leaves = order->leaves,
+                     .branch_room =
+                         PATIENCE * order->leaves / branches * ((size_t)order->listed + 1)};
+    if (!allocate(&build))
+        return ESF_ERROR_MEMORY;
+    if (!list_all_codes(&build) || !choose_cuts(&build, &build.all, 0, &tree->box, tree->cuts[0]))
+        return ESF_OK;
+    ESF_TRY(esf_parallel_for(order->context, NULL, branches, build_branch, &build));
     for (size_t b = 0; b < branches; b++)
         if (!build.branches[b].complete)
-            return false;
-    return place_leaves(&build) &&
-           esf_parallel_for(plan->context, NULL, branches, fill_branch, &build) == ESF_OK;
+            return ESF_OK;
+    if (!place_leaves(&build))
+        return ESF_ERROR_MEMORY;
+    return esf_parallel_for(order->context, NULL, branches, fill_branch, &build);
 }

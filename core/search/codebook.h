@@ -1,43 +1,65 @@
-/* A codebook: the codes, the strategies built for them, and what each has lately cost. */
+/* A codebook: the codes, what has been built from them, and what each strategy has lately cost.
+ *
+ * What a search needs is built when it is first worth its cost, under a lock, and then never
+ * changes. So searches on many threads can share a codebook. */
 #ifndef ESF_SEARCH_CODEBOOK_H
 #define ESF_SEARCH_CODEBOOK_H
 
+#include "core/base/arena.h"
 #include "core/esfera/search.h"
-#include "core/search/strategy.h"
+#include "core/search/costs.h"
+#include "core/search/scratch.h"
 
-enum {
-    ESF_CELLS,
-    ESF_FLAT,
-    ESF_GROUPS,
-    ESF_PROJECTION,
-    ESF_PODIUM,
-    ESF_STRATEGIES
-};
+#include <pthread.h>
+#include <stdatomic.h>
 
-/* The recent cost of a strategy that has not run yet. */
-#define ESF_UNTRIED 0.0F
-
+/* Screens and costs are kept apart for rows with missing cells: the index is `gaps`. */
 struct esf_codebook {
-    esf_arena arena;
-    esf_pairing codes;
+    const float *codes;
+    size_t k, d;
+    bool dot;
     esf_isa isa;
-    float direct_cost;
-    size_t one_row_bytes; /* of workspace */
-    esf_strategy strategies[ESF_STRATEGIES];
-    /* The cost of a row by each strategy, in the arena; NULL if none was built. Searches share and
-     * update it without locks, since a lost update only delays a change of strategy. */
-    _Atomic float *recent_cost;
+    const esf_search_machine *machine;
+    float expected_rows;
+
+    pthread_mutex_t screen_lock;
+    struct {
+        atomic_bool built;
+        esf_screen screen;
+        esf_scratch memory;
+    } screens[2][2]; /* [gaps][bytes] */
+
+    /* What a row has lately cost beyond the hoped cost; 0 if untried. Searches update these without
+     * locks, since a lost update only delays a change of strategy. */
+    _Atomic float excess[2][ESF_STRATEGIES];
+
+    /* Indexes are slower to build, so other threads go on without them meanwhile. */
+    pthread_mutex_t index_lock;
+    esf_arena arena;
+    atomic_bool cells_tried[2];
+    const struct esf_cells *_Atomic cells[2]; /* for one place, and for two */
+    atomic_bool buckets_tried;
+    struct esf_buckets *_Atomic buckets;
 };
 
-/* Builds whichever strategies `rows` rows would repay. book->arena and book->codes are set. */
-esf_status esf_codebook_plan(esf_codebook *book, float rows, bool runner_up,
-                             const esf_context *context);
+/* Borrows the codes. */
+void esf_codebook_init(esf_codebook *book, const float *codes, size_t k, size_t d, bool dot,
+                       esf_isa isa, float expected_rows);
+/* Starts again with other codes, keeping the memory and the costs. It has no indexes. */
+void esf_codebook_reuse(esf_codebook *book, const float *codes, size_t k, float expected_rows);
+/* Frees all but its buckets. */
+void esf_codebook_release(esf_codebook *book);
 
-/* Room for any strategy's batch out of n rows, or for the rows that it leaves over. */
-size_t esf_codebook_workspace_bytes(const esf_codebook *book, size_t n);
+static inline esf_search_shape esf_codebook_shape(const esf_codebook *book, size_t count,
+                                                  bool gaps) {
+    return (esf_search_shape){book->machine, book->k, book->d, count,
+                              book->dot ? ESF_SCREEN_DOT
+                              : gaps    ? ESF_SCREEN_GAPS
+                                        : ESF_SCREEN_DISTANCE};
+}
 
-/* Ranks rows on the calling thread, each batch by the strategy that has lately been cheapest. */
-esf_status esf_codebook_rank(const esf_codebook *book, const float *rows, size_t n,
-                             const esf_ranking *ranking);
+/* Gives NULL if the codes cannot be bounded. */
+esf_status esf_codebook_screen(esf_codebook *book, bool gaps, bool bytes,
+                               const esf_context *context, const esf_screen **screen);
 
 #endif

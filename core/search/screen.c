@@ -1,167 +1,131 @@
 #include "core/search/screen.h"
 
-#include "core/base/numbers.h"
-#include "core/esfera/search.h"
+#include "core/base/parallel.h"
 
+#include <math.h>
 #include <string.h>
 
 enum {
-    MOST_COLUMNS = 1 << 14, /* rounding then lengthens a vector by under 0.3% */
-    CENTRE_SAMPLE = 64      /* any centre is right; one near the mean is precise */
+    CENTRE_SAMPLE = 64,      /* any centre is right; one near the mean is precise */
+    CELLS_PER_TASK = 1 << 22 /* a few milliseconds, after which it can be cancelled */
 };
 
-/* Covers that lengthening, so that a code, or a mean of codes, never needs a larger step. */
-static const float LENGTH_HEADROOM = 1.01F;
+/* A pass over the codes' blocks. The last few are read from a padded copy. */
+typedef struct {
+    const esf_screen_kernels *kernels;
+    esf_screen *screen;
+    size_t blocks_in_place, task_blocks;
+    float *padded, *scratch;
+    bool packing;
+    esf_extent extent;
+    esf_status status;
+} code_pass;
 
-const esf_screen_kernels *esf_screen_kernels_for(esf_isa isa) {
-#if defined(__x86_64__)
-#ifdef ESF_EMULATED_AVX512
-    const bool vnni = true;
-#else
-    const bool vnni = __builtin_cpu_supports("avx512vnni");
-#endif
-    if (isa == ESF_ISA_AVX512)
-        return vnni ? &esf_screen_kernels_avx512vnni : &esf_screen_kernels_avx512;
-    return isa == ESF_ISA_AVX2 ? &esf_screen_kernels_avx2 : &esf_screen_kernels_sse2;
-#else
-    (void)isa;
-    return &esf_screen_kernels_neon;
-#endif
+void esf_pad_vectors(const float *vectors, size_t count, size_t d, size_t height, float *to) {
+    memcpy(to, vectors, count * d * sizeof *to);
+    for (size_t i = count; i < height; i++)
+        memcpy(to + i * d, vectors + (count - 1) * d, d * sizeof *to);
+    memset(to + height * d, 0, 4 * sizeof *to);
 }
 
-float esf_quantise_cost(const esf_screen_kernels *kernels, size_t columns) {
-    return 12 + 3 * (float)columns / esf_pace(kernels->lanes);
-}
-
-float esf_estimate_cost(const esf_screen_kernels *kernels, size_t columns, float codes) {
-    return 20 + codes * (0.35F * (float)columns + 3.6F) / esf_pace(kernels->lanes);
-}
-
-float esf_decide_cost(const esf_screen_kernels *kernels, size_t d, float pairs) {
-    return pairs * (22 + 2 * (float)d / esf_pace(kernels->lanes));
-}
-
-float esf_flat_cost(const esf_screen_kernels *kernels, size_t columns, size_t k) {
-    return esf_quantise_cost(kernels, columns) +
-           esf_estimate_cost(kernels, columns, (float)esf_round_up(k, kernels->lanes)) +
-           esf_decide_cost(kernels, columns, 1);
-}
-
-esf_quantised esf_screen_quantise_points(const esf_screen *screen, const float *points,
-                                         size_t count, float step, esf_arena *arena) {
-    esf_quantised vectors = {count, esf_round_up(screen->columns, screen->kernels->lanes),
-                             .step = ESF_NEW(arena, float, count + ESF_MOST_LANES, 1),
-                             .length = ESF_NEW(arena, float, count + ESF_MOST_LANES, 1)};
-    vectors.cells = ESF_NEW(arena, int16_t, count, vectors.stride);
-    if (!arena->failed)
-        screen->kernels->quantise(points, screen->columns, screen->origin, step, &vectors);
-    return vectors;
-}
-
-static float half_squared_length(const int16_t *cells, size_t count, float step) {
-    int32_t sum = 0;
-    for (size_t j = 0; j < count; j++)
-        sum += cells[j] * cells[j];
-    return (float)((double)sum * step * step / 2);
-}
-
-esf_packed esf_screen_pack(const esf_screen *screen, const esf_quantised *vectors,
-                           const uint32_t *slots, size_t slot_count, esf_arena *arena) {
-    const size_t lanes = screen->kernels->lanes;
-    const size_t pairs = esf_divide_up(screen->columns, 2);
-    const size_t blocks = esf_divide_up(slot_count, lanes);
-    const size_t padded = (blocks + 1) * lanes;
-    const esf_packed packed = {blocks,
-                               pairs,
-                               vectors->step[0],
-                               ESF_NEW(arena, int32_t, padded, pairs),
-                               ESF_NEW(arena, float, padded, 1),
-                               ESF_NEW(arena, uint32_t, padded, 1)};
-    for (size_t slot = 0; !arena->failed && slot < padded; slot++) {
-        const uint32_t code = slot >= slot_count ? ESF_NO_UNIT
-                              : slots            ? slots[slot]
-                                                 : (uint32_t)slot;
-        packed.code[slot] = code;
-        packed.bias[slot] = INFINITY;
-        if (code == ESF_NO_UNIT)
-            continue;
-        const int16_t *cells = vectors->cells + code * vectors->stride;
-        const size_t lane = slot & (lanes - 1);
-        int32_t *words = packed.words + (slot - lane) * pairs + lane;
-        for (size_t pair = 0; pair < pairs; pair++)
-            memcpy(words + pair * lanes, cells + 2 * pair, sizeof *words);
-        packed.bias[slot] = half_squared_length(cells, vectors->stride, packed.step);
+static void visit_blocks(code_pass *pass, const float *codes, size_t first, size_t blocks) {
+    esf_screen *screen = pass->screen;
+    if (!pass->packing) {
+        pass->kernels->measure(screen, codes, blocks, pass->scratch, &pass->extent);
+        return;
     }
-    return packed;
+    const float error = pass->kernels->pack(screen, codes, first, blocks, pass->scratch);
+    screen->error = error > screen->error ? error : screen->error;
 }
 
-static void find_centre(const esf_pairing *codes, float *centre) {
-    const size_t count = esf_min(codes->k, CENTRE_SAMPLE);
+static esf_status visit_task(void *argument, const esf_task *task) {
+    code_pass *pass = argument;
+    const size_t first = task->index * pass->task_blocks;
+    visit_blocks(pass, pass->screen->codes + first * pass->kernels->lanes * pass->screen->d, first,
+                 esf_min(pass->blocks_in_place - first, pass->task_blocks));
+    return ESF_OK;
+}
+
+static bool visit_codes(code_pass *pass, const esf_context *context) {
+    const size_t tasks = esf_divide_up(pass->blocks_in_place, pass->task_blocks);
+    esf_context alone = *context;
+    alone.threads = 1;
+    if (tasks == 1)
+        visit_task(pass, &(esf_task){0});
+    if (tasks > 1)
+        pass->status = esf_parallel_for(&alone, NULL, tasks, visit_task, pass);
+    if (pass->blocks_in_place < pass->screen->blocks)
+        visit_blocks(pass, pass->padded, pass->blocks_in_place,
+                     pass->screen->blocks - pass->blocks_in_place);
+    return pass->status == ESF_OK;
+}
+
+static bool measure_codes(code_pass *pass, const esf_context *context) {
+    pass->extent = (esf_extent){0};
+    return visit_codes(pass, context) && pass->extent.length >= ESF_SHORTEST_LENGTH;
+}
+
+static void find_centre(const esf_screen *screen, float *restrict centre) {
+    const size_t count = esf_clamp(screen->k / 4, 1, CENTRE_SAMPLE);
+    const size_t spacing = screen->k / count * screen->d;
     const float share = 1 / (float)count;
-    for (size_t i = 0; i < count; i++) {
-        const float *code = codes->codes + i * codes->k / count * codes->d;
-        for (size_t j = 0; j < codes->d; j++)
-            centre[j] += code[j] * share;
-    }
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < screen->d; j++)
+            centre[j] += screen->codes[i * spacing + j] * share;
 }
 
-/* Zero if any length is out of range. */
-static float longest(const float *lengths, size_t count) {
-    float most = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (!(lengths[i] <= ESF_LONGEST_LENGTH))
-            return 0;
-        most = lengths[i] > most ? lengths[i] : most;
+static bool quantise_codes(code_pass *pass, const esf_context *context) {
+    esf_screen *screen = pass->screen;
+    if (!measure_codes(pass, context))
+        return false;
+    if (screen->form == ESF_SCREEN_GAPS) {
+        /* The second columns then have the range of the first. */
+        screen->mark = pass->extent.cell / 2;
+        if (!measure_codes(pass, context))
+            return false;
     }
-    return most;
-}
-
-static bool quantise_codes(esf_screen *screen, float *points, esf_arena *arena) {
-    const size_t columns = screen->columns;
-    screen->quantised = esf_screen_quantise_points(screen, points, screen->k, 1, arena);
-    if (arena->failed)
+    screen->step = pass->extent.step;
+    screen->length = pass->extent.length * (1 + esf_sum_rounding(screen->columns));
+    pass->packing = true;
+    if (!visit_codes(pass, context))
         return false;
-    const float *lengths = screen->quantised.length;
-    const float length = longest(lengths, screen->k);
-    if (length < ESF_SHORTEST_LENGTH)
-        return false;
-    for (size_t i = 0; screen->dot && i < screen->k; i++)
-        points[i * columns + screen->d] = sqrtf((length - lengths[i]) * (length + lengths[i]));
-    const float step = length * LENGTH_HEADROOM / ESF_QUANTISED_LENGTH;
-    screen->kernels->quantise(points, columns, screen->origin, step, &screen->quantised);
-    const float rounding = esf_sum_rounding(columns);
-    screen->bounds = (esf_bounds){rounding, esf_error_per_step(columns), length * LENGTH_HEADROOM,
-                                  esf_error_per_step(columns) * step,
-                                  screen->dot ? 16 * rounding * length * length : 0};
-    screen->lifted_length = length;
+    screen->length += screen->error;
     return true;
 }
 
-const esf_screen *esf_screen_create(const esf_plan *plan, const esf_pairing *codes) {
-    const size_t columns = codes->d + codes->dot;
-    if (columns > MOST_COLUMNS)
-        return NULL;
-    esf_screen *screen = ESF_NEW(plan->kept, esf_screen, 1, 1);
-    float *centre = ESF_NEW(plan->kept, float, columns + ESF_MOST_LANES, 2);
-    float *points = ESF_NEW(plan->temporary, float, codes->k, columns);
-    if (!screen || !centre || !points)
-        return NULL;
-    *screen = (esf_screen){esf_screen_kernels_for(plan->context->isa),
-                           codes->k,
-                           codes->d,
-                           columns,
-                           codes->dot,
-                           plan->direct_cost,
-                           centre,
-                           centre + columns + ESF_MOST_LANES,
-                           .points = points};
-    if (!codes->dot)
-        find_centre(codes, centre);
-    for (size_t i = 0; i < codes->k; i++)
-        for (size_t j = 0; j < codes->d; j++)
-            points[i * columns + j] = codes->codes[i * codes->d + j] - centre[j];
-    if (!quantise_codes(screen, points, plan->temporary))
-        return NULL;
-    screen->packed = esf_screen_pack(screen, &screen->quantised, NULL, codes->k, plan->kept);
-    return plan->kept->failed ? NULL : screen;
+esf_status esf_screen_create(const esf_search_shape *shape, const float *codes, bool bytes,
+                             const esf_context *context, esf_scratch *memory, esf_screen *made) {
+    const size_t k = shape->k;
+    const size_t d = shape->d;
+    const size_t lanes = shape->machine->screen->lanes;
+    esf_screen screen = {codes,
+                         k,
+                         d,
+                         shape->form,
+                         bytes,
+                         esf_screen_columns(d, shape->form),
+                         esf_divide_up(k, lanes),
+                         esf_screen_words(d, shape->form, bytes),
+                         .mark = INFINITY};
+    code_pass pass = {shape->machine->screen, &screen, k / lanes,
+                      .task_blocks = esf_divide_up(CELLS_PER_TASK, lanes * d)};
+    if (k >= lanes && !esf_readable_in_place(lanes + k % lanes, d, lanes))
+        pass.blocks_in_place--;
+    const size_t in_place = pass.blocks_in_place * lanes;
+    const size_t padded = screen.blocks * lanes - in_place;
+    do {
+        screen.centre = ESF_TAKE(memory, float, d + ESF_MOST_LANES);
+        screen.cells = ESF_TAKE(memory, int32_t, screen.blocks * screen.words * lanes);
+        screen.bias = ESF_TAKE(memory, float, screen.blocks *lanes);
+        pass.padded = ESF_TAKE(memory, float, padded *d + 4);
+        pass.scratch = ESF_TAKE(memory, float, screen.columns *lanes);
+    } while (esf_scratch_grew(memory));
+    ESF_TRY(esf_scratch_status(memory));
+    if (padded > 0)
+        esf_pad_vectors(codes + in_place * d, k - in_place, d, padded, pass.padded);
+    memset(screen.centre, 0, (d + ESF_MOST_LANES) * sizeof *screen.centre);
+    if (screen.form != ESF_SCREEN_DOT)
+        find_centre(&screen, screen.centre);
+    *made = quantise_codes(&pass, context) ? screen : (esf_screen){0};
+    return pass.status;
 }

@@ -1,156 +1,111 @@
-/* The public search calls: prepare a codebook, then share the rows among threads. */
+/* The public search calls. */
 #include "core/base/call.h"
-#include "core/base/isa.h"
-#include "core/base/numbers.h"
-#include "core/base/parallel.h"
 #include "core/search/arguments.h"
-#include "core/search/codebook.h"
+#include "core/search/buckets.h"
+#include "core/search/cells.h"
 
 enum {
-    TASK_ROW_STEP = 96, /* whole batches and tiles for every strategy */
-    MOST_TASK_ROWS = 32 * TASK_ROW_STEP,
-    TASKS_PER_THREAD = 16,
     UNPLANNED_TERMS = 1 << 13 /* a search this short would notice even the time to decline a plan */
 };
 
 static const float VERY_MANY_ROWS = 1e7F;
-static const esf_matches NO_MATCHES;
+static const float WORTHWHILE = 0.9F; /* the share of a cost that an index must promise to beat */
 
-typedef struct {
-    const esf_codebook *book;
-    const float *rows;
-    size_t n, task_rows;
-    const esf_matches *matches;
-} search_job;
-
-static bool wants_runner_up(const esf_matches *matches) {
-    return matches->runner_up || matches->runner_up_score;
-}
-
-/* The kernels write every array of a ranking, so those that the caller left out get stand-ins. */
-typedef struct {
-    float scores[2][MOST_TASK_ROWS];
-    uint32_t codes[MOST_TASK_ROWS];
-} stand_ins;
-
-static esf_ranking ranking_for(const esf_matches *out, size_t first, stand_ins *spare) {
-    esf_ranking ranking = {out->winner + first, out->score ? out->score + first : spare->scores[0],
-                           NULL, NULL};
-    if (wants_runner_up(out)) {
-        ranking.runner_up = out->runner_up ? out->runner_up + first : spare->codes;
-        ranking.runner_up_score =
-            out->runner_up_score ? out->runner_up_score + first : spare->scores[1];
+static esf_status try_cells(esf_codebook *book, size_t count, size_t n,
+                            const esf_context *context) {
+    if (book->d > ESF_CELL_COLUMNS || count > 2 || book->dot || !book->machine->cells ||
+        atomic_load_explicit(&book->cells_tried[count - 1], memory_order_relaxed) ||
+        pthread_mutex_trylock(&book->index_lock) != 0)
+        return ESF_OK;
+    const esf_search_shape shape = esf_codebook_shape(book, count, false);
+    const esf_cells *cells = NULL;
+    esf_context resolved;
+    esf_status status = esf_context_resolve(context, &resolved);
+    if (status == ESF_OK && !book->cells_tried[count - 1]) {
+        const float to_beat = WORTHWHILE * esf_least_cost(&shape, n, book->expected_rows);
+        status = esf_build_cells(&shape, book->codes, book->expected_rows, to_beat, &resolved,
+                                 &book->arena, &cells);
+        book->cells[count - 1] = cells;
+        book->cells_tried[count - 1] = status != ESF_ERROR_CANCELLED;
     }
-    return ranking;
-}
-
-static esf_status search_rows(const search_job *job, size_t first, size_t count) {
-    stand_ins spare;
-    const esf_ranking ranking = ranking_for(job->matches, first, &spare);
-    return esf_codebook_rank(job->book, job->rows + first * job->book->codes.d, count, &ranking);
-}
-
-static esf_status search_task(void *argument, const esf_task *task) {
-    const search_job *job = argument;
-    const size_t first = task->index * job->task_rows;
-    return search_rows(job, first, esf_min(job->n - first, job->task_rows));
-}
-
-/* The caller has set the floating-point mode. */
-static esf_status search(const esf_codebook *book, const float *rows, size_t n,
-                         const esf_context *context, const esf_matches *matches) {
-    search_job job = {book, rows, n, MOST_TASK_ROWS, matches};
-    const bool one_thread =
-        n <= TASK_ROW_STEP || (float)n * book->direct_cost < 2 * ESF_LEAST_TASK_COST;
-    if (one_thread && n <= MOST_TASK_ROWS)
-        return n > 0 ? search_rows(&job, 0, n) : ESF_OK;
-    esf_context resolved = context ? *context : (esf_context){0};
-    resolved.isa = book->isa;
-    ESF_TRY(esf_context_resolve(&resolved, &resolved));
-    const size_t fewest_rows = (size_t)(ESF_LEAST_TASK_COST / book->direct_cost) + 1;
-    if (one_thread)
-        resolved.threads = 1;
-    if (resolved.threads > 1) {
-        const size_t share = esf_max(n / (resolved.threads * TASKS_PER_THREAD), fewest_rows);
-        job.task_rows = esf_min(esf_round_up(share, TASK_ROW_STEP), MOST_TASK_ROWS);
-    }
-    return esf_parallel_for(&resolved, "searching", esf_divide_up(n, job.task_rows), search_task,
-                            &job);
-}
-
-static esf_status prepare(const esf_pairing *codes, size_t expected_rows,
-                          const esf_context *context, esf_codebook **codebook) {
-    esf_arena arena = {0};
-    esf_codebook *book = ESF_NEW(&arena, esf_codebook, 1, 1);
-    const float *copy = esf_arena_copy(&arena, codes->codes, codes->k * codes->d, sizeof *copy);
-    if (!book || !copy) {
-        esf_arena_free(&arena);
-        return ESF_ERROR_MEMORY;
-    }
-    *book = (esf_codebook){.arena = arena, .codes = *codes};
-    book->codes.codes = copy;
-    const esf_status status = esf_codebook_plan(
-        book, expected_rows ? (float)expected_rows : VERY_MANY_ROWS, true, context);
-    if (status == ESF_OK)
-        *codebook = book;
-    else
-        esf_codebook_free(book);
+    pthread_mutex_unlock(&book->index_lock);
     return status;
 }
 
-esf_status esf_codebook_prepare(const float *codes, size_t k, size_t d, esf_metric metric,
-                                size_t expected_rows, const esf_context *context,
-                                esf_codebook **codebook) {
-    if (!codebook)
-        return ESF_FAIL(ESF_ERROR_ARGUMENT, "the place for the codebook is NULL");
-    ESF_TRY(esf_check_codes(codes, k, d, metric));
-    const esf_pairing pairing = {NULL, codes, 0, k, d, metric == ESF_METRIC_DOT};
-    esf_call call;
-    ESF_TRY(esf_call_begin(&call, context));
-    return esf_call_end(&call, prepare(&pairing, expected_rows, &call.context, codebook));
+/* The caller has set the floating-point mode, and the context's instruction set is the book's. */
+static esf_status answer(esf_codebook *book, const esf_query *query, size_t n,
+                         const esf_context *context) {
+    if (n == 0)
+        return ESF_OK;
+    ESF_TRY(try_cells(book, query->count, n, context));
+    size_t answered = 0;
+    ESF_TRY(esf_answer_in_buckets(book, query, n, context, &answered));
+    if (answered == n)
+        return ESF_OK;
+    return esf_answer_rows(book, query, &(esf_row_set){answered, n - answered, NULL}, context);
 }
 
-esf_status esf_codebook_search(const esf_codebook *codebook, const float *rows, size_t n,
-                               const esf_context *context, const esf_matches *matches) {
-    matches = matches ? matches : &NO_MATCHES;
-    ESF_TRY(esf_check_rows(rows, n, codebook->codes.d, matches->winner));
+static void release(esf_codebook *book) {
+    esf_buckets_free(book->buckets);
+    esf_codebook_release(book);
+}
+
+static esf_status answer_once(const esf_query *query, size_t n, const float *codes, size_t k,
+                              size_t d, esf_metric metric, const esf_context *context) {
+    esf_call call;
+    ESF_TRY(esf_call_begin(&call, context));
+    const bool dot = metric == ESF_METRIC_DOT;
+    const esf_matches *out = &query->matches;
+    if (n > 0 && n <= UNPLANNED_TERMS && k * d <= UNPLANNED_TERMS && n * k * d <= UNPLANNED_TERMS &&
+        out->score && !out->runner_up == !out->runner_up_score) {
+        esf_search_machine_for(call.context.isa)
+            ->exact->rank(
+                &(esf_pairing){query->rows, codes, n, k, d, dot},
+                &(esf_ranking){out->winner, out->score, out->runner_up, out->runner_up_score});
+        return esf_call_end(&call, ESF_OK);
+    }
+    esf_codebook book;
+    esf_codebook_init(&book, codes, k, d, dot, call.context.isa, (float)n);
+    const esf_status status = answer(&book, query, n, &call.context);
+    release(&book);
+    return esf_call_end(&call, status);
+}
+
+/* A search only adds to a codebook what no result shows, so to its callers it is constant. */
+static esf_status answer_prepared(const esf_codebook *codebook, const esf_query *query, size_t n,
+                                  const esf_context *context) {
+    esf_context own = context ? *context : (esf_context){0};
+    own.isa = codebook->isa;
     const esf_float_mode host_mode = esf_float_mode_enter();
-    const esf_status status = search(codebook, rows, n, context, matches);
+    const esf_status status = answer((esf_codebook *)codebook, query, n, &own);
     esf_float_mode_leave(host_mode);
     return status;
 }
 
-void esf_codebook_free(esf_codebook *codebook) {
-    if (codebook)
-        esf_arena_free(&codebook->arena);
+static esf_status ask_matches(const float *rows, size_t n, size_t d, const esf_matches *matches,
+                              esf_query *query) {
+    *query = (esf_query){rows, 1, .matches = matches ? *matches : (esf_matches){0}};
+    query->count += query->matches.runner_up || query->matches.runner_up_score;
+    return esf_check_rows(rows, n, d, query->matches.winner);
 }
 
-static esf_status plan_and_search(const esf_pairing *all, const esf_context *context,
-                                  const esf_matches *matches) {
-    if (all->n <= MOST_TASK_ROWS && all->k * all->d <= UNPLANNED_TERMS &&
-        all->n * all->k * all->d <= UNPLANNED_TERMS) {
-        stand_ins spare;
-        const esf_ranking ranking = ranking_for(matches, 0, &spare);
-        ESF_KERNELS(esf_exact_kernels, context->isa)->rank(all, &ranking);
-        return ESF_OK;
-    }
-    esf_codebook book = {.codes = *all};
-    esf_status status = esf_codebook_plan(&book, (float)all->n, wants_runner_up(matches), context);
-    if (status == ESF_OK)
-        status = search(&book, all->rows, all->n, context, matches);
-    esf_arena_free(&book.arena);
-    return status;
+static esf_status ask_neighbours(const float *rows, size_t n, size_t k, size_t d, bool graph,
+                                 const esf_neighbours *neighbours, esf_query *query) {
+    if (neighbours->count == 0 || neighbours->count > k - graph)
+        return ESF_FAIL(ESF_ERROR_ARGUMENT, "%zu neighbours were asked for among %zu %s",
+                        neighbours->count, k - graph, graph ? "other rows" : "codes");
+    *query = (esf_query){rows, neighbours->count + graph, .neighbours = *neighbours};
+    if (query->count == 1)
+        query->matches = (esf_matches){.winner = neighbours->index, .score = neighbours->score};
+    return esf_check_rows(rows, n, d, neighbours->index);
 }
 
 esf_status esf_search(const float *rows, size_t n, const float *codes, size_t k, size_t d,
                       esf_metric metric, const esf_context *context, const esf_matches *matches) {
     ESF_TRY(esf_check_codes(codes, k, d, metric));
-    matches = matches ? matches : &NO_MATCHES;
-    ESF_TRY(esf_check_rows(rows, n, d, matches->winner));
-    const esf_pairing all = {rows, codes, n, k, d, metric == ESF_METRIC_DOT};
-    esf_call call;
-    ESF_TRY(esf_call_begin(&call, context));
-    return esf_call_end(&call, n > 0 ? plan_and_search(&all, &call.context, matches) : ESF_OK);
+    esf_query query;
+    ESF_TRY(ask_matches(rows, n, d, matches, &query));
+    return answer_once(&query, n, codes, k, d, metric, context);
 }
 
 esf_status esf_nearest(const float *rows, size_t n, const float *codes, size_t k, size_t d,
@@ -159,4 +114,79 @@ esf_status esf_nearest(const float *rows, size_t n, const float *codes, size_t k
     matches.winner = winner;
     matches.score = dist2;
     return esf_search(rows, n, codes, k, d, ESF_METRIC_EUCLIDEAN, NULL, &matches);
+}
+
+esf_status esf_search_k(const float *rows, size_t n, const float *codes, size_t k, size_t d,
+                        esf_metric metric, const esf_context *context,
+                        const esf_neighbours *neighbours) {
+    ESF_REQUIRE(neighbours);
+    ESF_TRY(esf_check_codes(codes, k, d, metric));
+    esf_query query;
+    ESF_TRY(ask_neighbours(rows, n, k, d, false, neighbours, &query));
+    return answer_once(&query, n, codes, k, d, metric, context);
+}
+
+esf_status esf_nearest_k(const float *rows, size_t n, const float *codes, size_t k, size_t d,
+                         size_t count, uint32_t *index, float *dist2) {
+    esf_neighbours neighbours = {.count = count};
+    neighbours.index = index;
+    neighbours.score = dist2;
+    return esf_search_k(rows, n, codes, k, d, ESF_METRIC_EUCLIDEAN, NULL, &neighbours);
+}
+
+esf_status esf_neighbour_graph(const float *rows, size_t n, size_t d, esf_metric metric,
+                               const esf_context *context, const esf_neighbours *neighbours) {
+    ESF_REQUIRE(rows, neighbours);
+    ESF_TRY(esf_check_table(rows, n, d, metric));
+    esf_query query;
+    ESF_TRY(ask_neighbours(rows, n, n, d, true, neighbours, &query));
+    return answer_once(&query, n, rows, n, d, metric, context);
+}
+
+/* The copy of the codes follows the codebook, in one allocation. */
+static esf_status prepare(const float *codes, size_t k, size_t d, bool dot, size_t expected_rows,
+                          const esf_context *context, esf_codebook **codebook) {
+    const size_t bytes = sizeof(esf_codebook) + ESF_CACHE_LINE + k * d * sizeof *codes;
+    esf_codebook *book = malloc(bytes);
+    if (!book) {
+        esf_set_memory_error((double)bytes);
+        return ESF_ERROR_MEMORY;
+    }
+    char *copy = (char *)(book + 1) + -(uintptr_t)(book + 1) % ESF_CACHE_LINE;
+    esf_codebook_init(book, memcpy(copy, codes, k * d * sizeof *codes), k, d, dot, context->isa,
+                      expected_rows ? (float)expected_rows : VERY_MANY_ROWS);
+    *codebook = book;
+    return ESF_OK;
+}
+
+esf_status esf_codebook_prepare(const float *codes, size_t k, size_t d, esf_metric metric,
+                                size_t expected_rows, const esf_context *context,
+                                esf_codebook **codebook) {
+    ESF_REQUIRE(codebook);
+    ESF_TRY(esf_check_codes(codes, k, d, metric));
+    esf_context resolved;
+    ESF_TRY(esf_context_resolve(context, &resolved));
+    return prepare(codes, k, d, metric == ESF_METRIC_DOT, expected_rows, &resolved, codebook);
+}
+
+esf_status esf_codebook_search(const esf_codebook *codebook, const float *rows, size_t n,
+                               const esf_context *context, const esf_matches *matches) {
+    ESF_REQUIRE(codebook);
+    esf_query query;
+    ESF_TRY(ask_matches(rows, n, codebook->d, matches, &query));
+    return answer_prepared(codebook, &query, n, context);
+}
+
+esf_status esf_codebook_search_k(const esf_codebook *codebook, const float *rows, size_t n,
+                                 const esf_context *context, const esf_neighbours *neighbours) {
+    ESF_REQUIRE(codebook, neighbours);
+    esf_query query;
+    ESF_TRY(ask_neighbours(rows, n, codebook->k, codebook->d, false, neighbours, &query));
+    return answer_prepared(codebook, &query, n, context);
+}
+
+void esf_codebook_free(esf_codebook *codebook) {
+    if (codebook)
+        release(codebook);
+    free(codebook);
 }

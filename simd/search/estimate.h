@@ -1,103 +1,138 @@
-/* The screen's inner product: a tile of quantised rows against a few blocks of codes. */
+/* A tile's keys against all codes, and each row's threshold among them. With many codes only each
+ * block's least key is stored, which costs one operation a key; the few blocks that matter are
+ * multiplied again. */
 #ifndef ESF_SIMD_SEARCH_ESTIMATE_H
 #define ESF_SIMD_SEARCH_ESTIMATE_H
 
-#include "simd/search/screen.h"
-#include "simd/vec/vec.h"
-
-#include <math.h>
+#include "simd/search/products.h"
 
 enum {
-    /* Twelve sums, two blocks, a row's pair and a product fill sixteen registers. */
-    TILE_ROWS = 6,
-    TILE_BLOCKS = 2
+    SLOTS_PER_PLACE = 4 /* folding keys down to so many costs a threshold an eighth more codes */
 };
 
-/* Calls a kernel with the number of pairs as a constant if it is small: loops that short cost more
- * than the arithmetic in them. */
-#define WITH_CONSTANT_PAIRS(job, kernel)                                                           \
-    switch ((job).codes.pairs) {                                                                   \
-    case 2:                                                                                        \
-        kernel(&(job), 2);                                                                         \
-        break;                                                                                     \
-    case 3:                                                                                        \
-        kernel(&(job), 3);                                                                         \
-        break;                                                                                     \
-    case 4:                                                                                        \
-        kernel(&(job), 4);                                                                         \
-        break;                                                                                     \
-    default:                                                                                       \
-        kernel(&(job), (job).codes.pairs);                                                         \
-    }
-
-VEC_INLINE vi32 splat_pair(const int16_t *cells) {
-    int32_t pair;
-    memcpy(&pair, cells, sizeof pair);
-    return vi32_splat(pair);
+/* Pairwise, so that the chain is short. */
+VEC_INLINE vi32 least_of_codes(tile_keys keys, size_t v) {
+    VEC_UNROLL
+    for (size_t c = CODES_AT_ONCE - 1; c > 0; c--)
+        keys[(c - 1) / 2][v] = vi32_min(keys[(c - 1) / 2][v], keys[c][v]);
+    return keys[0][v];
 }
 
-typedef struct {
-    const char *next;
-    size_t step; /* bytes for each pair of columns: the fetches are spread evenly over the work */
-} prefetcher;
-
-typedef struct {
-    esf_quantised rows;
-    esf_packed codes;
-    esf_sheet sheet;
-    prefetcher ahead;
-} estimation;
-
-VEC_INLINE void add_pair(const int16_t *cells, size_t stride, size_t height,
-                         const int32_t *const *words, size_t width, size_t pair,
-                         vi32 sums[TILE_ROWS][ESF_BLOCKS_PER_RUN]) {
-    VEC_UNROLL
-    for (size_t r = 0; r < height; r++) {
-        const vi32 x = splat_pair(cells + r * stride + 2 * pair);
-        VEC_UNROLL
-        for (size_t b = 0; b < width; b++)
-            sums[r][b] =
-                vi32_add_pair_products(sums[r][b], x, vi32_load(words[b] + pair * VEC_LANES));
-    }
-}
-
-/* `height` rows from `row` on against `width` blocks, written from the row's block `place` on. */
-VEC_INLINE void estimate_tile(estimation *job, size_t row, size_t height, const uint32_t *blocks,
-                              size_t width, size_t place) {
-    const esf_quantised *rows = &job->rows;
-    const esf_packed *codes = &job->codes;
-    const esf_sheet *sheet = &job->sheet;
-    const int16_t *cells = rows->cells + row * rows->stride;
-    const int32_t *words[ESF_BLOCKS_PER_RUN];
-    size_t slots[ESF_BLOCKS_PER_RUN];
-    VEC_UNROLL
-    for (size_t b = 0; b < width; b++) {
-        slots[b] = (size_t)blocks[b] * VEC_LANES;
-        words[b] = codes->words + slots[b] * codes->pairs;
-    }
-    vi32 sums[TILE_ROWS][ESF_BLOCKS_PER_RUN] = {0};
-    const prefetcher ahead = job->ahead;
-    job->ahead.next += ahead.step * codes->pairs;
-    add_pair(cells, rows->stride, height, words, width, 0, sums);
-    for (size_t pair = 1; pair < codes->pairs; pair++) {
-        add_pair(cells, rows->stride, height, words, width, pair, sums);
-        if (height > 1)
-            __builtin_prefetch(ahead.next + pair * ahead.step, 0, 2);
-    }
-    VEC_UNROLL
-    for (size_t r = 0; r < height; r++) {
-        const vf32 scale = vf32_splat(rows->step[row + r]) * -codes->step;
-        float *estimates = sheet->estimates + (row + r) * sheet->stride + place * VEC_LANES;
-        vf32 least = vf32_load(sheet->lane_least + (row + r) * VEC_LANES);
-        VEC_UNROLL
-        for (size_t b = 0; b < width; b++) {
-            const vf32 estimate = vf32_loose_madd(vf32_from_i32(sums[r][b]), scale,
-                                                  vf32_load(codes->bias + slots[b]));
-            vf32_store(estimates + b * VEC_LANES, estimate);
-            least = vf32_min(estimate, least);
+VEC_INLINE void estimate_as(const esf_screen *screen, esf_tile *tile, size_t first, size_t end,
+                            esf_upcoming upcoming, bool bytes, bool by_blocks, size_t words) {
+    const size_t end_code = smaller(end * VEC_LANES, screen->k);
+    operands in = operands_of(screen, tile, end_code - first * VEC_LANES, upcoming);
+    int32_t *out = tile->keys + first * (by_blocks ? 1 : VEC_LANES) * TILE_ROWS;
+    vi32 least[TILE_VECTORS];
+    for (size_t v = 0; v < TILE_VECTORS; v++)
+        least[v] = first > 0 ? vi32_load(tile->least + v * VEC_LANES) : vi32_splat(INT32_MAX);
+    for (size_t block = first * VEC_LANES; block < end_code; block += VEC_LANES) {
+        vi32 in_block[TILE_VECTORS] = {vi32_splat(INT32_MAX), vi32_splat(INT32_MAX)};
+        for (size_t code = block; code < smaller(block + VEC_LANES, end_code);
+             code += CODES_AT_ONCE) {
+            tile_keys keys;
+            keys_of_codes(&in, code, words, bytes, keys);
+            VEC_UNROLL
+            for (size_t i = 0; !by_blocks && i < CODES_AT_ONCE * TILE_VECTORS;
+                 i++, out += VEC_LANES)
+                vi32_store(out, keys[i / 2][i % 2]);
+            VEC_UNROLL
+            for (size_t v = 0; v < TILE_VECTORS; v++)
+                in_block[v] = vi32_min(in_block[v], least_of_codes(keys, v));
         }
-        vf32_store(sheet->lane_least + (row + r) * VEC_LANES, least);
+        VEC_UNROLL
+        for (size_t v = 0; v < TILE_VECTORS; v++) {
+            least[v] = vi32_min(least[v], in_block[v]);
+            if (by_blocks)
+                vi32_store(out + v * VEC_LANES, in_block[v]);
+        }
+        out += by_blocks ? TILE_ROWS : 0;
     }
+    for (size_t v = 0; v < TILE_VECTORS; v++)
+        vi32_store(tile->least + v * VEC_LANES, least[v]);
+}
+
+static void estimate(const esf_screen *screen, esf_tile *tile, size_t first, size_t end,
+                     esf_upcoming upcoming) {
+    const size_t words = screen->words;
+    const bool bytes = HAS_BYTES && screen->bytes;
+    if (bytes && tile->by_blocks)
+        WITH_CONSTANT_WORDS(words, estimate_as, screen, tile, first, end, upcoming, true, true);
+    else if (tile->by_blocks)
+        WITH_CONSTANT_WORDS(words, estimate_as, screen, tile, first, end, upcoming, false, true);
+    else if (bytes)
+        estimate_as(screen, tile, first, end, upcoming, true, false, words);
+    else
+        estimate_as(screen, tile, first, end, upcoming, false, false, words);
+}
+
+VEC_INLINE size_t slots_of(const esf_screen *screen, const esf_tile *tile) {
+    return tile->by_blocks ? screen->blocks : screen->k;
+}
+
+VEC_INLINE void second_least(const int32_t *keys, size_t slots, int32_t *out) {
+    vi32 least[TILE_VECTORS] = {vi32_splat(INT32_MAX), vi32_splat(INT32_MAX)};
+    vi32 second[TILE_VECTORS] = {least[0], least[0]};
+    for (size_t slot = 0; slot < slots; slot++) {
+        VEC_UNROLL
+        for (size_t v = 0; v < TILE_VECTORS; v++, keys += VEC_LANES) {
+            second[v] = vi32_min(second[v], vi32_max(least[v], vi32_load(keys)));
+            least[v] = vi32_min(least[v], vi32_load(keys));
+        }
+    }
+    memcpy(out, second, sizeof second);
+}
+
+/* Bisection, in each lane, until few more than `count` keys are at most the upper end. */
+VEC_INLINE vi32 bisect(const int32_t *keys, size_t slots, size_t count, vi32 low) {
+    vi32 high = low;
+    for (size_t slot = 0; slot < slots; slot++)
+        high = vi32_max(high, vi32_load(keys + slot * TILE_ROWS));
+    const vi32 spare = vi32_splat((int32_t)(slots - count));
+    const vi32 near_enough = spare - (int32_t)(count / 8 + 2);
+    vi32 above_high = {0};
+    while (vmask_bits(vi32_less(low, high) & vi32_less(above_high, near_enough + 1))) {
+        const vi32 middle = (low & high) + ((low ^ high) >> 1);
+        vi32 above[2] = {0};
+        size_t slot = slots % 2;
+        if (slot)
+            above[0] = vi32_count(above[0], vi32_less(middle, vi32_load(keys)));
+        for (; slot < slots; slot += 2)
+            for (size_t i = 0; i < 2; i++)
+                above[i] = vi32_count(above[i],
+                                      vi32_less(middle, vi32_load(keys + (slot + i) * TILE_ROWS)));
+        const vmask too_low = vi32_less(spare, above[0] + above[1]);
+        low = vi32_select(too_low, middle + 1, low);
+        high = vi32_select(too_low, high, middle);
+        above_high = vi32_select(too_low, above_high, above[0] + above[1]);
+    }
+    return high;
+}
+
+/* The minima of separate sets of slots belong to separate codes, so they serve as well as all. */
+static void threshold(const esf_screen *screen, const esf_tile *tile, size_t count,
+                      int32_t *scratch, int32_t *out) {
+    const int32_t *keys = tile->keys;
+    size_t slots = slots_of(screen, tile);
+    if (count <= 2) {
+        if (count == 1)
+            memcpy(out, tile->least, TILE_ROWS * sizeof *out);
+        else
+            second_least(keys, slots, out);
+        return;
+    }
+    const size_t folded = SLOTS_PER_PLACE * count * TILE_ROWS;
+    if (slots * TILE_ROWS > folded) {
+        memcpy(scratch, keys, folded * sizeof *keys);
+        for (size_t first = folded; first < slots * TILE_ROWS; first += folded)
+            for (size_t i = 0; i < smaller(folded, slots * TILE_ROWS - first); i += VEC_LANES)
+                vi32_store(scratch + i,
+                           vi32_min(vi32_load(scratch + i), vi32_load(keys + first + i)));
+        keys = scratch;
+        slots = folded / TILE_ROWS;
+    }
+    for (size_t row = 0; row < TILE_ROWS; row += VEC_LANES)
+        vi32_store(out + row, bisect(keys + row, slots, count, vi32_load(tile->least + row)));
 }
 
 #endif

@@ -1,64 +1,81 @@
-/* Working out chosen pairs of row and code: their quantised products, and their exact costs. */
+/* What follows a screen: the exact costs of chosen pairs, sorting them, and gathering rows. */
 #ifndef ESF_SIMD_SEARCH_PAIRS_H
 #define ESF_SIMD_SEARCH_PAIRS_H
 
-#include "simd/search/screen.h"
 #include "simd/search/wide.h"
+#include "simd/search/words.h"
 
-VEC_INLINE void repeat_last_pair(esf_pair *pairs, size_t count) {
-    for (size_t i = count; i % VEC_LANES != 0; i++)
-        pairs[i] = pairs[count - 1];
-}
-
-/* Several pairs at a time, so that their codes' cache misses overlap. */
-static void pair_products(const esf_quantised *rows, const esf_quantised *codes, esf_pair *pairs,
-                          size_t count, float *products) {
-    const size_t stride = rows->stride;
-    repeat_last_pair(pairs, count);
-    for (size_t first = 0; first < count; first += 4) {
-        const int16_t *x[4];
-        const int16_t *w[4];
-        vi32 sums[4] = {0};
-        for (size_t i = 0; i < 4; i++) {
-            x[i] = rows->cells + pairs[first + i].row * stride;
-            w[i] = codes->cells + pairs[first + i].code * stride;
-        }
-        size_t j = 0;
-        for (; j + 2 * VEC_LANES <= stride; j += 2 * VEC_LANES) {
-            VEC_UNROLL
-            for (size_t i = 0; i < 4; i++)
-                sums[i] = vi32_add_pair_products(sums[i], vi32_load(x[i] + j), vi32_load(w[i] + j));
-        }
-        /* Half a vector may be left: it is the upper half of the row's last whole vector. */
-        const vmask upper = vi32_less(vi32_splat(VEC_LANES / 2 - 1), vi32_lane_numbers());
-        VEC_UNROLL
-        for (size_t i = 0; i < 4; i++) {
-            if (j < stride)
-                sums[i] = vi32_add_pair_products(
-                    sums[i], vi32_select(upper, vi32_load(x[i] + j - VEC_LANES), vi32_splat(0)),
-                    vi32_load(w[i] + j - VEC_LANES));
-            int32_t product = 0;
-            for (size_t lane = 0; lane < VEC_LANES; lane++)
-                product += sums[i][lane];
-            products[first + i] = (float)product;
-        }
-    }
-}
-
-static void exact_costs(const esf_pairing *source, esf_pair *pairs, size_t count, float *costs) {
-    const esf_pairing pairing = *source;
-    repeat_last_pair(pairs, count);
+VEC_INLINE void costs_as(const float *rows, const float *codes, size_t d, unsigned shift,
+                         const esf_pair *pairs, size_t count, bool dot, bool may_be_missing,
+                         float *costs) {
+    const uint32_t row_mask = (1U << shift) - 1;
     for (size_t first = 0; first < count; first += VEC_LANES) {
-        const float *rows[VEC_LANES];
-        const float *codes[VEC_LANES];
+        const float *x[VEC_LANES];
+        const float *w[VEC_LANES];
         VEC_UNROLL
         for (size_t lane = 0; lane < VEC_LANES; lane++) {
-            rows[lane] = pairing.rows + pairs[first + lane].row * pairing.d;
-            codes[lane] = pairing.codes + pairs[first + lane].code * pairing.d;
+            x[lane] = rows + (pairs[first + lane] & row_mask) * d;
+            w[lane] = codes + (pairs[first + lane] >> shift) * d;
         }
-        vf32_store(costs + first, pairing.dot ? pair_costs(rows, codes, pairing.d, true, false)
-                                              : pair_costs(rows, codes, pairing.d, false, false));
+        vf32_store(costs + first, pair_costs(x, w, d, dot, may_be_missing));
     }
+}
+
+static void exact_costs(const esf_screen *screen, const float *rows, unsigned shift,
+                        esf_pair *pairs, size_t count, float *costs) {
+    const float *codes = screen->codes;
+    const size_t d = screen->d;
+    for (size_t i = count; i % VEC_LANES != 0; i++)
+        pairs[i] = pairs[count - 1];
+    if (screen->form == ESF_SCREEN_DISTANCE)
+        costs_as(rows, codes, d, shift, pairs, count, false, false, costs);
+    else if (screen->form == ESF_SCREEN_GAPS)
+        costs_as(rows, codes, d, shift, pairs, count, false, true, costs);
+    else
+        costs_as(rows, codes, d, shift, pairs, count, true, true, costs);
+}
+
+/* Puts the lower cost, or in a tie the lower code, first. */
+VEC_INLINE void order_pair(float *costs, uint32_t *codes, size_t first, size_t second) {
+    const vf32 cost[2] = {vf32_load(costs + first), vf32_load(costs + second)};
+    const vi32 code[2] = {vi32_load(codes + first), vi32_load(codes + second)};
+    const vmask swap =
+        vf32_less(cost[1], cost[0]) | (vf32_equal(cost[1], cost[0]) & vi32_less(code[1], code[0]));
+    vf32_store(costs + first, vf32_min(cost[0], cost[1]));
+    vf32_store(costs + second, vf32_max(cost[0], cost[1]));
+    vi32_store(codes + first, vi32_select(swap, code[1], code[0]));
+    vi32_store(codes + second, vi32_select(swap, code[0], code[1]));
+}
+
+/* Batcher's merge exchange, a sorting network for any length, with a row in each lane. */
+static void sort_places(float *costs, uint32_t *codes, size_t places) {
+    size_t top = 1;
+    while (2 * top < places)
+        top *= 2;
+    for (size_t bit = top; bit > 0; bit /= 2)
+        for (size_t span = 2 * top, gap = bit, side = 0; span > bit;
+             span /= 2, gap = span - bit, side = bit)
+            for (size_t i = side; i + gap < places; i = (((i | bit) + 1) & ~bit) | side)
+                for (size_t row = 0; row < TILE_ROWS; row += VEC_LANES)
+                    order_pair(costs, codes, i * TILE_ROWS + row, (i + gap) * TILE_ROWS + row);
+}
+
+/* A missing cell leaves the sum NaN. So may an overflow, which only costs the caller a look. */
+static bool gather_rows(const float *rows, size_t d, const uint32_t *chosen, size_t count,
+                        float *to) {
+    const size_t whole = d - d % VEC_LANES;
+    vf32 total = {0};
+    for (size_t i = 0; i < count; i++, to += d) {
+        const float *row = rows + chosen[i] * d;
+        vf32 sum = vf32_load_partial(row + whole, d - whole);
+        vf32_store(to + whole, sum);
+        for (size_t j = 0; j < whole; j += VEC_LANES) {
+            sum += vf32_load(row + j);
+            vf32_store(to + j, vf32_load(row + j));
+        }
+        total += sum;
+    }
+    return vmask_bits(vf32_is_number(total)) == VMASK_ALL;
 }
 
 #endif

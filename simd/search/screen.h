@@ -1,43 +1,92 @@
-/* The integer screen's kernels. They estimate distances from 16-bit copies of rows and codes, and
- * so have no reference of their own: they may only rule codes out. core/search/bounds.h says which.
+/* The integer screen's kernels. They estimate distances from 8-bit or 16-bit copies of rows and
+ * codes, and so have no reference of their own: they may only rule codes out. bounds.h says which.
  *
- * Codes lie in blocks, one in each lane. An estimate is |code|^2 / 2 - row . code, which is half
- * the squared distance less a constant of the row. */
+ * A word is 32 bits of a vector's cells. A block is as many codes as there are lanes, and a tile is
+ * twice as many rows; both are stored a word at a time, one vector in each lane. A key is an
+ * estimate of |code|^2 / 2 - row . code, which is half the squared distance less a constant of the
+ * row, as a whole number of the row's step times the codes'. */
 #ifndef ESF_SIMD_SEARCH_SCREEN_H
 #define ESF_SIMD_SEARCH_SCREEN_H
 
 #include "simd/search/exact.h"
 
 enum {
-    /* The length that vectors are scaled to. With rounding, cells still fit 16 bits and products
-     * of two vectors 31. */
-    ESF_QUANTISED_LENGTH = 32000,
     ESF_MOST_LANES = 16,
-    ESF_BLOCKS_PER_RUN = 2, /* estimates are written and read in runs of so many blocks */
-    ESF_PODIUM_COLUMNS = 128,
-    ESF_PODIUM_CODES = 4096,
-    ESF_PODIUM_PLACES = 3,
-    ESF_MOST_TILE_ROWS = 3 * ESF_MOST_LANES,
-    ESF_BATCH_ROWS = 96 /* a multiple of every tile height and lane count */
+    ESF_MOST_TILE_ROWS = 2 * ESF_MOST_LANES,
+    ESF_SCREEN_COLUMNS = 1 << 14, /* at most, so that keys fit 32 bits */
+    ESF_SCREEN_CODES = 1 << 26,   /* at most, so that pairs do */
+    ESF_CHUNK_WORDS = 16,         /* of bytes, whose products may be summed in 16 bits */
+    ESF_NO_KEY = INT32_MIN        /* below every key */
 };
 
-/* Row i is about step[i] * cells[i * stride...]. */
-typedef struct esf_quantised {
-    size_t n, stride; /* the stride is the columns rounded up to the lanes */
-    int16_t *cells;
-    float *step;   /* both have room for ESF_MOST_LANES more than n */
-    float *length; /* before rounding; NaN if a cell is missing */
-    bool one_step; /* all rows get the largest finite step; n is at most ESF_BATCH_ROWS */
-} esf_quantised;
+/* Between these lengths no square overflows, and all that underflow loses is far below the errors
+ * that are allowed for. */
+#define ESF_SHORTEST_LENGTH 0x1p-45F
+#define ESF_LONGEST_LENGTH 0x1p45F
 
-/* One more block, all padding, follows the last. */
-typedef struct esf_packed {
-    size_t blocks, pairs; /* of columns */
-    float step;
-    int32_t *words; /* [block][pair][lane]: two cells each */
-    float *bias;    /* [block][lane]: |code|^2 / 2, or infinity for padding */
-    uint32_t *code; /* [block][lane]: its index in the codebook */
-} esf_packed;
+/* Bounds the relative error of a float32 sum of squares or products, in any order. */
+static inline float esf_sum_rounding(size_t columns) {
+    return (float)(columns + 8) * 0x1p-24F;
+}
+
+/* A cost's bits, as an integer in the same order. It is its own inverse. */
+static inline int32_t esf_ordered_bits(int32_t bits) {
+    return bits < 0 ? bits ^ INT32_MAX : bits;
+}
+
+typedef enum esf_screen_form {
+    ESF_SCREEN_DISTANCE,
+    /* For rows with missing cells. Each column has a second, where such a row holds the screen's
+     * mark and a code holds what takes that cell's square out of the key again. */
+    ESF_SCREEN_GAPS,
+    ESF_SCREEN_DOT /* the key is -row . code */
+} esf_screen_form;
+
+/* The most that any of some codes has. */
+typedef struct esf_extent {
+    float cell, length;
+    float step; /* the finest at which it fits the integers */
+} esf_extent;
+
+typedef struct esf_screen {
+    const float *codes;
+    size_t k, d;
+    esf_screen_form form;
+    bool bytes;
+    size_t columns; /* d rounded up to four, and twice that with gaps */
+    size_t blocks, words;
+    float *centre;  /* is subtracted from rows and codes; zero-padded to ESF_MOST_LANES */
+    int32_t *cells; /* [block][word][lane] */
+    float *bias; /* [code]: |code|^2 / 2 in squared steps; infinite for the last block's padding */
+    float mark, step;
+    float length; /* no code is longer, quantised or not */
+    float error;  /* no quantised code is further from its original */
+} esf_screen;
+
+/* What the bounds need to know of quantised rows. */
+typedef struct esf_row_measures {
+    float step[ESF_MOST_TILE_ROWS];
+    float length[ESF_MOST_TILE_ROWS];          /* NaN for a row that cannot be bounded */
+    float squared[ESF_MOST_TILE_ROWS];         /* of its own cells, without marks */
+    float rounded_squared[ESF_MOST_TILE_ROWS]; /* of the quantised copy */
+    float error[ESF_MOST_TILE_ROWS];           /* the copy is no further from the row */
+    int32_t offset[ESF_MOST_TILE_ROWS];        /* is in all its keys, as the codes are unsigned */
+} esf_row_measures;
+
+/* A tile of quantised rows, and its keys. A single row uses the same, as a tile of height 1. */
+typedef struct esf_tile {
+    esf_row_measures measures;
+    int32_t *cells;      /* [word][row] */
+    int32_t *chunk_sums; /* [chunk][row]: what a chunk's 16-bit sums start from */
+    /* Not used by a single row: */
+    int32_t *start; /* [code]: its key for a row of zeros */
+    bool by_blocks; /* a slot is a block, and holds its least key; else it is a code */
+    int32_t *keys;  /* [slot][row], for whole blocks */
+    int32_t least[ESF_MOST_TILE_ROWS];
+} esf_tile;
+
+/* A code times the tile's height, plus a row. */
+typedef uint32_t esf_pair;
 
 /* Memory that will be wanted next, to be fetched while the arithmetic runs. It need not exist. */
 typedef struct esf_upcoming {
@@ -45,85 +94,76 @@ typedef struct esf_upcoming {
     size_t bytes;
 } esf_upcoming;
 
-typedef struct esf_pair {
-    uint32_t row, code;
-} esf_pair;
+/* The keys above low[row] and up to high[row]. */
+typedef struct esf_key_range {
+    int32_t low[ESF_MOST_TILE_ROWS], high[ESF_MOST_TILE_ROWS];
+    bool above_low; /* if not, every low is ESF_NO_KEY */
+} esf_key_range;
 
-/* The estimates of a batch of rows. */
-typedef struct esf_sheet {
-    size_t stride;
-    float *estimates;  /* [row][stride] */
-    float *lane_least; /* [row][lane]: the least so far in each lane */
-    uint32_t *done;    /* [row]: how many blocks have estimates; a whole number of runs */
-    uint64_t *marks;   /* scratch: [row][stride / 64 + 1] */
-    /* If NULL, a row's estimates are of all blocks in order. Else of those in [row][list_stride],
-     * of which listed[row] are wanted. */
-    uint32_t *list, *listed;
-    size_t list_stride;
-} esf_sheet;
-
-/* The best codes of rows that have one step. An estimate is about -key * unit, and the key's bits
- * under the mask are its code's index. */
-typedef struct esf_podiums {
-    size_t k;
-    float unit; /* the rows' step times the codes', which is at most 1% larger */
-    int32_t index_mask;
-    int32_t key[ESF_PODIUM_PLACES][ESF_BATCH_ROWS];
-} esf_podiums;
-
-/* Codes in groups of whole blocks. Tables are [home group][stride], and padded with NaN. */
-typedef struct esf_group_tables {
-    size_t stride;               /* a whole number of runs */
-    const uint32_t *first_block; /* of each group, and one past the last */
-    const float *extent, *separation;
-    const float *radius; /* [stride]: of a ball around the centre that holds the group */
-} esf_group_tables;
-
-/* What the search of its home group has told of each row. */
-typedef struct esf_homes {
-    uint32_t group[ESF_BATCH_ROWS];
-    float at_home[ESF_BATCH_ROWS]; /* the estimate of that group's centre */
-    float limit[ESF_BATCH_ROWS], reach[ESF_BATCH_ROWS];
-} esf_homes;
+/* Room for `most` pairs, and the scratch memory that finding them takes. */
+typedef struct esf_selection {
+    size_t most;
+    esf_pair *pairs, *listed; /* most + ESF_MOST_LANES each */
+    uint64_t *bits;           /* most + 1 + a word for every two slots */
+    uint32_t *places;         /* as many */
+} esf_selection;
 
 typedef struct esf_screen_kernels {
     size_t lanes;
-    size_t podium_rows; /* in one tile */
-    /* Quantises rows - centre, with steps of at least least_step. The centre is zero-padded to the
-     * stride. */
-    void (*quantise)(const float *rows, size_t d, const float *centre, float least_step,
-                     const esf_quantised *quantised);
-    /* Starts a sheet with the estimates of all blocks. */
-    void (*estimate_all)(const esf_quantised *rows, const esf_packed *codes, const esf_sheet *sheet,
-                         esf_upcoming upcoming);
-    /* Adds the estimates of the blocks that are listed but not done. */
-    void (*estimate_listed)(const esf_quantised *rows, const esf_packed *codes,
-                            const esf_sheet *sheet);
-    /* For each row, a value that at least `rank` (1 or 2) of its estimates do not exceed. */
-    void (*least)(const esf_sheet *sheet, size_t n, size_t rank, float *least);
-    /* Starts `sheet` with the blocks of each row's home: the group whose estimate in `centres` is
-     * least[row]. */
-    void (*list_home)(const esf_sheet *centres, size_t n, const float *least,
-                      const esf_group_tables *groups, uint32_t *home, const esf_sheet *sheet);
-    /* Lists each group whose estimate is below both at_home + extent + reach * separation and
-     * limit + (reach + radius / 2) * radius. */
-    void (*list_neighbours)(const esf_sheet *centres, size_t n, const esf_homes *homes,
-                            const esf_group_tables *groups, const esf_sheet *sheet);
-    /* Writes the pairs whose estimates are below limit[row], and returns their number. `code`
-     * names the codes of a sheet that has lists. Past `most`, it stops at the end of a row. */
-    size_t (*select)(const esf_sheet *sheet, size_t n, const float *limit, const uint32_t *code,
-                     size_t most, esf_pair *pairs);
-    /* Writes each row's `places` (2 or 3) highest keys. Reads up to ESF_MOST_TILE_ROWS past the
-     * rows. */
-    void (*podiums)(const esf_quantised *rows, const esf_packed *codes, size_t places,
-                    esf_podiums *podiums, esf_upcoming upcoming);
-    /* The product of the quantised row and code of each pair. Rows are at least twice the lanes
-     * wide. Both arrays have room for `count` rounded up to the lanes. */
-    void (*products)(const esf_quantised *rows, const esf_quantised *codes, esf_pair *pairs,
-                     size_t count, float *products);
-    /* The exact cost of each pair: its distance or negated dot product. No cell is missing. Both
-     * arrays have room for `count` rounded up to the lanes. */
-    void (*costs)(const esf_pairing *pairing, esf_pair *pairs, size_t count, float *costs);
+    size_t byte_sum_bits; /* 32 with VNNI, else 16, or 0 if bytes cannot be multiplied */
+
+    /* Codes and tiles are read up to three floats past their end, in whole blocks and tiles.
+     * `scratch` has room for the columns of a tile. */
+
+    /* Widens the extent to the codes of `blocks` blocks. Its length is NaN if one is too long. */
+    void (*measure)(const esf_screen *screen, const float *codes, size_t blocks, float *scratch,
+                    esf_extent *extent);
+    /* Quantises them into the blocks from `first` on, and returns their largest error. */
+    float (*pack)(const esf_screen *screen, const float *codes, size_t first, size_t blocks,
+                  float *scratch);
+    /* Quantises a tile. False, and unfinished, if most of its rows cannot be bounded. */
+    bool (*quantise)(const esf_screen *screen, const float *rows, float *scratch, esf_tile *tile);
+
+    /* Writes the keys of the blocks from `first` to `end`, which come in order. */
+    void (*estimate)(const esf_screen *screen, esf_tile *tile, size_t first, size_t end,
+                     esf_upcoming upcoming);
+    /* For each row, a key that `count` of its codes do not exceed. `scratch` has room for eight
+     * slots for each of those. */
+    void (*threshold)(const esf_screen *screen, const esf_tile *tile, size_t count,
+                      int32_t *scratch, int32_t *keys);
+    /* The highest key of a code that ranks as high as any whose key is at most keys[row], or whose
+     * cost is costs[row]. ESF_NO_KEY if the row cannot be bounded. */
+    void (*limit_of_keys)(const esf_screen *screen, const esf_row_measures *rows, size_t n,
+                          const int32_t *keys, int32_t *limits);
+    void (*limit_of_costs)(const esf_screen *screen, const esf_row_measures *rows, size_t n,
+                           const float *costs, int32_t *limits);
+    /* Lists the pairs in the range, in any order. Returns their number, or SIZE_MAX for too many.
+     */
+    size_t (*select)(const esf_screen *screen, const esf_tile *tile, const esf_key_range *range,
+                     const esf_selection *selection);
+    /* Ranks a tile for one or two places by the lowest 16-bit keys alone, which stay in registers.
+     * A row with a near tie gets the winner UINT32_MAX. */
+    void (*rank_by_top_keys)(const esf_screen *screen, const esf_tile *tile, const float *rows,
+                             const esf_ranking *ranking, esf_upcoming upcoming);
+
+    /* Quantises one row that is read no further than its end. False if it cannot be bounded. */
+    bool (*quantise_row)(const esf_screen *screen, const float *row, esf_tile *tile);
+    /* Writes its keys for those blocks, and two keys: one that one does not exceed, and one that
+     * two do not. */
+    void (*estimate_row)(const esf_screen *screen, const esf_tile *tile, size_t first, size_t end,
+                         int32_t *keys, int32_t least[2]);
+    /* Lists in order the places of the keys that are at most the limit, among whole blocks. */
+    size_t (*select_row)(const int32_t *keys, size_t blocks, int32_t limit, uint32_t *places);
+
+    /* The exact cost of each pair, from a tile of height 1 << shift: its distance or negated dot
+     * product. Both arrays have room for `count` rounded up to the lanes. */
+    void (*costs)(const esf_screen *screen, const float *rows, unsigned shift, esf_pair *pairs,
+                  size_t count, float *costs);
+    /* Sorts each row of two [place][row] tables of a tile by cost, then by code. */
+    void (*sort)(float *costs, uint32_t *codes, size_t places);
+    /* Copies the chosen rows together. It writes up to ESF_MOST_LANES floats past them. True only
+     * if no cell is missing. */
+    bool (*gather)(const float *rows, size_t d, const uint32_t *chosen, size_t count, float *to);
 } esf_screen_kernels;
 
 extern const esf_screen_kernels esf_screen_kernels_sse2, esf_screen_kernels_avx2,

@@ -1,13 +1,9 @@
-/* The screen's table of kernels, which the headers hold a step each. They copy the structs that
- * they are handed: a vector store could alias anything behind a pointer, and would force it to be
- * read again. */
-#include "simd/search/lists.h"
-#include "simd/search/pairs.h"
-#include "simd/search/podium.h"
-#include "simd/search/quantise.h"
+/* The screen's table of kernels, which the headers hold a step each. */
+#include "simd/search/one_row.h"
 #include "simd/search/select.h"
-#include "simd/search/sheet.h"
+#include "simd/search/top_keys.h"
 
 const esf_screen_kernels VEC_NAME(esf_screen_kernels) = {
-    VEC_LANES, PODIUM_ROWS,     quantise,     estimate_all, estimate_listed, least_estimates,
-    list_home, list_neighbours, select_pairs, find_podiums, pair_products,   exact_costs};
+    VEC_LANES,    VEC_BYTE_SUM_BITS, measure,        pack,         quantise,         estimate,
+    threshold,    limit_of_keys,     limit_of_costs, select_pairs, rank_by_top_keys, quantise_row,
+    estimate_row, select_row,        exact_costs,    sort_places,  gather_rows};

@@ -1,72 +1,129 @@
-/* Picking from a sheet the pairs whose estimates are below their row's limit. */
+/* Picking the pairs whose keys lie in their row's range. Comparisons go to a bitmap, and its set
+ * bits to a list, with no branch that depends on a key. */
 #ifndef ESF_SIMD_SEARCH_SELECT_H
 #define ESF_SIMD_SEARCH_SELECT_H
 
-#include "simd/search/screen.h"
-#include "simd/vec/vec.h"
+#include "simd/search/estimate.h"
 
 enum {
-    RUN = ESF_BLOCKS_PER_RUN * VEC_LANES,
-    MARK_BITS = 64
+    WORD_BITS = 64
 };
 
-/* The lanes of a run that are below their limits, as bits. */
-VEC_INLINE uint64_t bits_below(const float *run, const vf32 limits[ESF_BLOCKS_PER_RUN]) {
-    uint64_t bits = 0;
-    VEC_UNROLL
-    for (size_t b = 0; b < ESF_BLOCKS_PER_RUN; b++)
-        bits |= (uint64_t)vmask_bits(vf32_less(vf32_load(run + b * VEC_LANES), limits[b]))
-                << b * VEC_LANES;
-    return bits;
-}
-
-/* One bit for each run that holds a survivor. */
-VEC_INLINE void mark_runs(const esf_sheet *sheet, size_t n, const float *limit) {
-    uint64_t *mark = sheet->marks;
-    for (size_t row = 0; row < n; row++) {
-        const float *estimates = sheet->estimates + row * sheet->stride;
-        const vf32 row_limit = vf32_splat(limit[row]);
-        const size_t runs = sheet->done[row] / ESF_BLOCKS_PER_RUN;
-        for (size_t first = 0; first < runs; first += MARK_BITS) {
-            const float *start = estimates + first * RUN;
-            const float *run =
-                estimates + (runs < first + MARK_BITS ? runs : first + MARK_BITS) * RUN;
-            uint64_t bits = 0;
-            do {
-                run -= RUN;
-                vf32 least = vf32_load(run);
-                for (size_t b = 1; b < ESF_BLOCKS_PER_RUN; b++)
-                    least = vf32_min(least, vf32_load(run + b * VEC_LANES));
-                bits = 2 * bits + (vmask_bits(vf32_less(least, row_limit)) != 0);
-            } while (run > start);
-            *mark++ = bits;
-        }
+/* Both vectors' conditions, as bits of a bitmap. All the supported CPUs are little-endian. */
+VEC_INLINE void mark(uint64_t *bits, size_t tile_row_set, vmask first, vmask second) {
+    char *to = (char *)bits + tile_row_set * (TILE_ROWS / 8);
+    const uint16_t halves[2] = {(uint16_t)vmask_bits(first), (uint16_t)vmask_bits(second)};
+    if (VEC_LANES == 4) {
+        *to = (char)(halves[0] | halves[1] << 4);
+    } else {
+        memcpy(to, &halves[0], VEC_LANES / 8);
+        memcpy(to + VEC_LANES / 8, &halves[1], VEC_LANES / 8);
     }
 }
 
-static size_t select_pairs(const esf_sheet *source, size_t n, const float *limit,
-                           const uint32_t *code, size_t most, esf_pair *pairs) {
-    const esf_sheet sheet = *source;
-    mark_runs(&sheet, n, limit);
-    const uint64_t *mark = sheet.marks;
-    esf_pair *pair = pairs;
-    for (uint32_t row = 0; row < n && (size_t)(pair - pairs) <= most; row++) {
-        const float *estimates = sheet.estimates + row * sheet.stride;
-        const vf32 x = vf32_splat(limit[row]);
-        const size_t runs = sheet.done[row] / ESF_BLOCKS_PER_RUN;
-        for (size_t first = 0; first < runs; first += MARK_BITS) {
-            for (uint64_t marked = *mark++; marked; marked &= marked - 1) {
-                const size_t place = (first + (size_t)__builtin_ctzll(marked)) * RUN;
-                for (uint64_t below = bits_below(estimates + place, (vf32[]){x, x, x, x}); below;
-                     below &= below - 1)
-                    *pair++ = (esf_pair){row, (uint32_t)(place + (size_t)__builtin_ctzll(below))};
-            }
-        }
+/* Lists the places of the set bits among the first `count`; the rest of their word is clear. The
+ * words that are not empty form a queue, which each leaves with its lowest bit, to rejoin it if it
+ * has more. */
+static size_t list_bits(const esf_selection *selection, size_t count, uint32_t *restrict listed) {
+    uint64_t *restrict bits = selection->bits;
+    uint32_t *restrict places = selection->places;
+    const size_t most = selection->most;
+    size_t queued = 0;
+    for (size_t place = 0; place < count; place += WORD_BITS) {
+        const uint64_t word = bits[place / WORD_BITS];
+        bits[queued] = word;
+        places[queued] = (uint32_t)place;
+        queued += word != 0;
     }
-    for (esf_pair *p = pairs; sheet.list && p < pair; p++)
-        p->code = code[sheet.list[p->row * sheet.list_stride + p->code / VEC_LANES] * VEC_LANES +
-                       p->code % VEC_LANES];
-    return (size_t)(pair - pairs);
+    size_t found = 0;
+    for (; found < queued && found < most; found++) {
+        const uint64_t word = bits[found];
+        const uint32_t place = places[found];
+        listed[found] = place + (uint32_t)__builtin_ctzll(word);
+        bits[queued] = word & (word - 1);
+        places[queued] = place;
+        queued += (word & (word - 1)) != 0;
+    }
+    return found < queued ? SIZE_MAX : found;
+}
+
+VEC_INLINE vmask in_range(vi32 key, vi32 low, vi32 past_high) {
+    return vi32_less(low, key) & vi32_less(key, past_high);
+}
+
+VEC_INLINE void mark_slots(const int32_t *keys, size_t slots, const esf_key_range *range,
+                           bool from_low, uint64_t *bits) {
+    const vi32 low[2] = {vi32_load(range->low), vi32_load(range->low + VEC_LANES)};
+    const vi32 past[2] = {vi32_load(range->high) + 1, vi32_load(range->high + VEC_LANES) + 1};
+    bits[(slots - 1) * TILE_ROWS / WORD_BITS] = 0;
+    _Pragma("GCC unroll 4") for (size_t slot = 0; slot < slots; slot++, keys += TILE_ROWS) {
+        const vi32 key[2] = {vi32_load(keys), vi32_load(keys + VEC_LANES)};
+        if (from_low)
+            mark(bits, slot, in_range(key[0], low[0], past[0]), in_range(key[1], low[1], past[1]));
+        else
+            mark(bits, slot, vi32_less(key[0], past[0]), vi32_less(key[1], past[1]));
+    }
+}
+
+/* Multiplies each listed block with its row, and marks the codes in range. */
+VEC_INLINE void mark_codes(const esf_screen *screen, const esf_tile *tile,
+                           const esf_key_range *range, const esf_pair *listed, size_t count,
+                           uint64_t *bits, bool bytes, size_t words) {
+    const operands in = {tile->cells, tile->chunk_sums, screen->cells, tile->start, NULL, 0};
+    for (size_t first = 0; first < count; first += BLOCKS_AT_ONCE) {
+        size_t row[BLOCKS_AT_ONCE];
+        size_t block[BLOCKS_AT_ONCE];
+        vi32 keys[BLOCKS_AT_ONCE];
+        VEC_UNROLL
+        for (size_t i = 0; i < BLOCKS_AT_ONCE; i++) {
+            row[i] = listed[first + i] % TILE_ROWS;
+            block[i] = listed[first + i] / TILE_ROWS;
+            keys[i] = vi32_load(in.start + block[i] * VEC_LANES);
+        }
+        add_block_products(&in, TILE_ROWS, row, block, words, bytes, keys);
+        vmask found[BLOCKS_AT_ONCE];
+        VEC_UNROLL
+        for (size_t i = 0; i < BLOCKS_AT_ONCE; i++)
+            found[i] = in_range(keys[i], vi32_splat(range->low[row[i]]),
+                                vi32_splat(range->high[row[i]]) + 1);
+        mark(bits, first / 2, found[0], found[1]);
+        mark(bits, first / 2 + 1, found[2], found[3]);
+    }
+}
+
+static size_t select_pairs(const esf_screen *screen, const esf_tile *tile,
+                           const esf_key_range *range, const esf_selection *selection) {
+    const size_t slots = slots_of(screen, tile);
+    uint64_t *bits = selection->bits;
+    esf_pair *pairs = selection->pairs;
+    esf_pair *listed = selection->listed;
+    if (!tile->by_blocks) {
+        if (range->above_low)
+            mark_slots(tile->keys, slots, range, true, bits);
+        else
+            mark_slots(tile->keys, slots, range, false, bits);
+        return list_bits(selection, slots * TILE_ROWS, pairs);
+    }
+    mark_slots(tile->keys, slots, range, false, bits);
+    const size_t blocks = list_bits(selection, slots * TILE_ROWS, listed);
+    if (blocks == SIZE_MAX)
+        return SIZE_MAX;
+    memset(listed + blocks, 0, BLOCKS_AT_ONCE * sizeof *listed);
+    if (HAS_BYTES && screen->bytes)
+        WITH_CONSTANT_WORDS(screen->words, mark_codes, screen, tile, range, listed, blocks, bits,
+                            true);
+    else
+        WITH_CONSTANT_WORDS(screen->words, mark_codes, screen, tile, range, listed, blocks, bits,
+                            false);
+    const size_t marked = blocks * VEC_LANES;
+    bits[marked / WORD_BITS] &= ((uint64_t)1 << marked % WORD_BITS) - 1;
+    const size_t count = list_bits(selection, marked, pairs);
+    for (size_t i = 0; count != SIZE_MAX && i < count; i++) {
+        const esf_pair block = listed[pairs[i] / VEC_LANES];
+        pairs[i] =
+            (block / TILE_ROWS * VEC_LANES + pairs[i] % VEC_LANES) * TILE_ROWS + block % TILE_ROWS;
+    }
+    return count;
 }
 
 #endif

@@ -116,6 +116,18 @@ VEC_INLINE vi32 vi32_add_pair_products(vi32 sums, vi32 a, vi32 b) {
     return (vi32)_mm256_add_epi32((__m256i)sums, _mm256_madd_epi16((__m256i)a, (__m256i)b));
 }
 
+#define VEC_BYTE_SUM_BITS 16
+
+VEC_INLINE vi32 vi32_add_byte_products(vi32 sums, vi32 a, vi32 b) {
+    return (vi32)_mm256_add_epi16((__m256i)sums, _mm256_maddubs_epi16((__m256i)a, (__m256i)b));
+}
+
+VEC_INLINE void vf32_store_rounded_bytes(int8_t *to, vf32 v) {
+    const __m256i rounded = _mm256_cvtps_epi32(v);
+    const __m128i shorts = _mm_packs_epi32(VEC_LOW_HALF(rounded), VEC_HIGH_HALF(rounded));
+    _mm_storeu_si64(to, _mm_packs_epi16(shorts, shorts));
+}
+
 VEC_INLINE void vf32_store_rounded(int16_t *to, vf32 v) {
     const __m256i rounded = _mm256_cvtps_epi32(v);
     _mm_storeu_si128((__m128i *)to, _mm_packs_epi32(VEC_LOW_HALF(rounded), VEC_HIGH_HALF(rounded)));

@@ -93,6 +93,24 @@ VEC_INLINE vi32 vi32_add_pair_products(vi32 sums, vi32 a, vi32 b) {
 #endif
 }
 
+#ifdef VEC_VNNI
+#define VEC_BYTE_SUM_BITS 32
+#else
+#define VEC_BYTE_SUM_BITS 16
+#endif
+
+VEC_INLINE vi32 vi32_add_byte_products(vi32 sums, vi32 a, vi32 b) {
+#ifdef VEC_VNNI
+    return (vi32)_mm512_dpbusd_epi32((__m512i)sums, (__m512i)a, (__m512i)b);
+#else
+    return (vi32)_mm512_add_epi16((__m512i)sums, _mm512_maddubs_epi16((__m512i)a, (__m512i)b));
+#endif
+}
+
+VEC_INLINE void vf32_store_rounded_bytes(int8_t *to, vf32 v) {
+    _mm_storeu_si128((__m128i *)to, _mm512_cvtsepi32_epi8(_mm512_cvtps_epi32(v)));
+}
+
 VEC_INLINE void vf32_store_rounded(int16_t *to, vf32 v) {
     _mm256_storeu_si256((__m256i *)to, _mm512_cvtsepi32_epi16(_mm512_cvtps_epi32(v)));
 }

@@ -16,7 +16,14 @@
  * and, except for AVX, whose 16-bit arithmetic is no wider than SSE2's:
  *
  *   vi32_add_pair_products(sums, a, b)    each lane of a and b is two int16; the sums may wrap
- *   vf32_store_rounded(to, v)             to the nearest int16 */
+ *   vf32_store_rounded(to, v)             to the nearest int16
+ *
+ * AVX2 and AVX-512 also multiply bytes, and define VEC_BYTE_SUM_BITS:
+ *
+ *   vi32_add_byte_products(sums, a, b)    each lane is four bytes, unsigned in a and signed in b.
+ *       With 32 bits, a lane has one sum. With 16 it has two, of two products each; a's bytes must
+ *       be under 128, and the sums may wrap.
+ *   vf32_store_rounded_bytes(to, v)       to the nearest int8 */
 #ifndef ESF_SIMD_VEC_H
 #define ESF_SIMD_VEC_H
 
@@ -126,6 +133,15 @@ VEC_INLINE vi32 vi32_lane_numbers(void) {
 
 VEC_INLINE vi32 vi32_select(vmask mask, vi32 yes, vi32 no) {
     return (vi32)vf32_select(mask, (vf32)yes, (vf32)no);
+}
+
+/* Adds one where the mask holds. */
+VEC_INLINE vi32 vi32_count(vi32 counts, vmask mask) {
+#ifdef VEC_AVX512
+    return vi32_select(mask, counts + 1, counts);
+#else
+    return counts - mask;
+#endif
 }
 
 VEC_INLINE vmask vf32_is_number(vf32 v) {

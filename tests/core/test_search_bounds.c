@@ -1,270 +1,249 @@
-/* Attacks on the bounds. Each strategy is made to rank every row itself, whatever that costs, and
- * must return the reference's bits. */
-#include "core/base/numbers.h"
-#include "core/base/random.h"
-#include "core/search/codebook.h"
+/* Each bound that docs/search.md claims, against what is measured in double precision. A bound that
+ * nothing comes near would hide a missing term, so the scenes must also use most of its room. */
+#include "core/search/code_ball.h"
 #include "core/search/screen.h"
 #include "tests/support/harness.h"
-
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
+#include "tests/support/search_scenes.h"
 
 enum {
-    ROWS = 101
+    ROWS = ESF_MOST_TILE_ROWS,
+    MOST_CODES = 96,
+    MOST_COLUMNS = 2 * 152
 };
 
-typedef struct {
-    size_t k, d;
-    float *rows, *codes;
-    esf_random random;
-} scene;
+static const size_t shapes[][2] = {{90, 1}, {33, 2}, {70, 7}, {48, 16}, {41, 70}, {20, 150}};
 
-static double normal(scene *s) {
-    return esf_random_normal(&s->random);
-}
-
-static float *any_code(scene *s) {
-    return s->codes + esf_random_below(&s->random, s->k) * s->d;
-}
-
-/* Rows and codes share one array, rows first. */
-static size_t cells(const scene *s) {
-    return (ROWS + s->k) * s->d;
-}
-
-static void leave_alone(scene *s) {
-    (void)s;
-}
-
-/* Rows midway between a code and its close twin, give or take a rounding error. */
-static void near_ties(scene *s) {
-    const double apart = ldexp(1, -(int)esf_random_below(&s->random, 22));
-    for (size_t i = 0; i < ROWS; i++) {
-        const float *code = any_code(s);
-        float *twin = any_code(s);
-        for (size_t j = 0; j < s->d; j++) {
-            twin[j] = (float)(code[j] + apart * (esf_random_uniform(&s->random) - 0.5));
-            s->rows[i * s->d + j] = (code[j] + twin[j]) / 2;
-        }
-    }
-}
-
-/* Many codes at one distance from a row, so that only rounding ranks them. */
-static void shells(scene *s) {
-    for (size_t i = 0; i < s->k; i++) {
-        float *code = s->codes + i * s->d;
-        const float *row = s->rows + i % 12 * s->d;
-        double length = 1e-30;
-        for (size_t j = 0; j < s->d; j++)
-            length += (double)(code[j] - row[j]) * (code[j] - row[j]);
-        for (size_t j = 0; j < s->d; j++)
-            code[j] = (float)(row[j] + (code[j] - row[j]) / sqrt(length));
-    }
-    for (size_t i = 12; i < ROWS; i++)
-        for (size_t j = 0; j < s->d; j++)
-            s->rows[i * s->d + j] = s->rows[i % 12 * s->d + j] + (float)(1e-6 * normal(s));
-}
-
-/* Each row has two codes at one distance. A projection sees all of the way to the first, and
- * nothing of the way to the second, which lies across the directions that the data spans. */
-static void hidden_directions(scene *s) {
-    for (size_t i = 0; i < ROWS && 2 * i + 1 < s->k; i++) {
-        float *row = s->rows + i * s->d;
-        float *seen = s->codes + 2 * i * s->d;
-        float *hidden = seen + s->d;
-        double squared = 1e-30;
-        for (size_t j = 0; j < s->d; j++)
-            squared += (double)(seen[j] - row[j]) * (seen[j] - row[j]);
-        const double aside = 0.25;
-        const double along = 2 * aside * sqrt((double)s->d / squared);
-        for (size_t j = 0; j < s->d; j++) {
-            const float off = (float)(normal(s) < 0 ? -aside : aside);
-            seen[j] = (float)(row[j] + off + along * (seen[j] - row[j]));
-            hidden[j] = row[j] - off;
-            row[j] += off;
-        }
-    }
-}
-
-static void duplicates(scene *s) {
-    for (size_t i = 0; i < s->k; i += 2)
-        memmove(s->codes + i * s->d, any_code(s), s->d * sizeof(float));
-    for (size_t i = 0; i < ROWS; i += 2)
-        memcpy(s->rows + i * s->d, any_code(s), s->d * sizeof(float));
-}
-
-static void lattice(scene *s) {
-    for (size_t cell = 0; cell < cells(s); cell++)
-        s->rows[cell] = roundf(s->rows[cell]);
-}
-
-static void far_outliers(scene *s) {
-    const int exponent = (int)esf_random_below(&s->random, 24);
-    *any_code(s) = ldexpf(1, exponent);
-    const size_t spacing = 3 + esf_random_below(&s->random, 2) * 57;
-    for (size_t i = 0; i < ROWS; i += spacing)
-        s->rows[i * s->d] = ldexpf(i % 2 ? 1 : -1, (int)(spacing > 3 ? i / 10 : i));
-}
-
-static void huge_offset(scene *s) {
-    const float offset = ldexpf(1, 8 + (int)esf_random_below(&s->random, 17));
-    for (size_t cell = 0; cell < cells(s); cell++)
-        s->rows[cell] += offset;
-}
-
-static void mixed_scales(scene *s) {
-    for (size_t cell = 0; cell < cells(s); cell++)
-        s->rows[cell] *= cell % s->d % 2 ? 1e-3F : 1e6F;
-}
-
-/* Up to and past both ends of the range in which bounds are trusted. */
-static void extreme_scale(scene *s) {
-    const int exponents[] = {-140, -70, -50, -47, -44, 36, 39, 41, 62};
-    const int exponent = exponents[esf_random_below(&s->random, ESF_COUNT_OF(exponents))];
-    near_ties(s);
-    for (size_t cell = 0; cell < cells(s); cell++)
-        s->rows[cell] = ldexpf(s->rows[cell], exponent);
-}
-
-static void odd_cells(scene *s) {
-    const float odd[] = {NAN, INFINITY, -INFINITY, 1e-42F, -0.0F, 3e38F};
-    for (size_t i = 0; i < ROWS; i += 3)
-        s->rows[i * s->d + i % s->d] = odd[i / 3 % ESF_COUNT_OF(odd)];
-    memset(s->rows + s->d, 0, s->d * sizeof(float));
-}
-
-/* Blobs in a few directions, spread over all the columns with a little noise. */
-static scene make_scene(uint64_t seed, size_t k, size_t d) {
-    scene s = {k, d, test_allocate((ROWS + k) * d, sizeof(float)), NULL,
-               esf_random_stream(seed, "bounds", d)};
-    s.codes = s.rows + ROWS * d;
-    const size_t directions = esf_min(d, 6);
-    const float *hidden = test_blobs(seed, ROWS + k, directions, 12, 3);
-    const float *mixing = test_blobs(seed, d, directions, 1, 0);
-    const double noise = seed % 3 == 0 ? 0 : 0.3;
-    for (size_t cell = 0; cell < cells(&s); cell++) {
-        double value = noise * (esf_random_uniform(&s.random) - 0.5);
-        for (size_t h = 0; h < directions; h++)
-            value += hidden[cell / d * directions + h] * mixing[cell % d * directions + h];
-        s.rows[cell] = (float)value;
-    }
-    return s;
-}
+/* The most of each claim that any pair has used. */
+static struct { double row_error, code_error, window, radius; } used;
 
 typedef struct {
-    uint32_t code[2][ROWS];
-    float score[2][ROWS];
-} answers;
+    const test_scene *scene;
+    const esf_screen_kernels *kernels;
+    esf_screen screen;
+    esf_tile tile;
+    size_t height;
+    float costs[ROWS][MOST_CODES];
+} trial;
 
-static esf_ranking ranking_into(answers *a, size_t first, bool runner_up) {
-    return (esf_ranking){a->code[0] + first, a->score[0] + first,
-                         runner_up ? a->code[1] + first : NULL,
-                         runner_up ? a->score[1] + first : NULL};
+static double cell_of(const esf_screen *screen, const int32_t *words, size_t stride, size_t column,
+                      int offset) {
+    const size_t bits = screen->bytes ? 8 : 16;
+    if (column * bits / 32 >= screen->words)
+        return 0;
+    const uint32_t cell = (uint32_t)words[column * bits / 32 * stride] >> column * bits % 32;
+    return !screen->bytes ? (int16_t)cell : offset ? (uint8_t)cell - offset : (int8_t)cell;
 }
 
-static bool same_answer(const answers *a, const answers *b, size_t place, size_t row) {
-    uint32_t bits[2];
-    memcpy(&bits[0], &a->score[place][row], sizeof(float));
-    memcpy(&bits[1], &b->score[place][row], sizeof(float));
-    return a->code[place][row] == b->code[place][row] && bits[0] == bits[1];
+static double code_cell(const trial *t, size_t code, size_t column) {
+    const size_t lanes = t->kernels->lanes;
+    const int32_t *words = t->screen.cells + code / lanes * lanes * t->screen.words + code % lanes;
+    return -cell_of(&t->screen, words, lanes, column, t->kernels->byte_sum_bits == 32 ? 128 : 64);
 }
 
-/* Returns how many rows the strategy ranked itself. */
-static size_t check_strategy(const esf_strategy *strategy, const esf_pairing *all, bool runner_up,
-                             const answers *expected) {
-    answers got;
-    esf_pairing batch = *all;
-    for (size_t first = 0; first < ROWS; first += batch.n) {
-        batch.rows = all->rows + first * all->d;
-        batch.n = esf_min(ROWS - first, first == 0 ? 1 : strategy->batch_rows);
-        char *memory = malloc(strategy->workspace_bytes(strategy->index, batch.n) + 1);
-        const esf_ranking ranking = ranking_into(&got, first, runner_up);
-        strategy->rank(strategy->index, &batch, &ranking, (esf_workspace){memory, 0});
-        free(memory);
+static double row_cell(const trial *t, size_t row, size_t column) {
+    return cell_of(&t->screen, t->tile.cells + row, t->height, column, 0);
+}
+
+/* What a column of the screen stands for. */
+static double true_cell(const esf_screen *screen, const float *vector, size_t column, bool code) {
+    const bool gaps = screen->form == ESF_SCREEN_GAPS;
+    const size_t j = gaps ? column / 8 * 4 + column % 4 : column;
+    if (j >= screen->d)
+        return 0;
+    const double centred = (double)vector[j] - screen->centre[j];
+    if (!gaps || column % 8 < 4)
+        return isnan(centred) ? 0 : centred;
+    return code ? centred * centred / 2 / screen->mark : isnan(centred) ? screen->mark : 0;
+}
+
+static void check_code_errors(const trial *t) {
+    const esf_screen *screen = &t->screen;
+    for (size_t code = 0; code < screen->k; code++) {
+        double sums[3] = {0};
+        for (size_t j = 0; j < screen->columns; j++) {
+            const double truth = true_cell(screen, screen->codes + code * screen->d, j, true);
+            const double copy = code_cell(t, code, j) * screen->step;
+            sums[0] += (truth - copy) * (truth - copy);
+            sums[1] += truth * truth;
+            sums[2] += copy * copy;
+        }
+        REQUIRE(sqrt(sums[0]) <= screen->error && sqrt(fmax(sums[1], sums[2])) <= screen->length);
+        used.code_error = fmax(used.code_error, sqrt(sums[0]) / screen->error);
     }
-    size_t ranked = 0;
-    for (size_t row = 0; row < ROWS; row++) {
-        if (got.code[0][row] == ESF_NO_UNIT)
+}
+
+static void check_row_error(const trial *t, size_t row, const float *cells) {
+    double squared = 0;
+    for (size_t j = 0; j < t->screen.columns; j++) {
+        const double apart = true_cell(&t->screen, cells, j, false) -
+                             row_cell(t, row, j) * t->tile.measures.step[row];
+        squared += apart * apart;
+    }
+    REQUIRE(sqrt(squared) <= t->tile.measures.error[row] + 0x1p-70);
+    used.row_error = fmax(used.row_error, sqrt(squared) / (t->tile.measures.error[row] + 0x1p-70));
+}
+
+/* No sum has wrapped or saturated: a key is the whole product, and its bias to within a unit. */
+static void check_keys_are_exact(const trial *t, size_t row, const int32_t *keys, size_t stride) {
+    const esf_screen *screen = &t->screen;
+    for (size_t code = 0; code < screen->k; code++) {
+        const double bias = (double)screen->bias[code] * screen->step / t->tile.measures.step[row];
+        double key = bias + t->tile.measures.offset[row];
+        for (size_t j = 0; j < screen->columns; j++)
+            key -= row_cell(t, row, j) * code_cell(t, code, j);
+        REQUIRE(fabs(keys[code * stride] - key) <= 1 + bias * 0x1p-23);
+    }
+}
+
+/* With any code as the leader, no code that costs as little has a key past either limit. */
+static void check_limits(const trial *t, size_t row, const float *costs, const int32_t *keys,
+                         size_t stride) {
+    const size_t k = t->screen.k;
+    for (size_t leader = 0; leader < k; leader++) {
+        int32_t highest = ESF_NO_KEY;
+        for (size_t code = 0; code < k; code++)
+            if (costs[code] <= costs[leader] && keys[code * stride] > highest)
+                highest = keys[code * stride];
+        int32_t own_key[ROWS] = {0};
+        float own_cost[ROWS] = {0};
+        int32_t limits[2][ROWS];
+        own_key[row] = keys[leader * stride];
+        own_cost[row] = costs[leader];
+        t->kernels->limit_of_keys(&t->screen, &t->tile.measures, row + 1, own_key, limits[0]);
+        t->kernels->limit_of_costs(&t->screen, &t->tile.measures, row + 1, own_cost, limits[1]);
+        REQUIRE(highest <= limits[1][row]);
+        if (limits[0][row] == ESF_NO_KEY)
             continue;
-        ranked++;
-        REQUIRE(same_answer(&got, expected, 0, row));
-        REQUIRE(!runner_up || same_answer(&got, expected, 1, row));
+        REQUIRE(highest <= limits[0][row]);
+        used.window = fmax(used.window, ((double)highest - own_key[row]) /
+                                            ((double)limits[0][row] - own_key[row]));
     }
-    return ranked;
 }
 
-/* A plan for so many rows, and so slow a direct search, that every strategy is built and none gives
- * up for having too many survivors. */
-static void build_strategies(const esf_plan *plan, esf_strategy *strategies) {
-    const esf_screen *screen = esf_screen_create(plan, &plan->codes);
-    strategies[ESF_CELLS] = esf_cells_strategy(plan, INFINITY);
-    if (!screen)
+static void check_row(const trial *t, size_t place, size_t row, const int32_t *keys,
+                      size_t stride) {
+    if (isnan(t->tile.measures.length[place]))
         return;
-    strategies[ESF_FLAT] = esf_flat_strategy(screen);
-    strategies[ESF_PODIUM] = esf_podium_strategy(screen);
-    if (screen->k > 100)
-        strategies[ESF_GROUPS] = esf_groups_strategy(plan, screen, screen->k / 10);
-    if (screen->d > 100)
-        strategies[ESF_PROJECTION] = esf_projection_strategy(plan, screen, INFINITY);
+    check_row_error(t, place, t->scene->rows + row * t->scene->d);
+    check_keys_are_exact(t, place, keys, stride);
+    check_limits(t, place, t->costs[row], keys, stride);
 }
 
-static void check_scene(const scene *s, bool dot, bool runner_up, size_t ranked[ESF_STRATEGIES]) {
-    const esf_pairing all = {s->rows, s->codes, ROWS, s->k, s->d, dot};
-    answers expected;
-    const esf_ranking reference = ranking_into(&expected, 0, true);
-    esf_exact_kernels_scalar.rank(&all, &reference);
-    for (esf_isa isa = ESF_ISA_SSE2; isa < ESF_ISA_COUNT; isa++) {
-        if (!esf_isa_supported(isa))
+static void check_screen(trial *t) {
+    static _Alignas(ESF_CACHE_LINE) float scratch[MOST_COLUMNS * ROWS];
+    static int32_t cells[MOST_COLUMNS * ROWS];
+    static int32_t chunk_sums[MOST_COLUMNS * ROWS];
+    static int32_t start[MOST_CODES];
+    static int32_t keys[MOST_CODES * ROWS];
+    const esf_screen *screen = &t->screen;
+    check_code_errors(t);
+    t->tile = (esf_tile){.cells = cells, .chunk_sums = chunk_sums, .start = start, .keys = keys};
+    t->height = 2 * t->kernels->lanes;
+    if (t->kernels->quantise(screen, t->scene->rows, scratch, &t->tile)) {
+        t->kernels->estimate(screen, &t->tile, 0, screen->blocks, (esf_upcoming){0});
+        for (size_t row = 0; row < t->height; row++)
+            check_row(t, row, row, keys + row, t->height);
+    }
+    t->height = 1;
+    for (size_t row = 0; row < ROWS; row += 5) {
+        if (!t->kernels->quantise_row(screen, t->scene->rows + row * screen->d, &t->tile))
             continue;
-        esf_arena arena = {0};
-        const esf_context context = {.isa = isa, .threads = 1};
-        const float slow = 2 * (float)(s->k * (s->d + 30));
-        esf_strategy strategies[ESF_STRATEGIES] = {0};
-        build_strategies(&(esf_plan){all, 1e6F, slow, runner_up, &context, &arena, &arena},
-                         strategies);
-        for (size_t which = 0; which < ESF_STRATEGIES; which++)
-            if (strategies[which].index)
-                ranked[which] += check_strategy(&strategies[which], &all, runner_up, &expected);
-        esf_arena_free(&arena);
+        t->kernels->estimate_row(screen, &t->tile, 0, screen->blocks, keys, (int32_t[2]){0});
+        check_row(t, 0, row, keys, 1);
     }
 }
 
-static void attack(void (*spoil)(scene *)) {
-    static const size_t shapes[][2] = {{300, 1}, {400, 2},  {333, 3},  {200, 4},  {2, 4},
-                                       {7, 9},   {1500, 5}, {700, 16}, {450, 37}, {260, 150}};
-    const char *more = getenv("ESFERA_TEST_ROUNDS");
-    const uint64_t rounds = more ? strtoull(more, NULL, 10) : 4;
-    size_t ranked[ESF_STRATEGIES] = {0};
-    for (uint64_t seed = 0; seed < rounds; seed++) {
-        for (size_t shape = 0; shape < ESF_COUNT_OF(shapes); shape++) {
-            scene s = make_scene(seed, shapes[shape][0], shapes[shape][1]);
-            spoil(&s);
-            check_scene(&s, seed % 4 >= 2, seed % 2, ranked);
+static void check_form(const test_scene *s, esf_screen_form form) {
+    static trial t;
+    t.scene = s;
+    const bool dot = form == ESF_SCREEN_DOT;
+    for (size_t row = 0; row < ROWS; row++) {
+        esf_exact_kernels_scalar.scores(
+            &(esf_pairing){s->rows + row * s->d, s->codes, 1, s->k, s->d, dot}, t.costs[row]);
+        for (size_t code = 0; dot && code < s->k; code++)
+            t.costs[row][code] = -t.costs[row][code];
+    }
+    for (esf_isa isa = ESF_ISA_SSE2; isa < ESF_ISA_COUNT; isa++) {
+        const esf_search_shape shape = {esf_search_machine_for(isa), s->k, s->d, 1, form};
+        t.kernels = esf_isa_supported(isa) && isa != ESF_ISA_AVX ? shape.machine->screen : NULL;
+        for (size_t bytes = 0; t.kernels && bytes <= (t.kernels->byte_sum_bits > 0); bytes++) {
+            esf_scratch memory = {0};
+            REQUIRE_OK(esf_screen_create(&shape, s->codes, bytes,
+                                         &(esf_context){.isa = isa, .threads = 1}, &memory,
+                                         &t.screen));
+            if (t.screen.cells)
+                check_screen(&t);
+            esf_scratch_free(&memory);
         }
     }
-    for (size_t which = 0; which < ESF_STRATEGIES; which++)
-        CU_ASSERT(ranked[which] > 0);
 }
 
-#define ATTACK(spoil)                                                                              \
-    static void against_##spoil(void) {                                                            \
-        attack(spoil);                                                                             \
+static void the_screens_errors_and_limits_hold_and_are_nearly_reached(void) {
+    for (uint64_t seed = 0; seed < test_scene_rounds(1); seed++) {
+        for (size_t i = 0; i < TEST_SCENE_KINDS * ESF_COUNT_OF(shapes); i++) {
+            const size_t *shape = shapes[i / TEST_SCENE_KINDS];
+            const test_scene s =
+                test_make_scene(i % TEST_SCENE_KINDS, seed * 1000 + i, ROWS, shape[0], shape[1]);
+            for (esf_screen_form form = 0; form <= ESF_SCREEN_DOT; form++)
+                check_form(&s, form);
+        }
     }
+    CU_ASSERT(used.row_error > 0.99 && used.code_error > 0.99 && used.window > 0.5);
+}
 
-ATTACK(leave_alone)
-ATTACK(near_ties)
-ATTACK(shells)
-ATTACK(hidden_directions)
-ATTACK(duplicates)
-ATTACK(lattice)
-ATTACK(far_outliers)
-ATTACK(huge_offset)
-ATTACK(mixed_scales)
-ATTACK(extreme_scale)
-ATTACK(odd_cells)
+static double distance(const float *a, const float *b, size_t d) {
+    double squared = 0;
+    for (size_t j = 0; j < d; j++)
+        squared += ((double)a[j] - b[j]) * ((double)a[j] - b[j]);
+    return sqrt(squared);
+}
 
-TEST_MAIN(TEST(against_leave_alone), TEST(against_near_ties), TEST(against_shells),
-          TEST(against_hidden_directions), TEST(against_duplicates), TEST(against_lattice),
-          TEST(against_far_outliers), TEST(against_huge_offset), TEST(against_mixed_scales),
-          TEST(against_extreme_scale), TEST(against_odd_cells))
+/* Every code is in the ball that a row needs for it, and the survey's ball holds it. */
+static void check_balls(const test_scene *s, esf_codebook *book, esf_survey *survey) {
+    const size_t d = s->d;
+    const float *centre = s->rows + 2 * d;
+    REQUIRE_OK(esf_survey_centre(survey, book, centre, &(esf_context){.threads = 1}));
+    for (size_t code = 0; code < s->k; code++) {
+        const float *w = s->codes + code * d;
+        const double apart = distance(w, centre, d);
+        for (const float *x = s->rows; x < s->codes && !isnan(apart); x += d) {
+            const float needed = esf_radius_needed(esf_reference_distance(x, centre, d),
+                                                   esf_reference_distance(x, w, d), d);
+            if (isnan(distance(x, w, d)))
+                continue;
+            REQUIRE(apart <= needed);
+            used.radius = fmax(used.radius, apart / needed);
+        }
+        if (!survey->screen)
+            continue;
+        esf_survey_ball(survey, book, (float)apart);
+        bool found = false;
+        for (size_t i = 0; i < survey->count; i++)
+            found |= survey->found[i] == code;
+        REQUIRE(found);
+    }
+}
+
+static void a_ball_holds_the_codes_that_it_claims(void) {
+    for (uint64_t seed = 0; seed < test_scene_rounds(2); seed++) {
+        for (size_t i = 0; i < TEST_SCENE_KINDS * ESF_COUNT_OF(shapes); i++) {
+            const size_t *shape = shapes[i / TEST_SCENE_KINDS];
+            const test_scene s =
+                test_make_scene(i % TEST_SCENE_KINDS, seed * 1000 + i, ROWS, shape[0], shape[1]);
+            for (esf_isa isa = ESF_ISA_SSE2; isa < ESF_ISA_COUNT; isa++) {
+                if (!esf_isa_supported(isa))
+                    continue;
+                esf_codebook book;
+                esf_survey survey = {0};
+                esf_codebook_init(&book, s.codes, s.k, s.d, false, isa, 1);
+                check_balls(&s, &book, &survey);
+                esf_scratch_free(&survey.memory);
+                esf_codebook_release(&book);
+            }
+        }
+    }
+    CU_ASSERT(used.radius > 0.9999);
+}
+
+TEST_MAIN(TEST(the_screens_errors_and_limits_hold_and_are_nearly_reached),
+          TEST(a_ball_holds_the_codes_that_it_claims))

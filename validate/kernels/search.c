@@ -1,10 +1,17 @@
 /* The public search, whose fast paths must return the bits of the exhaustive reference. */
 #include "core/esfera/search.h"
+#include "core/base/numbers.h"
 #include "validate/kernel.h"
+
+#include <math.h>
 
 enum {
     DOT = 1,
-    RUNNER_UP = 2
+    RUNNER_UP = 2,
+    GAPS = 4,
+    GRAPH = 8,
+    MOST_NEIGHBOURS = 40,
+    TIMED_NEIGHBOURS = 15
 };
 
 typedef struct {
@@ -31,6 +38,8 @@ static query draw_query(esf_case *c) {
     q.rows = rows;
     q.codes = esf_case_finite(c, c->k, c->d);
     plant_hard_rows(c, rows, q.codes);
+    for (size_t row = 0; c->variant & GAPS && row < c->n; row++)
+        rows[row * c->d + esf_random_below(&c->random, c->d)] = NAN;
     q.matches.winner = ESF_CASE_OUTPUT(c, uint32_t, c->n);
     q.matches.score = ESF_CASE_OUTPUT(c, float, c->n);
     if (c->variant & RUNNER_UP) {
@@ -72,6 +81,28 @@ static void check_prepared(esf_case *c) {
     compare_matches(c, q.matches);
 }
 
+/* A graph is that of the k + 1 codes. */
+static void check_neighbours(esf_case *c) {
+    const query q = draw_query(c);
+    const bool graph = c->variant & GRAPH;
+    const size_t n = graph ? c->k + 1 : c->n;
+    const float *table = graph ? esf_case_finite(c, n, c->d) : NULL;
+    const size_t count = esf_min(c->values == ESF_VALUES_CLUSTERED
+                                     ? TIMED_NEIGHBOURS
+                                     : 1 + esf_random_below(&c->random, MOST_NEIGHBOURS),
+                                 c->k);
+    const esf_neighbours found = {count, ESF_CASE_OUTPUT(c, uint32_t, n * count),
+                                  ESF_CASE_OUTPUT(c, float, n *count)};
+    esf_status status = ESF_OK;
+    while (esf_case_running(c))
+        status = graph
+                     ? esf_neighbour_graph(table, n, c->d, q.metric, &c->context, &found)
+                     : esf_search_k(q.rows, n, q.codes, c->k, c->d, q.metric, &c->context, &found);
+    ESF_CASE_EXPECT(c, status == ESF_OK);
+    ESF_CASE_COMPARE(c, found.index, n * count);
+    ESF_CASE_COMPARE(c, found.score, n * count);
+}
+
 #define MANY_ROWS                                                                                  \
     .smallest = {1024, 32, 1}, .largest = {8200, 2100, 300}, .cases = 7, .threaded = true
 #define MANY_CODES .smallest = {1, 16, 1}, .largest = {130, 2100, 300}, .cases = 39
@@ -88,6 +119,11 @@ ESF_KERNEL_CHECKS(search,
                   {"search.runner_up", check_search, RUNNER_UP, MANY_ROWS,
                    .timed = {{8192, 100, 16}, {16384, 2048, 2}}},
                   {"search.dot", check_search, DOT, MANY_ROWS, .timed = {{8192, 100, 32}}},
+                  {"search.gaps", check_search, GAPS, MANY_CODES, .timed = {{4096, 400, 32}}},
+                  {"search.neighbours", check_neighbours, MANY_CODES, .timed = {{1024, 4096, 32}}},
+                  {"search.neighbours_dot", check_neighbours, DOT, MANY_CODES},
+                  {"search.graph", check_neighbours, GRAPH, .largest = {1, 4200, 20}, .cases = 7,
+                   .threaded = true, .timed = {{1, 8192, 3}}},
                   {"search.small", check_search, RUNNER_UP, .largest = {80, 70, 140}, .cases = 130},
                   {"search.prepared", check_prepared, MANY_CODES,
                    .timed = {{1024, 1024, 16}, {1, 1024, 16}}},

@@ -1,0 +1,28 @@
+/* The buckets' centres, and whether they are worth having. They sway only the speed of a search. */
+#ifndef ESF_SEARCH_CENTRES_H
+#define ESF_SEARCH_CENTRES_H
+
+#include "core/search/code_ball.h"
+#include "core/search/query.h"
+
+typedef struct esf_buckets {
+    esf_codebook centres;
+    /* The share of the codes that a row is expected to meet, and the radius that holds those of
+     * most of a bucket's rows, over their mean distance from its centre. Searches update both. */
+    _Atomic float share, reach;
+    /* Each centre's first ball, where one has been kept for later calls. */
+    esf_code_ball *_Atomic *kept;
+    atomic_size_t kept_cells;
+} esf_buckets;
+
+/* The buckets, made if they have not been tried, or NULL if n rows are cheaper without. */
+esf_status esf_buckets_for(esf_codebook *book, const esf_query *query, size_t n,
+                           const esf_context *context, esf_buckets **buckets);
+
+/* Whether so many calls like this one are expected that balls should be kept. */
+bool esf_keeps_balls(const esf_codebook *book, size_t n);
+
+/* Of each of n rows against m codes that are gathered for them. */
+float esf_code_ball_cost(const esf_codebook *book, size_t count, size_t m, size_t n, float calls);
+
+#endif

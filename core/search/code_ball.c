@@ -1,0 +1,75 @@
+/* A range query through the screen: a centre is a single row, and its ball is a limit on keys. */
+#include "core/search/code_ball.h"
+
+enum {
+    /* With so many columns, distances differ little, and 8 bits tell a ball well enough. */
+    BYTE_COLUMNS = 24
+};
+
+bool esf_surveys_in_bytes(const esf_codebook *book) {
+    return book->machine->screen->byte_sum_bits > 0 && book->d >= BYTE_COLUMNS;
+}
+
+float esf_survey_cost(const esf_codebook *book) {
+    const esf_search_shape shape = esf_codebook_shape(book, 1, false);
+    return 2 * esf_single_cost(&shape, esf_surveys_in_bytes(book) ? ESF_BY_BYTES : ESF_BY_SHORTS);
+}
+
+esf_status esf_survey_centre(esf_survey *survey, esf_codebook *book, const float *centre,
+                             const esf_context *context) {
+    const esf_screen_kernels *kernels = book->machine->screen;
+    ESF_TRY(esf_codebook_screen(book, false, esf_surveys_in_bytes(book), context, &survey->screen));
+    const esf_screen *screen = survey->screen;
+    if (!screen)
+        return ESF_OK;
+    esf_scratch *memory = &survey->memory;
+    do {
+        survey->tile.cells = ESF_TAKE(memory, int32_t, screen->words + ESF_MOST_LANES);
+        survey->tile.chunk_sums = ESF_TAKE(memory, int32_t, screen->words / ESF_CHUNK_WORDS + 1);
+        survey->keys = ESF_TAKE(memory, int32_t, book->k + ESF_MOST_LANES);
+        survey->found = ESF_TAKE(memory, uint32_t, book->k + ESF_MOST_LANES);
+    } while (esf_scratch_grew(memory));
+    ESF_TRY(esf_scratch_status(memory));
+    if (kernels->quantise_row(screen, centre, &survey->tile))
+        kernels->estimate_row(screen, &survey->tile, 0, screen->blocks, survey->keys,
+                              (int32_t[2]){0});
+    else
+        survey->screen = NULL;
+    return ESF_OK;
+}
+
+void esf_survey_ball(esf_survey *survey, const esf_codebook *book, float radius) {
+    const esf_screen_kernels *kernels = book->machine->screen;
+    float costs[ESF_MOST_LANES];
+    int32_t limits[ESF_MOST_LANES];
+    for (size_t lane = 0; lane < ESF_MOST_LANES; lane++)
+        costs[lane] = radius * radius;
+    kernels->limit_of_costs(survey->screen, &survey->tile.measures, 1, costs, limits);
+    survey->count =
+        kernels->select_row(survey->keys, survey->screen->blocks, limits[0], survey->found);
+    survey->radius = survey->count == book->k ? INFINITY : radius;
+}
+
+esf_status esf_code_ball_fill(esf_code_ball *ball, const esf_survey *survey,
+                              const esf_codebook *book, float rows) {
+    const size_t k = survey->count;
+    float *codes;
+    do {
+        ball->numbers = ESF_TAKE(&ball->memory, uint32_t, k);
+        codes = ESF_TAKE(&ball->memory, float, k * book->d + ESF_MOST_LANES);
+    } while (esf_scratch_grew(&ball->memory));
+    ESF_TRY(esf_scratch_status(&ball->memory));
+    memcpy(ball->numbers, survey->found, k * sizeof *ball->numbers);
+    book->machine->screen->gather(book->codes, book->d, ball->numbers, k, codes);
+    ball->radius = survey->radius;
+    if (ball->book.codes)
+        esf_codebook_reuse(&ball->book, codes, k, rows);
+    else
+        esf_codebook_init(&ball->book, codes, k, book->d, false, book->isa, rows);
+    return ESF_OK;
+}
+
+void esf_code_ball_free(esf_code_ball *ball) {
+    esf_codebook_release(&ball->book);
+    esf_scratch_free(&ball->memory);
+}

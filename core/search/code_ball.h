@@ -1,0 +1,48 @@
+/* The codes within some distance of a centre, as a small codebook of their own. */
+#ifndef ESF_SEARCH_CODE_BALL_H
+#define ESF_SEARCH_CODE_BALL_H
+
+#include "core/search/codebook.h"
+
+#include <math.h>
+#include <string.h>
+
+/* It starts zeroed, and may be filled many times. */
+typedef struct esf_code_ball {
+    esf_codebook book;
+    uint32_t *numbers; /* of its codes in the whole codebook, rising, so that ties fall alike */
+    float radius;      /* no code that it lacks is so near the centre; infinite if it lacks none */
+    esf_scratch memory;
+} esf_code_ball;
+
+/* A centre's keys against all codes, from which balls of any radius can be cut. It starts zeroed.
+ */
+typedef struct esf_survey {
+    const esf_screen *screen; /* NULL if the centre or the codes cannot be bounded */
+    esf_tile tile;
+    int32_t *keys;
+    uint32_t *found;
+    size_t count; /* of the codes found */
+    float radius;
+    esf_scratch memory;
+} esf_survey;
+
+esf_status esf_survey_centre(esf_survey *survey, esf_codebook *book, const float *centre,
+                             const esf_context *context);
+bool esf_surveys_in_bytes(const esf_codebook *book);
+float esf_survey_cost(const esf_codebook *book);
+/* Finds the codes within the radius, and perhaps a few more. */
+void esf_survey_ball(esf_survey *survey, const esf_codebook *book, float radius);
+
+/* Takes the survey's latest ball, to serve so many rows. */
+esf_status esf_code_ball_fill(esf_code_ball *ball, const esf_survey *survey,
+                              const esf_codebook *book, float rows);
+void esf_code_ball_free(esf_code_ball *ball);
+
+/* By the triangle inequality, a ball of this radius holds every code whose cost to a row is
+ * at most `cost`. `home` is the row's cost to the centre. The last term covers underflow. */
+static inline float esf_radius_needed(float home, float cost, size_t d) {
+    return (sqrtf(home) + sqrtf(cost)) * (1 + 2 * esf_sum_rounding(d)) + 0x1p-60F;
+}
+
+#endif

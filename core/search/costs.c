@@ -1,0 +1,177 @@
+#include "core/search/costs.h"
+
+#include "core/base/numbers.h"
+
+#include <math.h>
+
+enum {
+    FEWEST_BYTE_COLUMNS = 7,   /* with fewer, codes lie too close together for 8 bits */
+    MOST_TOP_KEY_CODES = 4096, /* more would blur the keys that carry their numbers */
+    BLOCKS_PER_PLACE = 3       /* fewer minima would make a loose threshold */
+};
+
+/* Fitted on AMD Zen 5. NEON is untimed, and borrows SSE2's. */
+#define SCALAR_COSTS                                                                               \
+    .tile_row = 4, .single_row = 200, .listed = 8, .allocation = 1500, .cell_level = 2.5F,         \
+    .cell_block = {2, 1}, .cell_sorting = 400, .cell_listing = 55
+#define COSTS_OF_4_LANES .narrow = {0.25F, 0.19F}, .wide = {2, 0.2F}, .pair = {4, 0.25F}
+#define COSTS_OF_8_LANES .narrow = {0.12F, 0.1F}, .wide = {1.5F, 0.11F}, .pair = {3, 0.15F}
+#define COSTS_OF_16_LANES .narrow = {0.06F, 0.05F}, .wide = {1.5F, 0.06F}, .pair = {3, 0.11F}
+#define SCREEN_OF_4_LANES                                                                          \
+    .quantise = {3, 1.2F}, .short_word = 0.14F, .top_key = 0.45F, .stored_key = 0.6F,              \
+    .folded_key = 0.3F, .block = {3, 1}, .sorted = 12
+#define SCREEN_OF_8_LANES                                                                          \
+    .quantise = {2, 0.6F}, .short_word = 0.07F, .byte_word = 0.075F, .top_key = 0.06F,             \
+    .stored_key = 0.2F, .folded_key = 0.04F, .block = {2, 1}, .sorted = 6
+#define SCREEN_OF_16_LANES                                                                         \
+    .quantise = {1.5F, 0.4F}, .short_word = 0.032F, .byte_word = 0.032F, .top_key = 0.022F,        \
+    .stored_key = 0.09F, .folded_key = 0.01F, .block = {2, 1.2F}, .sorted = 3
+
+const esf_search_machine *esf_search_machine_for(esf_isa isa) {
+    static const esf_search_machine scalar = {&esf_exact_kernels_scalar, .narrow = {4, 2},
+                                              .wide = {4, 2}, .pair = {4, 2}};
+#if defined(__x86_64__)
+    static const esf_search_machine sse2 = {&esf_exact_kernels_sse2, &esf_screen_kernels_sse2,
+                                            &esf_cell_kernels_sse2,  SCALAR_COSTS,
+                                            COSTS_OF_4_LANES,        SCREEN_OF_4_LANES};
+    static const esf_search_machine avx = {&esf_exact_kernels_avx, &esf_screen_kernels_sse2,
+                                           &esf_cell_kernels_avx,  SCALAR_COSTS,
+                                           COSTS_OF_8_LANES,       SCREEN_OF_4_LANES};
+    static const esf_search_machine avx2 = {&esf_exact_kernels_avx2, &esf_screen_kernels_avx2,
+                                            &esf_cell_kernels_avx2,  SCALAR_COSTS,
+                                            COSTS_OF_8_LANES,        SCREEN_OF_8_LANES};
+    static const esf_search_machine avx512 = {&esf_exact_kernels_avx512, &esf_screen_kernels_avx512,
+                                              &esf_cell_kernels_avx2,    SCALAR_COSTS,
+                                              COSTS_OF_16_LANES,         SCREEN_OF_16_LANES};
+    static const esf_search_machine vnni = {
+        &esf_exact_kernels_avx512, &esf_screen_kernels_avx512vnni,
+        &esf_cell_kernels_avx2,    SCALAR_COSTS,
+        COSTS_OF_16_LANES,         SCREEN_OF_16_LANES};
+#ifdef ESF_EMULATED_AVX512
+    const bool has_vnni = true;
+#else
+    const bool has_vnni = __builtin_cpu_supports("avx512vnni");
+#endif
+    return isa == ESF_ISA_AVX512 ? (has_vnni ? &vnni : &avx512)
+           : isa == ESF_ISA_AVX2 ? &avx2
+           : isa == ESF_ISA_AVX  ? &avx
+           : isa == ESF_ISA_SSE2 ? &sse2
+                                 : &scalar;
+#else
+    static const esf_search_machine neon = {&esf_exact_kernels_neon, &esf_screen_kernels_neon,
+                                            &esf_cell_kernels_neon,  SCALAR_COSTS,
+                                            COSTS_OF_4_LANES,        SCREEN_OF_4_LANES};
+    return isa == ESF_ISA_NEON ? &neon : &scalar;
+#endif
+}
+
+size_t esf_screen_columns(size_t d, esf_screen_form form) {
+    return esf_round_up(d, 4) * (form == ESF_SCREEN_GAPS ? 2 : 1);
+}
+
+size_t esf_screen_words(size_t d, esf_screen_form form, bool bytes) {
+    return esf_divide_up(form == ESF_SCREEN_GAPS ? esf_screen_columns(d, form) : d, 2U << bytes);
+}
+
+static bool applies(const esf_search_shape *shape, esf_strategy strategy) {
+    const esf_screen_kernels *kernels = shape->machine->screen;
+    if (!kernels || shape->k <= shape->count || shape->k > ESF_SCREEN_CODES ||
+        esf_screen_columns(shape->d, shape->form) > ESF_SCREEN_COLUMNS)
+        return false;
+    if (strategy == ESF_BY_TOP_KEYS)
+        return shape->count <= 2 && shape->k <= MOST_TOP_KEY_CODES;
+    return strategy == ESF_BY_SHORTS || (strategy == ESF_BY_BYTES && kernels->byte_sum_bits > 0 &&
+                                         shape->d >= FEWEST_BYTE_COLUMNS);
+}
+
+float esf_survivor_cost(const esf_search_shape *shape) {
+    return shape->machine->listed + esf_cost_of(shape->machine->pair, shape->d);
+}
+
+static float sorting_cost(const esf_search_shape *shape) {
+    const int doublings = 64 - __builtin_clzll(shape->count);
+    return shape->count > 2 ? shape->machine->sorted * (float)shape->count * (float)doublings : 0;
+}
+
+/* Of keeping and selecting a row's keys a block at a time, less doing so a code at a time. */
+static float cost_of_folding(const esf_search_shape *shape, bool bytes) {
+    const esf_search_machine *m = shape->machine;
+    if (shape->k < BLOCKS_PER_PLACE * shape->count * m->screen->lanes)
+        return 0;
+    const float again =
+        m->listed + esf_cost_of(m->block, esf_screen_words(shape->d, shape->form, bytes));
+    return (float)(shape->count << bytes) * again -
+           (float)shape->k * (m->stored_key - m->folded_key);
+}
+
+bool esf_keys_by_blocks(const esf_search_shape *shape, bool bytes) {
+    return cost_of_folding(shape, bytes) < 0;
+}
+
+/* Beyond two places, the exact kernels only score, and a heap takes the scores one by one. */
+static float direct_cost(const esf_search_shape *shape, esf_linear_cost code) {
+    const float heap = shape->count > 2 ? shape->machine->listed / 4 : 0;
+    const float terms = shape->form == ESF_SCREEN_GAPS ? 1.3F : 1;
+    return (float)shape->k * (terms * esf_cost_of(code, shape->d) + heap) + 4 * sorting_cost(shape);
+}
+
+float esf_tile_cost(const esf_search_shape *shape, esf_strategy strategy) {
+    const esf_search_machine *m = shape->machine;
+    if (strategy == ESF_DIRECTLY)
+        return direct_cost(shape, shape->d <= ESF_PARTIAL_SUMS ? m->narrow : m->wide) +
+               m->quantise.per_item / 2 * (float)shape->d;
+    if (!applies(shape, strategy))
+        return INFINITY;
+    const bool bytes = strategy == ESF_BY_BYTES;
+    const float k = (float)esf_round_up(shape->k, 8);
+    const float count = (float)shape->count;
+    const float products = m->tile_row +
+                           esf_cost_of(m->quantise, esf_screen_columns(shape->d, shape->form)) +
+                           k * (float)esf_screen_words(shape->d, shape->form, bytes) *
+                               (bytes ? m->byte_word : m->short_word);
+    if (strategy == ESF_BY_TOP_KEYS)
+        return products + k * m->top_key * (count + 1) + count * esf_cost_of(m->pair, shape->d);
+    const float folding = cost_of_folding(shape, bytes);
+    return products + m->tile_row + k * m->stored_key + (folding < 0 ? folding : 0) +
+           count * (bytes ? 1.3F : 1) * esf_survivor_cost(shape) + sorting_cost(shape);
+}
+
+float esf_single_cost(const esf_search_shape *shape, esf_strategy strategy) {
+    const esf_search_machine *m = shape->machine;
+    if (strategy == ESF_DIRECTLY)
+        return direct_cost(shape, m->pair);
+    if (strategy == ESF_BY_TOP_KEYS || shape->form == ESF_SCREEN_GAPS || !applies(shape, strategy))
+        return INFINITY;
+    const size_t words = esf_screen_words(shape->d, shape->form, strategy == ESF_BY_BYTES);
+    const float lanes = (float)m->screen->lanes;
+    return m->single_row + (float)shape->k / lanes * esf_cost_of(m->block, words) +
+           lanes * esf_cost_of(m->pair, shape->d) + 8 * sorting_cost(shape);
+}
+
+float esf_hoped_cost(const esf_search_shape *shape, esf_strategy strategy, size_t n) {
+    const esf_search_machine *m = shape->machine;
+    const float in_tile = esf_tile_cost(shape, strategy);
+    const size_t height = !m->screen ? 1 : m->screen->lanes << (strategy != ESF_DIRECTLY);
+    const size_t spare = n & (height - 1);
+    if (spare == 0 || in_tile == INFINITY)
+        return in_tile;
+    const float singly = (float)spare * esf_single_cost(shape, strategy);
+    const float padded = (float)height * in_tile;
+    return ((float)(n - spare) * in_tile + (singly < padded ? singly : padded)) / (float)n;
+}
+
+float esf_screen_cost(const esf_search_shape *shape) {
+    const esf_search_machine *m = shape->machine;
+    return m->allocation + 2 * (float)shape->k *
+                               esf_cost_of(m->quantise, esf_screen_columns(shape->d, shape->form));
+}
+
+float esf_least_cost(const esf_search_shape *shape, size_t n, float rows_served) {
+    const float preparing = esf_screen_cost(shape) / rows_served;
+    float least = esf_hoped_cost(shape, ESF_DIRECTLY, n);
+    for (esf_strategy strategy = ESF_BY_BYTES; strategy < ESF_DIRECTLY; strategy++) {
+        const float cost = esf_hoped_cost(shape, strategy, n) + preparing;
+        least = cost < least ? cost : least;
+    }
+    return least;
+}

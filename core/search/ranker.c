@@ -1,0 +1,220 @@
+/* Each strategy starts from the cost that it hopes for, and is then judged by the work that it
+ * counts, that of the rows it leaves included. So data that defeats a bound costs a batch now and
+ * then, not the whole search. */
+#include "core/search/ranker.h"
+
+#include "core/search/arguments.h"
+#include "core/search/cells.h"
+#include "core/search/strategies.h"
+
+#include <math.h>
+
+enum {
+    FEW_ROWS = 16
+};
+
+/* How quickly the latest rows outweigh earlier ones, and an idle strategy is forgiven. One that was
+ * twice too slow is tried again after some 50,000 rows. */
+static const float LEARNING_PER_ROW = 1.0F / 256;
+static const float FORGIVING_PER_ROW = 1.0F / 30000;
+static const float LEAST_EXCESS = 1e-3F; /* tells a strategy that has been tried */
+
+typedef struct {
+    esf_ranker *ranker;
+    esf_codebook *book;
+    const esf_context *context;
+    esf_search_shape shape;
+    esf_strategy first; /* that may be chosen */
+    float expected_rows;
+} attempt;
+
+static bool has_gaps(const attempt *a) {
+    return a->shape.form == ESF_SCREEN_GAPS;
+}
+
+static float excess_of(const attempt *a, esf_strategy strategy) {
+    return atomic_load_explicit(&a->book->excess[has_gaps(a)][strategy], memory_order_relaxed);
+}
+
+static const esf_cells *cells_of(const attempt *a) {
+    if (a->shape.count > 2 || has_gaps(a))
+        return NULL;
+    return atomic_load_explicit(&a->book->cells[a->shape.count - 1], memory_order_acquire);
+}
+
+static float expected_cost(const attempt *a, esf_strategy strategy, size_t n) {
+    if (strategy == ESF_BY_CELLS)
+        return cells_of(a) ? cells_of(a)->hoped_cost + excess_of(a, strategy) : INFINITY;
+    const float cost = esf_hoped_cost(&a->shape, strategy, n);
+    if (strategy == ESF_DIRECTLY || cost == INFINITY)
+        return cost;
+    const bool bytes = strategy == ESF_BY_BYTES;
+    if (!atomic_load_explicit(&a->book->screens[has_gaps(a)][bytes].built, memory_order_acquire))
+        return cost + excess_of(a, strategy) + esf_screen_cost(&a->shape) / a->expected_rows;
+    return a->book->screens[has_gaps(a)][bytes].screen.cells ? cost + excess_of(a, strategy)
+                                                             : INFINITY;
+}
+
+static esf_strategy cheapest(const attempt *a, size_t n, float *least) {
+    esf_strategy best = ESF_DIRECTLY;
+    *least = expected_cost(a, best, n);
+    if (*least * a->expected_rows < a->shape.machine->allocation)
+        return best;
+    for (esf_strategy strategy = a->first; strategy < ESF_DIRECTLY; strategy++) {
+        const float cost = expected_cost(a, strategy, n);
+        if (cost < *least) {
+            *least = cost;
+            best = strategy;
+        }
+    }
+    return best;
+}
+
+esf_strategy esf_cheapest_strategy(esf_codebook *book, size_t count, size_t n, float *cost) {
+    const attempt a = {.book = book,
+                       .shape = esf_codebook_shape(book, count, false),
+                       .expected_rows = book->expected_rows};
+    return cheapest(&a, n, cost);
+}
+
+static void learn(const attempt *a, esf_strategy chosen, float excess, size_t n) {
+    /* Threads that ask for a row at a time would otherwise fight over this cache line. */
+    static _Thread_local unsigned small_calls;
+    if (n < FEW_ROWS && ++small_calls % FEW_ROWS != 0)
+        return;
+    const float rows = (float)(n < FEW_ROWS ? n * FEW_ROWS : n);
+    for (esf_strategy strategy = 0; strategy < ESF_DIRECTLY; strategy++) {
+        const float old = excess_of(a, strategy);
+        const float weight = old == 0 || rows * LEARNING_PER_ROW > 1 ? 1 : rows * LEARNING_PER_ROW;
+        const float learnt = strategy == chosen ? old + (excess / (float)n - old) * weight
+                                                : old * (1 - rows * FORGIVING_PER_ROW);
+        if (strategy == chosen || old > LEAST_EXCESS)
+            atomic_store_explicit(&a->book->excess[has_gaps(a)][strategy],
+                                  learnt > LEAST_EXCESS ? learnt : LEAST_EXCESS,
+                                  memory_order_relaxed);
+    }
+}
+
+static esf_status rank_screened(const attempt *a, esf_strategy strategy, const esf_batch *batch,
+                                float *excess) {
+    const esf_search_shape *shape = &a->shape;
+    const esf_screen *screen;
+    ESF_TRY(
+        esf_codebook_screen(a->book, has_gaps(a), strategy == ESF_BY_BYTES, a->context, &screen));
+    if (!screen) {
+        esf_leave_rows(batch);
+        return ESF_OK;
+    }
+    const size_t height = esf_tile_rows(shape->machine);
+    size_t spare = batch->n & (height - 1);
+    if (spare > 0 && (float)spare * esf_single_cost(shape, strategy) >
+                         (float)height * esf_tile_cost(shape, strategy))
+        spare = 0;
+    const esf_batch tiled = esf_batch_part(batch, shape->d, 0, batch->n - spare);
+    const esf_batch rest = esf_batch_part(batch, shape->d, tiled.n, spare);
+    esf_scratch *scratch = &a->ranker->strategy;
+    if (tiled.n > 0)
+        *excess += esf_rank_tiles(shape, screen, strategy == ESF_BY_TOP_KEYS, &tiled, scratch);
+    if (rest.n > 0)
+        *excess += esf_rank_singly(shape, screen, &rest, scratch);
+    return ESF_OK;
+}
+
+static esf_status rank_batches(const attempt *a, const esf_batch *batch, float *cost);
+
+/* Ranks the listed rows of a batch, in `left`, which has room for them. */
+static esf_status rank_listed(const attempt *a, const esf_batch *batch, const uint32_t *listed,
+                              size_t n, esf_batch left, float *cost) {
+    if (n == 0)
+        return ESF_OK;
+    attempt next = *a;
+    next.expected_rows *= (float)n / (float)batch->n;
+    left.n = n;
+    a->shape.machine->screen->gather(batch->rows, a->shape.d, listed, n, (float *)left.rows);
+    ESF_TRY(rank_batches(&next, &left, cost));
+    for (size_t place = 0; place < a->shape.count; place++) {
+        for (size_t i = 0; i < n; i++) {
+            batch->index[place * batch->stride + listed[i]] = left.index[place * left.stride + i];
+            batch->score[place * batch->stride + listed[i]] = left.score[place * left.stride + i];
+        }
+    }
+    return ESF_OK;
+}
+
+/* Hands the rows that a strategy has left to the later ones, or if they have missing cells to the
+ * screens for those. Only the former count against it. */
+static esf_status rank_leftovers(const attempt *a, esf_strategy failed, const esf_batch *batch,
+                                 float *excess) {
+    const size_t d = a->shape.d;
+    uint32_t count = 0;
+    for (size_t i = 0; i < batch->n; i++)
+        count += batch->index[i] == ESF_NO_UNIT;
+    if (count == 0)
+        return ESF_OK;
+    esf_scratch *scratch = &a->ranker->leftovers[has_gaps(a)][failed];
+    esf_batch left = {.stride = esf_batch_stride(count)};
+    uint32_t *listed[2];
+    do {
+        listed[0] = ESF_TAKE(scratch, uint32_t, count + 1);
+        listed[1] = ESF_TAKE(scratch, uint32_t, count + 1);
+        left.rows = ESF_TAKE(scratch, float, count *d + ESF_MOST_LANES);
+        left.index = ESF_TAKE(scratch, uint32_t, a->shape.count * left.stride);
+        left.score = ESF_TAKE(scratch, float, a->shape.count *left.stride);
+    } while (esf_scratch_grew(scratch));
+    ESF_TRY(esf_scratch_status(scratch));
+    for (uint32_t i = 0, found = 0; found < count; i++) {
+        listed[0][found] = i;
+        found += batch->index[i] == ESF_NO_UNIT;
+    }
+    size_t gappy = 0;
+    for (size_t i = 0; a->shape.form == ESF_SCREEN_DISTANCE && i < count; i++) {
+        const uint32_t row = listed[0][i - gappy] = listed[1][gappy] = listed[0][i];
+        gappy += !esf_all_finite(batch->rows + row * d, d);
+    }
+    attempt next = *a;
+    next.first = failed + 1;
+    ESF_TRY(rank_listed(&next, batch, listed[0], count - gappy, left, excess));
+    next.first = 0;
+    next.shape.form = ESF_SCREEN_GAPS;
+    return rank_listed(&next, batch, listed[1], gappy, left, &(float){0});
+}
+
+/* Adds to the cost. */
+static esf_status rank_batches(const attempt *a, const esf_batch *batch, float *cost) {
+    for (size_t first = 0; first < batch->n;) {
+        esf_batch part = esf_batch_part(batch, a->shape.d, first, batch->n - first);
+        float expected;
+        const esf_strategy chosen = cheapest(a, part.n, &expected);
+        float excess = 0;
+        if (chosen == ESF_DIRECTLY) {
+            ESF_TRY(esf_rank_directly(&a->shape, a->book->codes, &part, &a->ranker->strategy));
+        } else {
+            if (a->first == 0 && excess_of(a, chosen) == 0)
+                part.n = esf_min(part.n, 2 * esf_tile_rows(a->shape.machine));
+            if (chosen == ESF_BY_CELLS)
+                excess = esf_rank_cells(&a->shape, cells_of(a), &part);
+            else
+                ESF_TRY(rank_screened(a, chosen, &part, &excess));
+            ESF_TRY(rank_leftovers(a, chosen, &part, &excess));
+        }
+        *cost += (float)part.n * (expected - excess_of(a, chosen)) + excess;
+        if (a->first == 0)
+            learn(a, chosen, excess, part.n);
+        first += part.n;
+    }
+    return ESF_OK;
+}
+
+esf_status esf_rank(esf_ranker *ranker, esf_codebook *book, size_t count, const esf_batch *batch,
+                    const esf_context *context) {
+    const attempt a = {
+        ranker, book, context, esf_codebook_shape(book, count, false), 0, book->expected_rows};
+    return rank_batches(&a, batch, &(float){0});
+}
+
+void esf_ranker_free(esf_ranker *ranker) {
+    esf_scratch_free(&ranker->strategy);
+    for (size_t i = 0; i < 2 * ESF_DIRECTLY; i++)
+        if (ranker->leftovers[i % 2][i / 2].block)
+            esf_scratch_free(&ranker->leftovers[i % 2][i / 2]);
+}

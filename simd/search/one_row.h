@@ -1,0 +1,135 @@
+/* The screen for a single row, with codes across the lanes. */
+#ifndef ESF_SIMD_SEARCH_ONE_ROW_H
+#define ESF_SIMD_SEARCH_ONE_ROW_H
+
+#include "simd/search/products.h"
+#include "simd/search/quantise.h"
+
+VEC_INLINE vf32 centred_cells(const esf_screen *screen, const float *row, size_t j) {
+    const size_t left = screen->d - j;
+    return (left >= VEC_LANES ? vf32_load(row + j) : vf32_load_partial(row + j, left)) -
+           vf32_load(screen->centre + j);
+}
+
+/* A whole chunk's length stands for that of either half. */
+VEC_INLINE lane_extents measure_row(const esf_screen *screen, const float *row) {
+    lane_extents most = {0};
+    for (size_t first = 0; first < screen->d; first += CHUNK_COLUMNS) {
+        vf32 squared = {0};
+        for (size_t j = first; j < smaller(first + CHUNK_COLUMNS, screen->d); j += VEC_LANES) {
+            const vf32 cells = centred_cells(screen, row, j);
+            squared = vf32_loose_madd(cells, cells, squared);
+            most.cell = vf32_max(vf32_abs(cells), most.cell);
+        }
+        most.squared += squared;
+        if (IN_CHUNKS)
+            most.chunk_squared = vf32_max(vf32_splat(vf32_fold(squared)), most.chunk_squared);
+    }
+    most.squared = vf32_splat(vf32_fold(most.squared));
+    most.cell = vf32_spread_max(most.cell);
+    return most;
+}
+
+VEC_INLINE void store_cells(int32_t *cells, size_t j, vf32 whole, bool bytes) {
+#if VEC_BYTE_SUM_BITS > 0
+    if (bytes) {
+        vf32_store_rounded_bytes((int8_t *)cells + j, whole);
+        return;
+    }
+#endif
+    (void)bytes;
+    vf32_store_rounded((int16_t *)cells + j, whole);
+}
+
+static bool quantise_row(const esf_screen *source, const float *row, esf_tile *tile) {
+    const esf_screen screen = *source;
+    const lane_extents most = measure_row(&screen, row);
+    const vf32 length = length_if_bounded(&screen, length_of(&most));
+    if (isnan(length[0]) || screen.form == ESF_SCREEN_GAPS)
+        return false;
+    const vf32 step = vf32_max(finest_step(&most, length, screen.bytes, false),
+                               vf32_splat(least_row_step(&screen)));
+    const vf32 factor = 1 / step;
+    rounded_squares sums = {0};
+    vf32 total = {0};
+    for (size_t j = 0; j < screen.d; j += VEC_LANES) {
+        const vf32 scaled = centred_cells(&screen, row, j) * factor;
+        const vf32 whole = (scaled + ROUNDER) - ROUNDER;
+        sums.error = vf32_loose_madd(scaled - whole, scaled - whole, sums.error);
+        sums.length = vf32_loose_madd(whole, whole, sums.length);
+        total += whole;
+        store_cells(tile->cells, j, whole, screen.bytes);
+    }
+    for (size_t first = 0; screen.bytes && IN_CHUNKS && first < screen.words;
+         first += ESF_CHUNK_WORDS) {
+        vi32 share = {0};
+        for (size_t w = first; w < smaller(first + ESF_CHUNK_WORDS, screen.words); w++)
+            share = add_offset_share(share, vi32_splat(tile->cells[w]));
+        tile->chunk_sums[first / ESF_CHUNK_WORDS] = negated_shorts(share)[0];
+    }
+    esf_row_measures *out = &tile->measures;
+    vf32_store(out->step, step);
+    vf32_store(out->length, length);
+    vf32_store(out->squared, most.squared);
+    vf32_store(out->rounded_squared, vf32_fold(sums.length) * step * step);
+    vf32_store(out->error, error_of(&screen, vf32_splat(vf32_fold(sums.error)), step, length));
+    vi32_store(
+        out->offset,
+        vi32_splat(screen.bytes && !IN_CHUNKS ? (int32_t)vf32_fold(total) * CODE_OFFSET : 0));
+    return true;
+}
+
+/* Returns the least key in each lane. */
+VEC_INLINE vi32 row_keys(const esf_screen *source, const esf_tile *tile, size_t first, size_t end,
+                         int32_t *out, bool bytes, size_t words) {
+    const esf_screen screen = {.bias = source->bias};
+    const operands in = {tile->cells, tile->chunk_sums, source->cells, NULL, NULL, 0};
+    const float ratio = source->step / tile->measures.step[0];
+    vi32 least = vi32_splat(INT32_MAX);
+    for (size_t next = first; next < end; next += BLOCKS_AT_ONCE) {
+        size_t block[BLOCKS_AT_ONCE];
+        vi32 keys[BLOCKS_AT_ONCE];
+        VEC_UNROLL
+        for (size_t i = 0; i < BLOCKS_AT_ONCE; i++) {
+            block[i] = smaller(next + i, end - 1);
+            keys[i] = starts_of(&screen, block[i], ratio);
+        }
+        add_block_products(&in, 1, (size_t[BLOCKS_AT_ONCE]){0}, block, words, bytes, keys);
+        VEC_UNROLL
+        for (size_t i = 0; i < BLOCKS_AT_ONCE; i++)
+            vi32_store(out + (block[i] - first) * VEC_LANES, keys[i]);
+        least = vi32_min(least, vi32_min(vi32_min(keys[0], keys[1]), vi32_min(keys[2], keys[3])));
+    }
+    return least;
+}
+
+/* Lanes hold different codes, so the second least lane is no less than the second least code. */
+static void estimate_row(const esf_screen *screen, const esf_tile *tile, size_t first, size_t end,
+                         int32_t *keys, int32_t least[2]) {
+    const vi32 lanes =
+        HAS_BYTES && screen->bytes
+            ? row_keys(screen, tile, first, end, keys, true, screen->words)
+            : WITH_CONSTANT_WORDS(screen->words, row_keys, screen, tile, first, end, keys, false);
+    const vi32 lowest = vi32_spread_min(lanes);
+    const vi32 its_lane = vi32_splat(__builtin_ctz(vmask_bits(vi32_equal(lanes, lowest))));
+    least[0] = lowest[0];
+    least[1] = vi32_spread_min(
+        vi32_select(vi32_equal(vi32_lane_numbers(), its_lane), vi32_splat(INT32_MAX), lanes))[0];
+}
+
+static size_t select_row(const int32_t *keys, size_t blocks, int32_t limit, uint32_t *places) {
+    const vi32 past = vi32_splat(limit + 1);
+    const size_t group = 64 / VEC_LANES;
+    size_t count = 0;
+    for (size_t first = 0; first < blocks; first += group) {
+        uint64_t bits = 0;
+        for (size_t b = 0; b < smaller(group, blocks - first); b++)
+            bits |= (uint64_t)vmask_bits(vi32_less(vi32_load(keys + (first + b) * VEC_LANES), past))
+                    << b * VEC_LANES;
+        for (; bits; bits &= bits - 1)
+            places[count++] = (uint32_t)(first * VEC_LANES) + (uint32_t)__builtin_ctzll(bits);
+    }
+    return count;
+}
+
+#endif

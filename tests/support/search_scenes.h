@@ -1,0 +1,24 @@
+/* Rows and codes that are hard on the search's bounds: near ties, shells, rounding errors that line
+ * up, corners, gaps, duplicates, lattices, outliers, offsets, mixed scales and denormals. */
+#ifndef ESF_TESTS_SEARCH_SCENES_H
+#define ESF_TESTS_SEARCH_SCENES_H
+
+#include "core/base/random.h"
+
+enum {
+    TEST_SCENE_KINDS = 13
+};
+
+/* The codes follow the rows in one array, which is freed when the test ends. */
+typedef struct test_scene {
+    size_t n, k, d;
+    float *rows, *codes;
+    esf_random random;
+} test_scene;
+
+test_scene test_make_scene(size_t kind, uint64_t seed, size_t n, size_t k, size_t d);
+
+/* How many seeds to try: ESFERA_TEST_ROUNDS, if that is set. */
+uint64_t test_scene_rounds(uint64_t usual);
+
+#endif
