@@ -77,6 +77,6 @@ fault_slowdown() {
 
 # Classic mode joins spheres that lie far apart.
 fault_lost_quality() {
-    plant core/networks/classic/parameters.c '.distance = 0.6,' '.distance = 1.5,'
+    plant core/networks/classic/options.c '.initial = 0.6, .most = 100' '.initial = 1.5, .most = 100'
     catches gate '^worse quality: train/classic'
 }

@@ -90,7 +90,7 @@ static void add_outline(plot_chart *chart, const row_view *view, size_t unit) {
     place_prototype(view, unit, centre);
     for (size_t corner = 0; corner <= corners; corner++) {
         const double angle = 2 * M_PI * (double)corner / (double)corners;
-        PLOT_ROW(chart, centre[0] + across * cos(angle), centre[1] + up * sin(angle));
+        PLOT_ROW(chart, centre[0] + across * esf_cos(angle), centre[1] + up * esf_sin(angle));
     }
     plot_gap(chart);
 }
@@ -144,7 +144,8 @@ static const double *central_place(const row_view *view, size_t class_index) {
     for (size_t i = 0; i < view->run->sample.count; i++)
         if (shows_class(view, i, class_index)) {
             const double *place = view->places[i];
-            const double gap = hypot(place[0] - sum[0] / count, place[1] - sum[1] / count);
+            const double dx = place[0] - sum[0] / count, dy = place[1] - sum[1] / count;
+            const double gap = sqrt(dx * dx + dy * dy);
             central = gap < nearest ? place : central;
             nearest = fmin(gap, nearest);
         }
