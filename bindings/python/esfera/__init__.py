@@ -1,0 +1,45 @@
+"""Fast, exact and reproducible competitive neural networks, as scikit-learn estimators.
+
+model = esfera.SphereClustering().fit(table)
+model.labels_
+"""
+
+from . import _core
+from ._calls import EsferaWarning, instruction_set
+from ._clusterers import SOM, KMeans, SphereClustering
+from ._embedding import embed
+from ._loading import load
+from ._neighbours import NearestNeighbors, nearest
+from ._supervised import (
+    AdalineClassifier,
+    AdalineRegressor,
+    CounterpropClassifier,
+    CounterpropRegressor,
+    MLPClassifier,
+    MLPRegressor,
+    Perceptron,
+)
+from ._tables import Table, read
+
+__version__ = _core.version
+
+__all__ = [
+    "SOM",
+    "AdalineClassifier",
+    "AdalineRegressor",
+    "CounterpropClassifier",
+    "CounterpropRegressor",
+    "EsferaWarning",
+    "KMeans",
+    "MLPClassifier",
+    "MLPRegressor",
+    "NearestNeighbors",
+    "Perceptron",
+    "SphereClustering",
+    "Table",
+    "embed",
+    "instruction_set",
+    "load",
+    "nearest",
+    "read",
+]

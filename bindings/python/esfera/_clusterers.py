@@ -1,0 +1,230 @@
+"""The networks that learn without a target."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from sklearn.base import ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin
+
+from . import _core
+from ._model import Model
+from ._network import Network
+from ._parameters import parameter, with_parameters
+from ._tables import NOT_KNOWN, Data, Path, as_table, as_weights
+
+
+class Clusterer(ClusterMixin, Network):
+    _kept_outputs: ClassVar[tuple[str, ...]] = ()
+
+    @property
+    def _label_output(self) -> str:
+        return "class_index" if "class_index" in self._fitted.outputs else "unit"
+
+    def fit(self, X: Data, y: Any = None, sample_weight: Any = None) -> Self:
+        """Learns from `X`, and labels its rows in `labels_`. `y` is not used.
+
+        `sample_weight` has a weight for each row, or names a column of them.
+        """
+        table = as_table(X, n_jobs=self.n_jobs)
+        with self._call() as call:
+            dataset = self._train(X, table, NOT_KNOWN, sample_weight, call)
+            kept = [name for name in self._kept_outputs if name in self._model.outputs]
+            outputs = [self._label_output, *kept]
+            labels = self._model.label(dataset, len(table), outputs, call.arguments)
+        self.labels_ = labels[self._label_output]
+        self._keep(labels)
+        return self
+
+    def _keep(self, labels: dict[str, _core.Array]) -> None:
+        """Sets attributes from the training rows' other outputs."""
+
+    def predict(self, X: Data) -> _core.Array:
+        """Each row's cluster, or -1 for a row that has none."""
+        return self._output(X, self._label_output)
+
+    @property
+    def prototypes_(self) -> _core.Array:
+        """Each unit's place in the data's own units, with the columns of `columns_`."""
+        return self._fitted.centres
+
+
+class Quantiser(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Clusterer):
+    """A clusterer whose units stand for the rows that are nearest to them."""
+
+    _kept_outputs = ("distance",)
+
+    def _keep(self, labels: dict[str, _core.Array]) -> None:
+        self.inertia_ = _inertia(labels["distance"], self._data.weights)
+
+    @property
+    def _n_features_out(self) -> int:
+        return self._fitted.units
+
+    @property
+    def cluster_centers_(self) -> _core.Array:
+        """`prototypes_` with the columns of X. Those that are not numbers of the model's are NaN,
+        unless they were constant."""
+        model = self._fitted
+        unused = [self._constants.get(name, np.nan) for name in self._inputs]
+        centres = np.tile(unused, (model.units, 1))
+        numbers = np.equal(model.columns, model.sources)
+        centres[:, self._places[numbers]] = model.centres[:, numbers]
+        return centres
+
+    def transform(self, X: Data) -> _core.Array:
+        """The distance from each row to each unit."""
+        model = self._fitted
+        with self._call() as call:
+            rows = _core.scaled_rows(self._scale(X, call)[0])
+            squares = _core.squared_distances(rows, model.tensors["codes"], call.arguments)
+        distances: _core.Array = np.sqrt(squares, dtype=np.float64)
+        distances *= model.distance_unit
+        distances[np.isnan(rows).all(axis=1)] = np.nan
+        return distances
+
+    def score(self, X: Data, y: Any = None, sample_weight: Any = None) -> float:
+        """Minus the sum of the rows' squared distances from their units."""
+        distances = self._output(X, "distance")
+        if sample_weight is None:
+            return -_inertia(distances, None)
+        return -_inertia(distances, as_weights(sample_weight, self._fresh_table(X)))
+
+
+def _inertia(distances: _core.Array, weights: _core.Array | None) -> float:
+    terms = np.square(distances, out=distances)
+    if weights is not None:
+        terms *= weights
+    total = terms.sum()
+    return float(np.nansum(terms) if np.isnan(total) else total)
+
+
+@with_parameters
+class SphereClustering(Clusterer):
+    """Finds classes of any shape, and how many there are: `esfera cluster`.
+
+    Attributes
+    ----------
+    labels_ : each training row's class, numbered by falling size.
+    probabilities_ : the confidence in that class, from 0 to 1.
+    n_clusters_ : how many classes there are.
+    """
+
+    _network = "sphere"
+    _kept_outputs = ("confidence",)
+
+    n_clusters: int | None = parameter(None, kw_only=False)
+    trials: int | None = None
+    classic: bool | Mapping[str, Any] = parameter(
+        False, 'Learn by the classic rules. A mapping gives their options: {"max_neurons": 50}.'
+    )
+
+    def _option_values(self) -> dict[str, Any]:
+        values = super()._option_values()
+        if isinstance(self.classic, Mapping):
+            values |= {**self.classic, "classic": True}
+        return values
+
+    def _keep(self, labels: dict[str, _core.Array]) -> None:
+        if "confidence" in labels:
+            self.probabilities_ = labels["confidence"]
+
+    @property
+    def n_clusters_(self) -> int:
+        return self._fitted.classes
+
+
+@with_parameters
+class KMeans(Quantiser):
+    """A winner-take-all layer, which in batch mode is k-means: `esfera compete --scale none`.
+
+    Attributes
+    ----------
+    labels_ : each training row's unit.
+    cluster_centers_ : the units' places.
+    inertia_ : the sum of the training rows' squared distances from their units.
+    """
+
+    _network = "compete"
+    _renamed: ClassVar[dict[str, str]] = {"n_clusters": "units"}
+
+    n_clusters: int = parameter(8, kw_only=False)
+    metric: str | None = None
+    mode: str | None = None
+    effort: int | None = None
+    max_iter: int | None = None
+    rate: float | None = None
+    scale: str | None = "none"
+
+    def _option_values(self) -> dict[str, Any]:
+        values = super()._option_values()
+        if self.metric == "dot" and self.scale == "none":
+            values["scale"] = None  # that metric brings its own
+        return values
+
+    @classmethod
+    def _from_model(cls, model: Model) -> Self:
+        loaded = super()._from_model(model)
+        loaded.n_clusters = model.units
+        return loaded
+
+
+@with_parameters
+class SOM(Quantiser):
+    """A self-organising map: `esfera som`.
+
+    Attributes
+    ----------
+    labels_ : each training row's unit, or its class if `n_clusters` is given.
+    cluster_centers_ : the units' places. Unit y * width + x lies in column x of row y.
+    grid_ : the width and the height.
+    u_matrix_ : height by width, each unit's mean distance from its neighbours.
+    """
+
+    _network = "som"
+
+    grid: tuple[int, int] | None = parameter(None, kw_only=False)
+    topology: str | None = None
+    torus: bool = False
+    mode: str | None = None
+    effort: int | None = None
+    max_iter: int | None = None
+    neighbourhood: str | None = None
+    radius: float | None = None
+    final_radius: float | None = None
+    rate: float | None = None
+    init: Path | None = parameter(
+        None,
+        'Begin along the principal components ("pca"), at "random" rows, or from a map\'s file.',
+    )
+    warm_start: bool = parameter(False, "Go on from the fitted map, with its columns and scaling.")
+    n_clusters: int | str | None = None
+
+    def _start(self) -> _core.Model | None:
+        return self._model.handle if self.warm_start and self.__sklearn_is_fitted__() else None
+
+    def _option_values(self) -> dict[str, Any]:
+        values = super()._option_values()
+        if self._start() is not None:
+            return values | {"start": None, "scale": None, "columns": None}
+        if isinstance(self.init, os.PathLike) or "." in str(self.init):
+            return values | {"start": None, "from": self.init}
+        return values
+
+    @classmethod
+    def _from_model(cls, model: Model) -> Self:
+        loaded = super()._from_model(model)
+        loaded.grid = loaded.grid_
+        loaded.torus = model.settings["surface"] == "torus"
+        loaded.n_clusters = model.classes or None
+        return loaded
+
+    @property
+    def grid_(self) -> tuple[int, int]:
+        return int(self._fitted.settings["width"]), int(self._fitted.settings["height"])
+
+    @property
+    def u_matrix_(self) -> _core.Array:
+        return self.tensors_["unit.neighbour_distance"].reshape(self.grid_[::-1])

@@ -1,0 +1,10 @@
+#ifndef ESF_PYTHON_OPTIONS_H
+#define ESF_PYTHON_OPTIONS_H
+
+#include "bindings/python/extension/values.h"
+
+/* The options of "reading", of a "dataset", or of a network and its dataset, set from a list of
+ * (name, text). To a list of texts or names, each adds one item. */
+esf_options *py_new_options(const char *subject, PyObject *settings);
+
+#endif
