@@ -8,6 +8,10 @@
 
 #include <math.h>
 
+enum {
+    MOST_PRINTED_RECALLS = 12
+};
+
 static esf_status protect_inputs(const cli_job *job) {
     for (size_t i = 0; i < job->operands.length; i++)
         ESF_TRY(cli_folder_protect_input(job->folder, job->operands.items[i]));
@@ -61,6 +65,24 @@ void cli_print_facts(const esf_fact *facts, size_t count, esf_fact_group group) 
     }
 }
 
+static void print_recalls(const cli_job *job) {
+    const esf_tensor *recalls = esf_model_recalls(job->model);
+    if (!recalls)
+        return;
+    const char *const *names;
+    esf_model_class_names(job->model, &names);
+    cli_print("Recall on the %s rows:",
+              esf_model_tensor(job->model, "recall.held_out") ? "held-out" : "training");
+    for (size_t k = 0; k < recalls->rows && k < MOST_PRINTED_RECALLS; k++) {
+        const double *row = (const double *)recalls->values + k * recalls->columns;
+        if (row[0] > 0)
+            cli_print("  %-*s %-7.4g (%.6g rows)", CLI_NAME_WIDTH, names[k], row[1], row[0]);
+    }
+    if (recalls->rows > MOST_PRINTED_RECALLS)
+        cli_print("  and %zu more classes, in %s", recalls->rows - MOST_PRINTED_RECALLS,
+                  CLI_SUMMARY_FILE);
+}
+
 static void print_summary(const cli_job *job) {
     double seconds = 0;
     for (size_t i = 0; i < CLI_PHASE_COUNT; i++)
@@ -71,9 +93,12 @@ static void print_summary(const cli_job *job) {
               cli_amount(job->folder->arena, job->context.threads, "thread"));
     const esf_fact *facts = NULL;
     const size_t count = job->command->network ? esf_model_facts(job->model, &facts) : 0;
-    if (count > 0)
-        cli_print_facts(facts, count, ESF_FIGURE);
+    for (size_t i = 0; i < count; i++)
+        if (!esf_fact_is_warning(&facts[i]))
+            cli_print_facts(&facts[i], 1, ESF_FIGURE);
     cli_print_facts(job->facts, job->fact_count, ESF_FIGURE);
+    if (job->command->network)
+        print_recalls(job);
     cli_print("Results: %s", job->folder->path);
     if (job->report_file)
         cli_print("Report:  %s", cli_folder_path(job->folder, job->report_file));

@@ -12,7 +12,7 @@
 void cli_free_job(cli_job *job);
 
 enum {
-    CLI_NAME_WIDTH = 24
+    CLI_NAME_WIDTH = 26
 };
 
 /* Facts for people, one to a line. */

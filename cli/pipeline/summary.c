@@ -88,6 +88,17 @@ static json_t *seconds_json(const cli_job *job) {
     return seconds;
 }
 
+static json_t *recalls_json(const esf_model *model, const esf_tensor *recalls) {
+    const char *const *names;
+    esf_model_class_names(model, &names);
+    json_t *object = json_object();
+    for (size_t k = 0; k < recalls->rows; k++) {
+        const double *row = (const double *)recalls->values + k * recalls->columns;
+        object = esf_json_set(object, names[k], row[0] > 0 ? json_real(row[1]) : json_null());
+    }
+    return object;
+}
+
 /* The figures of a model that this run did not train are about other data, so they are left out. */
 static json_t *results_json(const cli_job *job) {
     json_t *settings = esf_json_facts(job->facts, job->fact_count, ESF_SETTING);
@@ -95,7 +106,11 @@ static json_t *results_json(const cli_job *job) {
         settings = merge(facts_json(job->model, ESF_SETTING), settings);
     json_t *results = merge(json_pack("{s:o}", "settings", settings),
                             esf_json_facts(job->facts, job->fact_count, ESF_FIGURE));
-    return job->command->network ? merge(results, facts_json(job->model, ESF_FIGURE)) : results;
+    if (!job->command->network)
+        return results;
+    const esf_tensor *recalls = esf_model_recalls(job->model);
+    results = merge(results, facts_json(job->model, ESF_FIGURE));
+    return recalls ? esf_json_set(results, "recall", recalls_json(job->model, recalls)) : results;
 }
 
 esf_status cli_write_json(const void *value, FILE *stream) {

@@ -36,7 +36,7 @@ static void describe_split(cli_job *job, const esf_target *target) {
         cli_say("Target: %s, with %zu classes: %s", job->target.name, target->classes,
                 cli_list(arena, target->class_names, target->classes));
     if (counts[ESF_ROW_UNUSED])
-        cli_say("Not learning from %s without a target or without cells",
+        cli_say("Not learning from %s without a target, cells or weight, or with a wild cell",
                 cli_amount(arena, counts[ESF_ROW_UNUSED], "row"));
     if (kept.held_out)
         cli_say("Learning from %s, and holding out %s for the score",
@@ -52,20 +52,23 @@ static void describe_outcome(const esf_model *model) {
     const esf_fact *epochs = esf_model_fact(model, "epochs_run");
     const esf_fact *best = esf_model_fact(model, "best_epoch");
     const esf_fact *empty = esf_model_fact(model, "empty_units");
+    const esf_fact *restarts = esf_model_fact(model, "restarts");
     if (best)
         cli_say("Kept epoch %.0f of %.0f, which had the lowest held-out loss", best->number,
                 epochs->number);
     if (converged && converged->number != 0)
         cli_say("Converged: epoch %.0f had no mistake", epochs->number);
-    else if (converged && !best)
-        cli_warn("the Perceptron did not converge in %.0f epochs. It cannot learn classes that are "
-                 "not linearly separable, such as XOR; `esfera mlp` can%s",
-                 epochs->number,
-                 esf_model_fact(model, "threshold") ? ". A fixed --threshold can also be in the way"
-                                                    : "");
+    if (restarts)
+        cli_say("The first run left a pattern in its errors; the model is from run %.0f",
+                restarts->number + 1);
     if (empty && empty->number > 0)
         cli_say("Units that won no training row: %.0f; each answers as the nearest that did",
                 empty->number);
+    const esf_fact *facts;
+    const size_t count = esf_model_facts(model, &facts);
+    for (const esf_fact *fact = facts; fact < facts + count; fact++)
+        if (esf_fact_is_warning(fact))
+            cli_warn("%s", fact->text);
 }
 
 esf_status cli_supervise(cli_job *job) {

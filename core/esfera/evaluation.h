@@ -27,8 +27,10 @@ ESF_API esf_status esf_evaluation_add(esf_evaluation *evaluation, const esf_labe
 
 #define ESF_MAX_SCORES 8
 
-/* "rmse", "mae" and "r2" for a regression, and "accuracy" for a classifier. With `agreement`, any
- * model of classes or units also has "ari" and "nmi". There are none if no row had both labels. */
+/* "rmse", "mae" and "r2" for a regression, and for a classifier "accuracy", "baseline_accuracy"
+ * (the commonest known class's share) and "balanced_accuracy" (the mean of the classes' recalls).
+ * With `agreement`, any model of classes or units also has "ari" and "nmi". There are none if no
+ * row had both labels. */
 ESF_API esf_status esf_evaluation_scores(const esf_evaluation *evaluation, bool agreement,
                                          esf_fact scores[ESF_MAX_SCORES], size_t *count);
 

@@ -1,12 +1,25 @@
 /* Supervised networks: Perceptron, Adaline, multilayer perceptron and counterpropagation.
  *
- * Each learns a target from a dataset and is scored on rows that it never saw. A model's figures
- * are "training_rows" and "held_out_rows", and for each of the two sets its "accuracy", or for
- * numbers its "rmse" and "r2", as in "held_out_accuracy". */
+ * Each learns a target from a dataset and is scored on rows that it never saw. A row of weight 3
+ * counts as three copies of it. A model has these figures, where SET is "training" or "held_out":
+ *
+ *   SET_rows
+ *   SET_accuracy, SET_balanced_accuracy   the second is the mean of the classes' recalls
+ *   SET_rmse, SET_r2                      for numbers
+ *   SET_baseline_accuracy or _rmse        of always answering with the commonest class or the mean
+ *
+ * The tensor "recall.SET" has a row for each class: the weight of its scored rows, which may be 0,
+ * and the share of that which the model gets right. */
 #ifndef ESFERA_SUPERVISED_H
 #define ESFERA_SUPERVISED_H
 
 #include "model.h"
+
+/* A figure whose name is this and a kind holds a sentence that users should see. The kinds are
+ * "stuck", "stopped_short", "not_converged", "no_better_than_baseline", "ignored_class" and "leak",
+ * and "wild_target".
+ */
+#define ESF_WARNING_PREFIX "warning_"
 
 #define ESF_MAX_TARGET_CLASSES 10000
 #define ESF_MAX_HIDDEN_LAYERS 32
@@ -36,13 +49,14 @@ ESF_API esf_status esf_target_from_table(const esf_table *table, size_t column, 
 /* Only for a target from esf_target_from_table. */
 ESF_API void esf_target_free(esf_target *target);
 
-/* A fifth of the rows, but at most 5,000, and none if there are fewer than 50. */
+/* A fifth of the rows, but at most 5,000, and none if fewer than 50 differ. Copies of a row are
+ * held out together or not at all. */
 #define ESF_HOLDOUT_AUTO (-1.0)
 
 /* What all four networks are told. */
 typedef struct esf_training_options {
     uint64_t seed;
-    size_t epochs;      /* 0: more for a small table than for a large one */
+    size_t epochs;      /* 0: by the size of the table, and by how much is left to learn */
     size_t trials;      /* starts, of which the best on the held-out rows is kept */
     double holdout;     /* the share of each class that is held out, from 0 to under 1 */
     double rate;        /* 0: the network's own */
@@ -52,10 +66,16 @@ typedef struct esf_training_options {
 } esf_training_options;
 
 typedef enum esf_row_use {
-    ESF_ROW_UNUSED, /* it has no target, or no cells */
+    ESF_ROW_UNUSED, /* it has no target, cells or weight, or a wild cell or target */
     ESF_ROW_TRAINING,
     ESF_ROW_HELD_OUT
 } esf_row_use;
+
+/* Whether a fact is one of the warnings above. */
+ESF_API bool esf_fact_is_warning(const esf_fact *fact);
+
+/* "recall.held_out", or "recall.training" if no row was held out; NULL if the model has neither. */
+ESF_API const esf_tensor *esf_model_recalls(const esf_model *model);
 
 /* What training with these arguments does with each row. */
 ESF_API esf_status esf_split_rows(const esf_dataset *dataset, const esf_target *target,
@@ -126,9 +146,10 @@ typedef struct esf_counterprop_options {
 ESF_API esf_counterprop_options esf_counterprop_defaults(void);
 
 /* The model has "codes", "unit.rows" (int64: the training rows that each unit won), and either
- * "unit.class" with "unit.confidence" or "unit.value". A unit that won no row answers as the
- * nearest that did; the figure "empty_units" counts them. Its curves score the output layer after
- * "curve.rows" of the training rows. */
+ * "unit.class" with "unit.confidence" and, unless it would be huge, "class_shares" (units by
+ * classes), or "unit.value". A unit that won no row answers as the nearest that did; the figure
+ * "empty_units" counts them. Its curves score the output layer after "curve.rows" of the training
+ * rows. */
 ESF_API esf_status esf_counterprop(const esf_dataset *dataset, const esf_target *target,
                                    const esf_counterprop_options *options,
                                    const esf_context *context, esf_model **model);

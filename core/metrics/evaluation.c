@@ -23,15 +23,19 @@ typedef struct {
     int32_t in_model, known;
 } named_class;
 
+typedef struct {
+    uint64_t rows, right_rows;
+} class_tally;
+
 struct esf_evaluation {
     esf_arena arena, table_arena;
     const esf_model *model;
     esf_target table;
     named_class *table_classes;
-    void *classes_by_name; /* a tsearch tree of named_class */
-    esf_buffer known_names;
+    void *classes_by_name;           /* a tsearch tree of named_class */
+    esf_buffer known_names, tallies; /* both by known class */
     esf_contingency *pairs;
-    uint64_t rows, right_rows;
+    uint64_t rows;
     double mean, squared_deviations, squared_errors, absolute_errors;
 };
 
@@ -89,6 +93,7 @@ void esf_evaluation_free(esf_evaluation *evaluation) {
         return;
     tdestroy(evaluation->classes_by_name, leave_to_arena);
     esf_buffer_free(&evaluation->known_names);
+    esf_buffer_free(&evaluation->tallies);
     esf_contingency_free(evaluation->pairs);
     esf_arena_free(&evaluation->table_arena);
     esf_arena_free(&evaluation->arena);
@@ -112,6 +117,8 @@ static esf_status learn_table_classes(esf_evaluation *evaluation, const esf_targ
         named_class *class = NULL;
         ESF_TRY(find_class(evaluation, names[i], &class));
         if (class->known == ESF_NO_CLASS) {
+            ESF_TRY(
+                esf_buffer_append(&evaluation->tallies, &(class_tally){0}, sizeof(class_tally)));
             ESF_TRY(esf_buffer_append(&evaluation->known_names, (const void *)&class->name,
                                       sizeof class->name));
             class->known = (int32_t)esf_evaluation_known_classes(evaluation, NULL) - 1;
@@ -160,8 +167,12 @@ static esf_status add_classes(esf_evaluation *evaluation, const int32_t *found, 
         for (size_t i = 0; i < length; i++) {
             const named_class class = class_of_row(evaluation, first + start + i);
             known[i] = class.known;
-            evaluation->rows += class.known >= 0 && found[start + i] >= 0;
-            evaluation->right_rows += class.in_model >= 0 && found[start + i] == class.in_model;
+            if (class.known < 0 || found[start + i] < 0)
+                continue;
+            class_tally *tally = (class_tally *)evaluation->tallies.data + class.known;
+            evaluation->rows++;
+            tally->rows++;
+            tally->right_rows += found[start + i] == class.in_model;
         }
         ESF_TRY(esf_contingency_add(evaluation->pairs, found + start, known, length));
     }
@@ -220,6 +231,24 @@ static esf_fact figure(const char *name, double number) {
     return (esf_fact){ESF_FIGURE, name, NULL, number};
 }
 
+static size_t class_scores(const esf_evaluation *evaluation, esf_fact *scores) {
+    const class_tally *tallies = evaluation->tallies.data;
+    double right = 0, commonest = 0, recalls = 0, present = 0;
+    for (size_t k = 0; k < esf_evaluation_known_classes(evaluation, NULL); k++) {
+        if (tallies[k].rows == 0)
+            continue;
+        right += (double)tallies[k].right_rows;
+        commonest = fmax(commonest, (double)tallies[k].rows);
+        recalls += (double)tallies[k].right_rows / (double)tallies[k].rows;
+        present++;
+    }
+    size_t count = 0;
+    scores[count++] = figure("accuracy", right / (double)evaluation->rows);
+    scores[count++] = figure("baseline_accuracy", commonest / (double)evaluation->rows);
+    scores[count++] = figure("balanced_accuracy", recalls / present);
+    return count;
+}
+
 static size_t error_scores(const esf_evaluation *evaluation, esf_fact *scores) {
     const double rows = (double)evaluation->rows;
     size_t count = 0;
@@ -229,7 +258,7 @@ static size_t error_scores(const esf_evaluation *evaluation, esf_fact *scores) {
         scores[count++] =
             figure("r2", 1 - evaluation->squared_errors / evaluation->squared_deviations);
     } else if (esf_model_class_names(evaluation->model, NULL) > 0) {
-        scores[count++] = figure("accuracy", (double)evaluation->right_rows / rows);
+        count = class_scores(evaluation, scores);
     }
     return count;
 }

@@ -40,6 +40,25 @@ test_the_perceptron_reports_xor_and_the_mlp_learns_it() {
     expect_equal "$(column prediction out/labels.csv)" "0 1 1 0 "
 }
 
+test_warnings_baselines_and_recalls_are_shown() {
+    run mlp "$examples/xor.csv" --target xor --hidden 1
+    expect_text said.txt "stuck.*--hidden"
+    awk 'BEGIN { print "x,y,kind"; for (i = 0; i < 500; i++) print i * 37 % 101 "," i * 53 % 113 "," (i % 50 ? "usual" : "rare") }' >rare.csv
+    esfera adaline rare.csv --target kind -o out >shown.txt 2>said.txt
+    expect_text said.txt "rare class 'rare'.*--weights"
+    expect_text shown.txt "rare  *0  *.2 rows"
+    expect_text out/report.html "Warning: the model misses"
+    expect_json out/summary.json '.recall == {rare: 0, usual: 1} and .held_out_baseline_accuracy == 0.98
+        and .balanced_accuracy == 0.5'
+}
+
+test_a_category_that_gives_the_target_away_is_named() {
+    awk 'BEGIN { print "x,shop,status,paid"; split("a b c d e f", status)
+        for (i = 0; i < 300; i++) { s = (i * i + int(i / 7)) % 6; print i * 37 % 101 ",s" i % 5 "," status[s + 1] "," s % 2 } }' >orders.csv
+    run counterprop orders.csv --target paid
+    expect_text said.txt "column 'status' gives the target away.*--ignore"
+}
+
 test_noisy_letters_are_recognised_by_a_saved_model() {
     for network in perceptron adaline mlp counterprop; do
         run "$network" "$examples/letters.csv" --target letter

@@ -41,10 +41,12 @@ static void classes_are_matched_by_name(void) {
     esf_fact scores[ESF_MAX_SCORES];
     size_t count = 0;
     REQUIRE_OK(esf_evaluation_scores(evaluation, true, scores, &count));
-    REQUIRE(count == 3);
+    REQUIRE(count == 5);
     CU_ASSERT(strcmp(scores[0].name, "accuracy") == 0 && scores[0].number == 0.75);
-    CU_ASSERT_STRING_EQUAL(scores[1].name, "ari");
-    CU_ASSERT_DOUBLE_EQUAL(scores[1].number, 4.0 / 7, 1e-15);
+    CU_ASSERT(strcmp(scores[1].name, "baseline_accuracy") == 0 && scores[1].number == 0.5);
+    CU_ASSERT(strcmp(scores[2].name, "balanced_accuracy") == 0 && scores[2].number == 2.0 / 3);
+    CU_ASSERT_STRING_EQUAL(scores[3].name, "ari");
+    CU_ASSERT_DOUBLE_EQUAL(scores[3].number, 4.0 / 7, 1e-15);
     uint64_t counts[6];
     REQUIRE(esf_evaluation_known_classes(evaluation, NULL) == 3);
     REQUIRE_OK(esf_evaluation_confusion(evaluation, 2, counts));

@@ -1,5 +1,5 @@
 /* Each network's learning rule, against mathematics worked out here in doubles. */
-#include "core/base/random.h"
+#include "core/networks/supervised/examples.h"
 #include "tests/core/supervised_support.h"
 
 #include <stdio.h>
@@ -226,9 +226,14 @@ static void perceptron_learns_row_by_row(void) {
         .training = {.epochs = 1, .trials = 1, .rate = rate, .constant_rate = true}};
     esf_model *model;
     REQUIRE_OK(esf_perceptron(given.dataset, &given.target, &options, NULL, &model));
-    size_t *order = TEST_NEW(size_t, rows);
-    for (size_t row = 0; row < rows; row++)
-        order[row] = row;
+    esf_arena arena = {0};
+    esf_examples examples;
+    esf_context context;
+    REQUIRE_OK(esf_context_resolve(NULL, &context));
+    REQUIRE_OK(esf_examples_prepare(given.dataset, &given.target, &options.training, &context,
+                                    &arena, &examples));
+    size_t *order = memcpy(TEST_NEW(size_t, rows), examples.training.rows, rows * sizeof *order);
+    esf_arena_free(&arena);
     esf_random random = esf_random_stream(0, "supervised", 0);
     esf_random_shuffle(&random, order, rows);
     const float *gain = test_values(model, "input.gain"),

@@ -1,35 +1,8 @@
 /* What the supervised networks share: held-out rows, trials, stopping, and refusals. */
 #include "core/model/model.h"
-#include "tests/core/supervised_support.h"
+#include "tests/core/supervised_networks.h"
 
 #include <string.h>
-
-enum {
-    PERCEPTRON,
-    ADALINE,
-    MLP,
-    COUNTERPROP,
-    NETWORKS
-};
-
-static esf_training_options briefly(void) {
-    esf_training_options training = esf_mlp_defaults().training;
-    training.epochs = 8;
-    return training;
-}
-
-static esf_status train(int network, const problem *given, esf_training_options training,
-                        const esf_context *context, esf_model **model) {
-    if (network == MLP)
-        return esf_mlp(given->dataset, &given->target, &(esf_mlp_options){training, .hidden = {32}},
-                       context, model);
-    if (network == COUNTERPROP)
-        return esf_counterprop(given->dataset, &given->target,
-                               &(esf_counterprop_options){.training = training}, context, model);
-    return (network == ADALINE ? esf_adaline : esf_perceptron)(
-        given->dataset, &given->target, &(esf_linear_options){.training = training}, context,
-        model);
-}
 
 static bool same_tensor(const esf_model *a, const esf_model *b, const char *name) {
     const esf_tensor *one = esf_model_tensor(a, name), *other = esf_model_tensor(b, name);
@@ -42,12 +15,6 @@ static bool same_tensor(const esf_model *a, const esf_model *b, const char *name
 static void expect_same_model(const esf_model *a, esf_model *b) {
     CU_ASSERT(test_same_models(a, b));
     esf_model_free(b);
-}
-
-static esf_row_use *split(const problem *given, esf_training_options training) {
-    esf_row_use *uses = TEST_NEW(esf_row_use, given->rows);
-    REQUIRE_OK(esf_split_rows(given->dataset, &given->target, &training, uses));
-    return uses;
 }
 
 static void each_class_gives_its_share_and_keeps_a_row(void) {
@@ -70,17 +37,27 @@ static void each_class_gives_its_share_and_keeps_a_row(void) {
     esf_dataset_free(given.dataset);
 }
 
+static problem training_rows_alone(const problem *given, const esf_row_use *uses) {
+    float *rows = TEST_NEW(float, given->rows * given->columns);
+    int32_t *classes = TEST_NEW(int32_t, given->rows);
+    size_t count = 0;
+    for (size_t row = 0; row < given->rows; row++) {
+        esf_dataset_gather(given->dataset, &row, 1, rows + count * given->columns);
+        classes[count] = given->target.class_of_row[row];
+        count += uses[row] == ESF_ROW_TRAINING;
+    }
+    return (problem){test_dataset_as_it_is(rows, count, given->columns),
+                     {.rows = count, .class_of_row = classes, .classes = given->target.classes},
+                     count,
+                     given->columns};
+}
+
 static void held_out_rows_are_scored_and_never_learned(void) {
     const problem given = blob_problem(2, 400, 6, 3, 0.8);
-    problem spoilt = given;
     const esf_row_use *uses = split(&given, briefly());
-    double *clean = TEST_NEW(double, given.rows), *wrong = TEST_NEW(double, given.rows);
-    for (size_t row = 0; row < given.rows; row++)
-        clean[row] = wrong[row] = given.target.class_of_row[row];
-    spoilt.target = (esf_target){.rows = given.rows, .values = wrong};
-    const esf_row_use *number_uses = split(&spoilt, briefly());
-    for (size_t row = 0; row < given.rows; row++)
-        wrong[row] += number_uses[row] == ESF_ROW_HELD_OUT ? 50 : 0;
+    const problem alone = training_rows_alone(&given, uses);
+    esf_training_options on_all = briefly();
+    on_all.holdout = 0;
     for (int network = 0; network < NETWORKS; network++) {
         esf_model *model, *other;
         REQUIRE_OK(train(network, &given, briefly(), NULL, &model));
@@ -89,21 +66,14 @@ static void held_out_rows_are_scored_and_never_learned(void) {
         for (size_t row = 0; row < given.rows; row++)
             right += uses[row] == ESF_ROW_HELD_OUT && found[row] == given.target.class_of_row[row];
         CU_ASSERT_DOUBLE_EQUAL(test_figure(model, "held_out_accuracy"), right / 80, 1e-12);
-        esf_model_free(model);
-        if (network == PERCEPTRON)
-            continue;
-        spoilt.target.values = clean;
-        REQUIRE_OK(train(network, &spoilt, briefly(), NULL, &model));
-        spoilt.target.values = wrong;
-        REQUIRE_OK(train(network, &spoilt, briefly(), NULL, &other));
+        REQUIRE_OK(train(network, &alone, on_all, NULL, &other));
         CU_ASSERT(
-            same_tensor(model, other, network == COUNTERPROP ? "unit.value" : "layer1.weight"));
-        CU_ASSERT(test_figure(model, "held_out_rmse") < 1 &&
-                  test_figure(other, "held_out_rmse") > 49);
+            same_tensor(model, other, network == COUNTERPROP ? "class_shares" : "layer1.weight"));
         esf_model_free(model);
         esf_model_free(other);
     }
     esf_dataset_free(given.dataset);
+    esf_dataset_free(alone.dataset);
 }
 
 static void the_best_trial_is_kept_on_any_threads(void) {
@@ -250,7 +220,7 @@ static bool refuse(void *user, const char *phase, uint64_t done, uint64_t total)
 
 static bool refuse_and_note(void *user, const char *phase, uint64_t done, uint64_t total) {
     *(uint64_t *)user = done;
-    return refuse(NULL, phase, done, total);
+    return strcmp(phase, "train") != 0 || refuse(NULL, phase, done, total);
 }
 
 static void one_long_batch_can_be_cancelled(void) {

@@ -76,6 +76,23 @@ static void draw_weights(esf_trial *trial) {
     }
 }
 
+/* Steep units drawn about the origin would leave most rows on their flat parts, so each is moved to
+ * bend near a training row. */
+static void centre_units(const learner *own) {
+    esf_trial *trial = own->trial;
+    const esf_examples *examples = &trial->trainer->examples;
+    const size_t inputs = own->layers->width[0];
+    for (size_t unit = 0; unit < own->layers->width[1]; unit++) {
+        const size_t drawn = esf_random_below(&trial->random, examples->training.count);
+        esf_fetch_inputs(own->layers, examples, examples->training.rows + drawn, 1, 1,
+                         &own->outputs, 0);
+        for (size_t input = 0; input < inputs; input++)
+            *esf_layer_weight(own->layers, trial->weights, 0, unit, inputs) -=
+                *esf_layer_weight(own->layers, trial->weights, 0, unit, input) *
+                own->outputs.level[0][input];
+    }
+}
+
 static void cut_strips(learner *own, esf_arena *arena) {
     const esf_layers *layers = own->layers;
     const size_t most_inputs =
@@ -121,7 +138,11 @@ void esf_backpropagation_begin(esf_trial *trial) {
     if (options->optimiser == ESF_OPTIMISER_ADAM)
         own->squares = ESF_NEW(arena, float, weights, 1);
     cut_strips(own, arena);
+    if (arena->failed)
+        return;
     draw_weights(trial);
+    if (trial->trainer->restart.refinements)
+        centre_units(own);
 }
 
 /* Lists the active rows among these: those with a loss, and so a gradient. */
@@ -149,10 +170,14 @@ static void send_errors_back(const learner *own, const uint32_t *rows, size_t co
                         .panels = esf_panels_for(layers->width[level + 1]),
                         .out = own->errors.level[level],
                         .out_step = own->errors.step[level]});
-        for (size_t i = 0; i < count; i++)
-            layers->neurons->unsquash(esf_activation(&own->errors, level, rows[i]),
-                                      esf_activation(&own->outputs, level, rows[i]),
+        for (size_t i = 0; i < count; i++) {
+            float *errors = esf_activation(&own->errors, level, rows[i]);
+            const float first_error = errors[0];
+            layers->neurons->unsquash(errors, esf_activation(&own->outputs, level, rows[i]),
                                       esf_round_up(layers->width[level], ESF_PANEL));
+            if (layers->linear_slope != 0)
+                errors[0] = layers->linear_slope * first_error;
+        }
     }
 }
 
@@ -164,7 +189,7 @@ static esf_status pass_block(void *job, const esf_task *task) {
     const size_t count = esf_min(own->block_rows, own->rows - first);
     const size_t *order = own->trial->order + own->first;
     esf_fetch_inputs(layers, examples, order + first, count,
-                     examples->training.count - own->first - first, &own->outputs, first);
+                     examples->epoch_rows - own->first - first, &own->outputs, first);
     esf_forward(layers, own->trial->weights, &own->outputs, first, count);
     for (size_t row = first; row < first + count; row++) {
         float *errors = esf_activation(&own->errors, layers->count, row);
@@ -254,8 +279,8 @@ static double automatic_decay(const esf_trial *trial) {
     const esf_examples *examples = &trial->trainer->examples;
     const double ramp = fmin(1, 2 * (double)trial->epoch / (double)trial->trainer->training.epochs);
     const double columns = (double)esf_min(examples->columns, MOST_COLUMNS_FOR_DECAY);
-    return DECAY_STRENGTH * (ramp * columns) * (ramp * columns) * fmin(trial->last_loss, 1) /
-           (double)examples->training.count;
+    return trial->trainer->restart.decay_share * DECAY_STRENGTH * (ramp * columns) *
+           (ramp * columns) * fmin(trial->training.loss, 1) / (double)examples->epoch_rows;
 }
 
 /* Plain descent's decay, for many rows at once. */
@@ -271,7 +296,7 @@ static void shrink_weights(const learner *own, size_t rows) {
 static esf_status learn_epoch(void *argument) {
     esf_trial *trial = argument;
     learner *own = trial->learner;
-    const size_t rows = trial->trainer->examples.training.count;
+    const size_t rows = trial->trainer->examples.epoch_rows;
     own->decay =
         own->options->decay == ESF_DECAY_AUTO ? automatic_decay(trial) : own->options->decay;
     size_t reported = 0;

@@ -2,7 +2,7 @@
 #ifndef ESF_SUPERVISED_BACKPROPAGATION_H
 #define ESF_SUPERVISED_BACKPROPAGATION_H
 
-#include "core/networks/supervised/trainer.h"
+#include "core/networks/supervised/epochs.h"
 
 /* These fit an esf_layer_trainer whose options are an esf_mlp_options with nothing left automatic.
  */

@@ -26,7 +26,7 @@ enum {
 typedef struct {
     esf_counterprop_options options;
     esf_examples examples;
-    esf_dataset *layer_rows; /* what the first layer learns from; NULL for the whole dataset */
+    esf_dataset *layer_rows; /* what the first layer learns from */
 } counterprop_job;
 
 static size_t usual_units(const esf_examples *examples) {
@@ -40,7 +40,7 @@ static size_t usual_units(const esf_examples *examples) {
 
 static esf_status train_first_layer(const counterprop_job *job, size_t trial,
                                     const esf_context *context, esf_model **layer) {
-    const esf_dataset *rows = job->layer_rows ? job->layer_rows : job->examples.dataset;
+    const esf_dataset *rows = job->layer_rows;
     esf_random random = esf_random_stream(job->options.training.seed, "counterprop", trial);
     if (job->options.spheres) {
         esf_cluster_options options = esf_cluster_defaults();
@@ -85,16 +85,16 @@ static esf_status train_trial(const void *job, size_t trial, const esf_context *
 }
 
 /* The first layer must not see the held-out rows, and needs only a sample of a huge table. */
-static esf_status copy_layer_rows(counterprop_job *job, const esf_context *context,
-                                  esf_arena *arena) {
+static esf_status copy_layer_rows(counterprop_job *job, esf_random *random,
+                                  const esf_context *context, esf_arena *arena) {
     const esf_examples *examples = &job->examples;
-    const size_t count = esf_min(examples->training.count,
+    const size_t count = esf_min(examples->epoch_rows,
                                  esf_max(AMPLE_LAYER_ROWS, AMPLE_ROWS_A_UNIT * job->options.units));
-    if (count == examples->target->rows)
-        return ESF_OK;
+    size_t *drawn = ESF_NEW(arena, size_t, examples->epoch_rows, 1);
     float *rows = ESF_NEW(arena, float, count, examples->columns);
     ESF_TRY(esf_arena_status(arena));
-    esf_dataset_gather(examples->dataset, examples->training.rows, count, rows);
+    esf_draw_epoch(examples, random, drawn);
+    esf_dataset_gather(examples->dataset, drawn, count, rows);
     return esf_dataset_of_scaled_rows(rows, count, esf_dataset_scaling(examples->dataset), context,
                                       arena, &job->layer_rows);
 }
@@ -115,13 +115,13 @@ static esf_status check_options(const esf_counterprop_options *options, size_t r
 static esf_status train(counterprop_job *job, const esf_dataset *dataset, const esf_target *target,
                         const esf_context *context, esf_arena *arena, esf_model **model) {
     const esf_training_options training = job->options.training;
-    ESF_TRY(esf_examples_prepare(dataset, target, &training, arena, &job->examples));
-    ESF_TRY(check_options(&job->options, job->examples.training.count));
+    ESF_TRY(esf_examples_prepare(dataset, target, &training, context, arena, &job->examples));
+    ESF_TRY(check_options(&job->options, job->examples.epoch_rows));
     if (job->options.units == 0)
         job->options.units = usual_units(&job->examples);
     esf_random random = esf_random_stream(training.seed, "counterprop rows", 0);
     esf_random_shuffle(&random, job->examples.training.rows, job->examples.training.count);
-    ESF_TRY(copy_layer_rows(job, context, arena));
+    ESF_TRY(copy_layer_rows(job, &random, context, arena));
     return esf_best_trial(&job->examples, training.trials, train_trial, job, context, model);
 }
 

@@ -4,6 +4,7 @@
 #include "core/prototype/prototypes.h"
 
 #include <math.h>
+#include <string.h>
 
 static esf_status check(const esf_model *model) {
     size_t classes;
@@ -12,6 +13,8 @@ static esf_status check(const esf_model *model) {
     const size_t units = esf_model_tensor(model, "codes")->rows;
     if (!classes)
         return esf_model_require(model, "unit.value", ESF_FLOAT64, units, 1);
+    if (esf_model_tensor(model, "class_shares"))
+        ESF_TRY(esf_model_require(model, "class_shares", ESF_FLOAT32, units, classes));
     ESF_TRY(esf_model_require(model, "unit.class", ESF_INT32, units, 1));
     return esf_model_require(model, "unit.confidence", ESF_FLOAT32, units, 1);
 }
@@ -26,10 +29,16 @@ typedef struct {
     const int32_t *unit_class;
     const float *confidence;
     const double *value;
+    const float *shares; /* may be NULL */
 } output_layer;
 
-/* A unit keeps the share of its commonest class only, so the others divide the rest evenly. */
+/* Where a unit keeps the share of its commonest class only, the others divide the rest evenly. */
 static void set_probabilities(const output_layer *layer, uint32_t unit, float *probability) {
+    if (layer->shares && unit != ESF_NO_UNIT) {
+        memcpy(probability, layer->shares + unit * layer->classes,
+               layer->classes * sizeof *probability);
+        return;
+    }
     const float confidence = unit == ESF_NO_UNIT ? NAN : layer->confidence[unit];
     const float rest = (1 - confidence) / (float)esf_max(layer->classes - 1, 1);
     for (size_t i = 0; i < layer->classes; i++)
@@ -61,7 +70,8 @@ static esf_status prepare(const esf_model *model, size_t expected_rows, const es
                           esf_arena *arena, esf_labeller *labeller) {
     const output_layer layer = {probabilities(model), esf_model_values(model, "unit.class"),
                                 esf_model_values(model, "unit.confidence"),
-                                esf_model_values(model, "unit.value")};
+                                esf_model_values(model, "unit.value"),
+                                esf_model_values(model, "class_shares")};
     const esf_extra_labels extra = {esf_arena_copy(arena, &layer, 1, sizeof layer),
                                     .add = add_outputs};
     return esf_prototypes_prepare_with(model, expected_rows, context, extra, arena, labeller);

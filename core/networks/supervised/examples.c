@@ -6,13 +6,16 @@
 #include "core/base/random.h"
 #include "core/model/model.h"
 #include "core/networks/supervised/options.h"
+#include "core/networks/supervised/split.h"
+#include "core/networks/supervised/wild_rows.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
-    FEWEST_ROWS_TO_SPLIT = 50,
-    MOST_HELD_OUT = 5000, /* enough to know an accuracy to half a point */
-    HELD_OUT_ONE_IN = 5
+    /* Weights lengthen an epoch up to the greater of these. */
+    AMPLE_EPOCH_ROWS = 1 << 18,
+    AMPLE_REPEATS = 4
 };
 
 static esf_status check_target(const esf_target *target, size_t rows) {
@@ -35,15 +38,18 @@ static esf_status check_target(const esf_target *target, size_t rows) {
     return ESF_OK;
 }
 
-/* The rows that have a target and at least one cell. */
+/* The rows that have a target, a weight and at least one cell. */
 static esf_row_list usable_rows(const esf_dataset *dataset, const esf_target *target,
                                 esf_arena *arena) {
     const size_t columns = esf_dataset_columns(dataset);
     const bool gaps = esf_dataset_incomplete_rows(dataset) > 0;
     esf_row_list usable = {ESF_NEW(arena, size_t, target->rows, 1), 0};
     float *scratch = ESF_NEW(arena, float, columns, 1);
+    const double *weights = esf_dataset_weights(dataset);
     for (size_t row = 0; !arena->failed && row < target->rows; row++) {
         if (target->values ? isnan(target->values[row]) : target->class_of_row[row] < 0)
+            continue;
+        if (weights && weights[row] == 0)
             continue;
         if (!gaps || !esf_row_is_blank(esf_dataset_block(dataset, row, 1, scratch), columns))
             usable.rows[usable.count++] = row;
@@ -69,42 +75,56 @@ static esf_status check_variety(const esf_target *target, esf_row_list usable) {
     return ESF_FAIL(ESF_ERROR_INPUT, "the target has a single class: at least two are needed");
 }
 
-static double held_out_share(double wanted, size_t rows) {
-    if (wanted != ESF_HOLDOUT_AUTO)
-        return wanted;
-    return rows < FEWEST_ROWS_TO_SPLIT ? 0
-                                       : fmin(1.0 / HELD_OUT_ONE_IN, MOST_HELD_OUT / (double)rows);
+double esf_total_weight(const esf_examples *examples, esf_row_list rows) {
+    double total = examples->weight ? 0 : (double)rows.count;
+    for (size_t i = 0; examples->weight && i < rows.count; i++)
+        total += examples->weight[rows.rows[i]];
+    return total;
 }
 
-static size_t group_of(const esf_examples *examples, size_t row) {
-    return examples->classes ? (size_t)examples->target->class_of_row[row] : 0;
+esf_row_list esf_even_sample(esf_row_list rows, size_t most, esf_arena *arena) {
+    const size_t count = esf_min(rows.count, most);
+    const esf_row_list sample = {ESF_NEW(arena, size_t, count, 1), count};
+    if (!sample.rows)
+        return sample;
+    esf_random random = esf_random_stream(0, "even sample", 0);
+    esf_random_sample(&random, rows.count, count, sample.rows);
+    for (size_t i = 0; i < count; i++)
+        sample.rows[i] = rows.rows[sample.rows[i]];
+    return sample;
 }
 
-/* Holds out the same share of each class, at random. Every class keeps a row to learn from. */
-static esf_status split(esf_examples *examples, esf_row_list usable,
-                        const esf_training_options *training, esf_arena *arena) {
-    const size_t groups = esf_max(examples->classes, 1);
-    size_t *unseen = ESF_NEW(arena, size_t, groups, 1), *wanted = ESF_NEW(arena, size_t, groups, 1);
-    examples->training.rows = usable.rows;
-    examples->held_out.rows = ESF_NEW(arena, size_t, usable.count, 1);
+/* Systematic resampling: the weights lie end to end, and are hit at equal steps from a random
+ * start. A row of weight 3 is then shown exactly three times, and one of 0.5 in every other epoch.
+ */
+void esf_draw_epoch(const esf_examples *examples, esf_random *random, size_t *rows) {
+    const esf_row_list list = examples->training;
+    const double step = esf_total_weight(examples, list) / (double)examples->epoch_rows;
+    const double start = examples->weight ? esf_random_uniform(random) : 0;
+    double end = esf_example_weight(examples, list.rows[0]);
+    for (size_t drawn = 0, i = 0; drawn < examples->epoch_rows; drawn++) {
+        while (end <= (start + (double)drawn) * step && i + 1 < list.count)
+            end += esf_example_weight(examples, list.rows[++i]);
+        rows[drawn] = list.rows[i];
+    }
+}
+
+static size_t epoch_rows(const esf_examples *examples) {
+    const size_t count = examples->training.count;
+    const double most = (double)esf_max(AMPLE_EPOCH_ROWS, AMPLE_REPEATS * count);
+    return esf_max(count,
+                   (size_t)fmin(round(esf_total_weight(examples, examples->training)), most));
+}
+
+static esf_status weigh_classes(esf_examples *examples, esf_arena *arena) {
+    double *weight = examples->class_weight = ESF_NEW(arena, double, examples->classes, 1);
     ESF_TRY(esf_arena_status(arena));
-    for (size_t i = 0; i < usable.count; i++)
-        unseen[group_of(examples, usable.rows[i])]++;
-    const double share = held_out_share(training->holdout, usable.count);
-    for (size_t group = 0, rows = 0, given = 0; group < groups; group++) {
-        rows += unseen[group];
-        const size_t due = (size_t)round(share * (double)rows) - given;
-        wanted[group] = unseen[group] ? esf_min(due, unseen[group] - 1) : 0;
-        given += due;
-    }
-    esf_random random = esf_random_stream(training->seed, "held-out rows", 0);
-    for (size_t i = 0; i < usable.count; i++) {
-        const size_t row = usable.rows[i], group = group_of(examples, row);
-        const bool held = esf_random_below(&random, unseen[group]--) < wanted[group];
-        wanted[group] -= held;
-        esf_row_list *list = held ? &examples->held_out : &examples->training;
-        list->rows[list->count++] = row;
-    }
+    const esf_row_list list = examples->training;
+    for (const size_t *row = list.rows; row < list.rows + list.count; row++)
+        weight[examples->target->class_of_row[*row]] += esf_example_weight(examples, *row);
+    for (size_t k = 1; k < examples->classes; k++)
+        if (weight[k] > weight[examples->commonest_class])
+            examples->commonest_class = k;
     return ESF_OK;
 }
 
@@ -117,29 +137,43 @@ static void standardise_target(esf_examples *examples) {
         unit = fmax(unit, fabs(values[rows[i]]));
     unit = unit > 0 ? unit : 1;
     for (size_t i = 0; i < count; i++)
-        sum += values[rows[i]] / unit;
-    const double mean = sum / (double)count;
+        sum += esf_example_weight(examples, rows[i]) * (values[rows[i]] / unit);
+    const double total = esf_total_weight(examples, examples->training), mean = sum / total;
     for (size_t i = 0; i < count; i++)
-        squares += (values[rows[i]] / unit - mean) * (values[rows[i]] / unit - mean);
-    const double spread = sqrt(squares / (double)count) * unit;
+        squares += esf_example_weight(examples, rows[i]) * (values[rows[i]] / unit - mean) *
+                   (values[rows[i]] / unit - mean);
+    const double spread = sqrt(squares / total) * unit;
     examples->target_offset = mean * unit;
     examples->target_scale = spread > 0 ? spread : unit;
 }
 
 esf_status esf_examples_prepare(const esf_dataset *dataset, const esf_target *target,
-                                const esf_training_options *training, esf_arena *arena,
-                                esf_examples *examples) {
+                                const esf_training_options *training, const esf_context *context,
+                                esf_arena *arena, esf_examples *examples) {
     ESF_TRY(check_target(target, esf_dataset_rows(dataset)));
     const esf_row_list usable = usable_rows(dataset, target, arena);
     ESF_TRY(esf_arena_status(arena));
-    ESF_TRY(check_variety(target, usable));
+
     *examples = (esf_examples){.dataset = dataset,
                                .target = target,
                                .columns = esf_dataset_columns(dataset),
-                               .classes = target->values ? 0 : target->classes};
-    ESF_TRY(split(examples, usable, training, arena));
-    if (target->values)
-        standardise_target(examples);
+                               .classes = target->values ? 0 : target->classes,
+                               .training = usable,
+                               .uses = ESF_NEW(arena, esf_row_use, target->rows, 1)};
+    if (esf_dataset_weights(dataset))
+        examples->weight =
+            esf_arena_copy(arena, esf_dataset_weights(dataset), target->rows, sizeof(double));
+    ESF_TRY(esf_arena_status(arena));
+    ESF_TRY(check_variety(target, usable));
+    ESF_TRY(esf_drop_wild_rows(examples, context, arena));
+    ESF_TRY(check_variety(target, examples->training));
+    for (size_t i = 0; i < examples->training.count; i++)
+        examples->uses[examples->training.rows[i]] = ESF_ROW_TRAINING;
+    ESF_TRY(esf_split_examples(examples, training, context, arena));
+    examples->epoch_rows = epoch_rows(examples);
+    if (!target->values)
+        return weigh_classes(examples, arena);
+    standardise_target(examples);
     return ESF_OK;
 }
 
@@ -148,18 +182,13 @@ esf_status esf_split_rows(const esf_dataset *dataset, const esf_target *target,
     ESF_REQUIRE(dataset, training, uses);
     ESF_TRY(esf_fields_check(esf_training_table, training));
     esf_call call;
-    ESF_TRY(esf_call_begin(&call, NULL));
+    ESF_TRY(esf_call_begin(&call, &(esf_context){.threads = 1}));
     esf_arena arena = {0};
     esf_examples examples;
-    const esf_status status = esf_examples_prepare(dataset, target, training, &arena, &examples);
-    if (status == ESF_OK) {
-        for (size_t row = 0; row < target->rows; row++)
-            uses[row] = ESF_ROW_UNUSED;
-        for (size_t i = 0; i < examples.training.count; i++)
-            uses[examples.training.rows[i]] = ESF_ROW_TRAINING;
-        for (size_t i = 0; i < examples.held_out.count; i++)
-            uses[examples.held_out.rows[i]] = ESF_ROW_HELD_OUT;
-    }
+    const esf_status status =
+        esf_examples_prepare(dataset, target, training, &call.context, &arena, &examples);
+    if (status == ESF_OK)
+        memcpy(uses, examples.uses, target->rows * sizeof *uses);
     esf_arena_free(&arena);
     return esf_call_end(&call, status);
 }
@@ -170,8 +199,11 @@ static void describe(esf_model *model, const esf_examples *examples,
     esf_model_set_text(model, ESF_SETTING, "task", examples->classes ? "classify" : "regress");
     if (examples->target->name)
         esf_model_set_text(model, ESF_SETTING, "target", examples->target->name);
-    esf_model_set_number(model, ESF_FIGURE, "training_rows", (double)examples->training.count);
-    esf_model_set_number(model, ESF_FIGURE, "held_out_rows", (double)examples->held_out.count);
+    size_t rows[ESF_ROW_HELD_OUT + 1] = {0};
+    for (size_t row = 0; row < examples->target->rows; row++)
+        rows[examples->uses[row]]++;
+    esf_model_set_number(model, ESF_FIGURE, "training_rows", (double)rows[ESF_ROW_TRAINING]);
+    esf_model_set_number(model, ESF_FIGURE, "held_out_rows", (double)rows[ESF_ROW_HELD_OUT]);
 }
 
 esf_status esf_supervised_model(const char *network, const esf_examples *examples,

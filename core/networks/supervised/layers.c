@@ -10,6 +10,9 @@ enum {
     ROWS_AHEAD = 5
 };
 
+/* A sum of 1,000, times this, is still within 0.2% of its tanh. */
+static const float STRAIGHT_PART = 0x1p-14F;
+
 static bool by_unit(const esf_layers *layers) {
     return layers->rule != ESF_RULE_BACKPROPAGATION;
 }
@@ -40,6 +43,37 @@ float *esf_layer_weight(const esf_layers *layers, float *weights, size_t layer, 
                            : esf_panel_cell(matrix, input, unit);
 }
 
+/* An input feeds only itself and later ones, and the constant feeds all: so in this order each
+ * weight is read before it is replaced. */
+void esf_fold_input_map(esf_layers *layers, float *weights) {
+    if (!layers->input_map)
+        return;
+    const esf_panels map = esf_input_map(layers, layers->input_map);
+    const size_t inputs = layers->width[0];
+    for (size_t unit = 0; unit < layers->width[1]; unit++) {
+        for (size_t step = 0; step <= inputs; step++) {
+            const size_t from = step == 0 ? inputs : step - 1;
+            double sum = 0;
+            for (size_t to = 0; to <= inputs; to++)
+                sum += (double)*esf_panel_cell(map, from, to) *
+                       *esf_layer_weight(layers, weights, 0, unit, to);
+            *esf_layer_weight(layers, weights, 0, unit, from) = (float)sum;
+        }
+    }
+    layers->input_map = NULL;
+}
+
+void esf_fold_linear_units(esf_layers *layers, float *weights) {
+    for (size_t layer = 1; layers->linear_slope != 0 && layer < layers->count; layer++) {
+        for (size_t input = 0; input <= layers->width[layer - 1]; input++)
+            *esf_layer_weight(layers, weights, layer - 1, 0, input) *= STRAIGHT_PART;
+        for (size_t unit = 0; unit < layers->width[layer + 1]; unit++)
+            *esf_layer_weight(layers, weights, layer, unit, 0) *=
+                layers->linear_slope / STRAIGHT_PART;
+    }
+    layers->linear_slope = 0;
+}
+
 esf_activations esf_activations_create(const esf_layers *layers, size_t rows, size_t first_level,
                                        esf_arena *arena) {
     esf_activations activations = {0};
@@ -48,12 +82,15 @@ esf_activations esf_activations_create(const esf_layers *layers, size_t rows, si
         activations.step[level] = (esf_panels_for(layers->width[level] + 1) | 1) * ESF_PANEL;
         activations.level[level] = ESF_NEW(arena, float, rows, activations.step[level]);
     }
+    if (layers->input_map && first_level == 0)
+        activations.unmapped = ESF_NEW(arena, float, rows, activations.step[0]);
     return activations;
 }
 
 void esf_set_inputs(const esf_layers *layers, const float *row, const esf_activations *activations,
                     size_t place) {
-    float *inputs = esf_activation(activations, 0, place);
+    float *inputs = (layers->input_map ? activations->unmapped : activations->level[0]) +
+                    place * activations->step[0];
     layers->neurons->recode(row, layers->gain, layers->shift, layers->width[0], inputs);
     inputs[layers->width[0]] = 1;
 }
@@ -113,6 +150,15 @@ void esf_fetch_inputs(const esf_layers *layers, const esf_examples *examples, co
         prefetch_span(coming.start + coming.bytes / 2, coming.bytes / 2);
         esf_set_inputs(layers, row, activations, place + i);
     }
+    if (layers->input_map)
+        layers->products->multiply(&(esf_product){
+            .left = activations->unmapped + place * activations->step[0],
+            .left_step = activations->step[0],
+            .right = esf_input_map(layers, layers->input_map),
+            .out = {esf_activation(activations, 0, place), activations->step[0], ESF_PANEL},
+            .rows = count,
+            .panels = esf_panels_for(layers->width[0] + 1),
+            .terms = layers->width[0] + 1});
 }
 
 void esf_input_dots(const esf_layers *layers, const esf_activations *activations, size_t first,
@@ -146,7 +192,10 @@ static void forward_layer(const esf_layers *layers, float *weights,
                                               .terms = layers->width[layer] + 1});
     for (size_t row = first; layer + 1 < layers->count && row < first + count; row++) {
         float *outputs = esf_activation(activations, layer + 1, row);
+        const float first_sum = outputs[0];
         layers->neurons->squash(outputs, panels * ESF_PANEL);
+        if (layers->linear_slope != 0)
+            outputs[0] = layers->linear_slope * first_sum;
         outputs[units] = 1;
     }
 }

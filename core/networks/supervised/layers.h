@@ -26,7 +26,9 @@ typedef struct esf_layers {
     size_t width[ESF_MAX_LAYERS + 1]; /* the inputs, then each layer's units */
     size_t start[ESF_MAX_LAYERS + 1]; /* of each layer's weights; the last is their total */
     const float *gain, *shift;        /* turn a scaled row into inputs */
-    float sufficient_probability;     /* of the right class, for a row to have no loss */
+    float *input_map;   /* NULL, or a further affine map of the inputs, during training */
+    float linear_slope; /* if not 0, each hidden layer's first unit has this in place of tanh */
+    float sufficient_probability; /* of the right class, for a row to have no loss */
     const esf_product_kernels *products;
     const esf_neuron_kernels *neurons;
 } esf_layers;
@@ -48,10 +50,22 @@ esf_panels esf_layer_matrix(const esf_layers *layers, float *weights, size_t lay
 float *esf_layer_weight(const esf_layers *layers, float *weights, size_t layer, size_t unit,
                         size_t input);
 
+/* Inputs by inputs, the constant among them. */
+static inline esf_panels esf_input_map(const esf_layers *layers, float *values) {
+    return (esf_panels){values, ESF_PANEL, (layers->width[0] + 1) * ESF_PANEL};
+}
+
+/* Makes the input map part of the first layer's weights, and drops it. */
+void esf_fold_input_map(esf_layers *layers, float *weights);
+
+/* Makes the linear units tanh units, by keeping them to the straight part of the curve. */
+void esf_fold_linear_units(esf_layers *layers, float *weights);
+
 /* A number for each row and each neuron: level 0 is the inputs, and level i + 1 is layer i. */
 typedef struct esf_activations {
     float *level[ESF_MAX_LAYERS + 1];
     size_t step[ESF_MAX_LAYERS + 1];
+    float *unmapped; /* like level 0, before the input map */
 } esf_activations;
 
 /* Levels below `first_level` get no room. */

@@ -98,8 +98,8 @@ static void learn_tile(const esf_trial *trial, size_t first, size_t count) {
     const esf_layers *layers = &trial->trainer->layers;
     const esf_examples *examples = &trial->trainer->examples;
     const linear_learner *learner = trial->learner;
-    esf_fetch_inputs(layers, examples, trial->order + first, count,
-                     examples->training.count - first, &learner->activations, 0);
+    esf_fetch_inputs(layers, examples, trial->order + first, count, examples->epoch_rows - first,
+                     &learner->activations, 0);
     esf_forward(layers, learner->weights, &learner->activations, 0, count);
     for (size_t place = 0, done = first; place < count; place++, done++) {
         trial->outcomes[done] = esf_output_errors(layers, examples, trial->order[done],
@@ -123,7 +123,7 @@ static void update_mean(const esf_trial *trial) {
 static esf_status run_epoch(esf_trial *trial) {
     const esf_layers *layers = &trial->trainer->layers;
     const linear_learner *learner = trial->learner;
-    const size_t rows = trial->trainer->examples.training.count;
+    const size_t rows = trial->trainer->examples.epoch_rows;
     const bool perceptron = layers->rule == ESF_RULE_PERCEPTRON;
     for (size_t start = 0; start < rows; start += AVERAGING_ROWS) {
         const size_t end = esf_min(start + AVERAGING_ROWS, rows);
@@ -168,14 +168,14 @@ static esf_status train(esf_rule rule, const esf_dataset *dataset, const esf_tar
     esf_layer_trainer trainer = {.network = perceptron ? "perceptron" : "adaline",
                                  .training = options->training,
                                  .layers = {.rule = rule, .count = 1},
+                                 .fixed_biases = options->fixed_threshold,
                                  .options = options,
                                  .begin = begin,
                                  .run_epoch = run_epoch,
                                  .describe = describe};
-    ESF_TRY(esf_examples_prepare(dataset, target, &trainer.training, arena, &trainer.examples));
-    if (trainer.training.epochs == 0)
-        trainer.training.epochs =
-            esf_usual_epochs(trainer.examples.training.count, 1, USUAL_UPDATES);
+    ESF_TRY(esf_examples_prepare(dataset, target, &trainer.training, context, arena,
+                                 &trainer.examples));
+    trainer.usual_epochs = esf_usual_epochs(trainer.examples.epoch_rows, 1, USUAL_UPDATES);
     if (trainer.training.rate == 0)
         trainer.training.rate = perceptron ? PERCEPTRON_RATE : ADALINE_RATE;
     options->training = trainer.training;

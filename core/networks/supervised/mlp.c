@@ -4,17 +4,20 @@
 #include "core/model/model.h"
 #include "core/networks/supervised/backpropagation.h"
 #include "core/networks/supervised/options.h"
+#include "core/networks/supervised/trainer.h"
 
 #include <math.h>
 
 enum {
     NARROWEST_FOR_RATE = 32,
+    NARROWEST_FOR_LINEAR_UNIT = 16,
     USUAL_UPDATES = 4000,
     USUAL_BATCHES_AN_EPOCH = 100,
     SMALLEST_BATCH = 4 * ESF_TILE_ROWS,
     LARGEST_BATCH = 3 * ESF_BLOCK_ROWS
 };
 
+static const float LINEAR_SLOPE = 3;
 static const double ADAM_RATE = 0.2, CLASSES_RATE = 10, REGRESSION_RATE = 0.75;
 
 static size_t usual_batch(size_t rows) {
@@ -37,8 +40,18 @@ static double usual_rate(const esf_layer_trainer *trainer, const esf_mlp_options
     return options->optimiser == ESF_OPTIMISER_PLAIN ? plain : plain * sureness / 2;
 }
 
+/* tanh levels off, so on its own it falls short on the far rows of a skewed table. A slope above
+ * tanh's makes the linear unit the cheapest way, under weight decay, to carry a trend. Only Adam's
+ * steps are safe with outputs that have no bound. */
+static bool wants_linear_units(const esf_layer_trainer *trainer, const esf_mlp_options *options) {
+    bool wanted = !trainer->examples.classes && options->optimiser == ESF_OPTIMISER_ADAM;
+    for (size_t level = 1; level < trainer->layers.count; level++)
+        wanted &= trainer->layers.width[level] >= NARROWEST_FOR_LINEAR_UNIT;
+    return wanted;
+}
+
 static void settle(esf_layer_trainer *trainer, esf_mlp_options *options) {
-    const size_t rows = trainer->examples.training.count;
+    const size_t rows = trainer->examples.epoch_rows;
     esf_layers *layers = &trainer->layers;
     for (; layers->count < ESF_MAX_LAYERS && options->hidden[layers->count - 1]; layers->count++)
         layers->width[layers->count] = options->hidden[layers->count - 1];
@@ -47,9 +60,10 @@ static void settle(esf_layer_trainer *trainer, esf_mlp_options *options) {
         options->optimiser = options->batch == 1 ? ESF_OPTIMISER_PLAIN : ESF_OPTIMISER_ADAM;
     options->batch = esf_min(options->batch ? options->batch : usual_batch(rows), rows);
     options->batch = esf_min(options->batch, UINT32_MAX);
-    if (trainer->training.epochs == 0)
-        trainer->training.epochs =
-            esf_usual_epochs(rows, esf_max(options->batch, SMALLEST_BATCH), USUAL_UPDATES);
+    if (wants_linear_units(trainer, options))
+        layers->linear_slope = LINEAR_SLOPE;
+    trainer->usual_epochs =
+        esf_usual_epochs(rows, esf_max(options->batch, SMALLEST_BATCH), USUAL_UPDATES);
     if (trainer->training.rate == 0)
         trainer->training.rate = usual_rate(trainer, options);
     options->training = trainer->training;
@@ -74,7 +88,8 @@ static esf_status train(const esf_dataset *dataset, const esf_target *target,
                                  .begin = esf_backpropagation_begin,
                                  .run_epoch = esf_backpropagation_epoch,
                                  .describe = describe};
-    ESF_TRY(esf_examples_prepare(dataset, target, &trainer.training, arena, &trainer.examples));
+    ESF_TRY(esf_examples_prepare(dataset, target, &trainer.training, context, arena,
+                                 &trainer.examples));
     settle(&trainer, &options);
     return esf_train_layers(&trainer, context, arena, model);
 }

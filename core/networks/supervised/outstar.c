@@ -6,9 +6,11 @@
 #include "core/model/model.h"
 #include "core/prototype/scan.h"
 
+#include <math.h>
 #include <string.h>
 
 enum {
+    MOST_SHARES = 1 << 20,
     CURVE_POINTS = 8 /* each with twice the rows of the one before */
 };
 
@@ -16,10 +18,12 @@ typedef struct {
     const esf_examples *examples;
     const esf_tensor *codes;
     uint32_t *winner; /* of each row of the dataset */
-    int64_t *rows;    /* this and the rest are for each unit */
+    size_t *rows;     /* this and the rest are for each unit */
+    double *weight;
     int32_t *class_index;
     float *confidence;
-    double *value; /* standardised */
+    double *value;     /* standardised */
+    size_t *answering; /* the unit itself, unless it has no rows */
     size_t empty_units;
 } outstar;
 
@@ -43,38 +47,42 @@ static esf_status find_winners(outstar *layer, const esf_context *context) {
 
 static void learn_values(const outstar *layer, esf_row_list training) {
     for (const size_t *row = training.rows; row < training.rows + training.count; row++)
-        layer->value[layer->winner[*row]] +=
-            esf_standard_value(layer->examples, *row) / (double)layer->rows[layer->winner[*row]];
+        layer->value[layer->winner[*row]] += esf_standard_value(layer->examples, *row) *
+                                             esf_example_weight(layer->examples, *row) /
+                                             layer->weight[layer->winner[*row]];
 }
 
 /* The lowest class wins a tie. Leaves the votes at zero. */
-static void take_majority(const outstar *layer, size_t unit, const int32_t *classes,
-                          size_t *votes) {
-    const size_t count = (size_t)layer->rows[unit];
-    int32_t best = classes[0];
-    for (const int32_t *label = classes; label < classes + count; label++)
-        if (++votes[*label] > votes[best] || (votes[*label] == votes[best] && *label < best))
-            best = *label;
+static void take_majority(const outstar *layer, size_t unit, const size_t *rows, double *votes) {
+    const int32_t *class_of_row = layer->examples->target->class_of_row;
+    const size_t *end = rows + layer->rows[unit];
+    int32_t best = class_of_row[rows[0]];
+    for (const size_t *row = rows; row < end; row++) {
+        const int32_t own = class_of_row[*row];
+        votes[own] += esf_example_weight(layer->examples, *row);
+        if (votes[own] > votes[best] || (votes[own] == votes[best] && own < best))
+            best = own;
+    }
     layer->class_index[unit] = best;
-    layer->confidence[unit] = (float)votes[best] / (float)count;
-    for (const int32_t *label = classes; label < classes + count; label++)
-        votes[*label] = 0;
+    layer->confidence[unit] = (float)(votes[best] / layer->weight[unit]);
+    for (const size_t *row = rows; row < end; row++)
+        votes[class_of_row[*row]] = 0;
 }
 
-/* Groups the rows' classes by unit, since a table of units by classes could be huge. */
+/* Groups the rows by unit, since a table of units by classes could be huge. */
 static esf_status learn_classes(const outstar *layer, esf_row_list training, esf_arena *arena) {
     const size_t units = layer->codes->rows;
     size_t *place = ESF_NEW(arena, size_t, units, 1);
-    size_t *votes = ESF_NEW(arena, size_t, layer->examples->classes, 1);
-    int32_t *classes = ESF_NEW(arena, int32_t, training.count, 1);
+    double *votes = ESF_NEW(arena, double, layer->examples->classes, 1);
+    size_t *grouped = ESF_NEW(arena, size_t, training.count, 1);
     ESF_TRY(esf_arena_status(arena));
     for (size_t unit = 0, end = 0; unit < units; unit++)
-        place[unit] = end += (size_t)layer->rows[unit];
+        place[unit] = end += layer->rows[unit];
     for (const size_t *row = training.rows; row < training.rows + training.count; row++)
-        classes[--place[layer->winner[*row]]] = layer->examples->target->class_of_row[*row];
+        grouped[--place[layer->winner[*row]]] = *row;
     for (size_t unit = 0; unit < units; unit++)
         if (layer->rows[unit])
-            take_majority(layer, unit, classes + place[unit], votes);
+            take_majority(layer, unit, grouped + place[unit], votes);
     return ESF_OK;
 }
 
@@ -89,7 +97,7 @@ static esf_status fill_empty_units(outstar *layer, const esf_context *context, e
     size_t used = 0, empty = 0;
     for (size_t unit = 0; unit < units; unit++) {
         const size_t place = layer->rows[unit] ? used++ : units - ++empty;
-        origin[place] = unit;
+        origin[place] = layer->answering[unit] = unit;
         memcpy(sorted + place * columns, codes + unit * columns, columns * sizeof *codes);
     }
     layer->empty_units = empty;
@@ -97,8 +105,9 @@ static esf_status fill_empty_units(outstar *layer, const esf_context *context, e
         ESF_TRY(esf_search(sorted + used * columns, empty, sorted, used, columns,
                            ESF_METRIC_EUCLIDEAN, context, &(esf_matches){.winner = nearest}));
     for (size_t i = 0; i < empty; i++) {
-        layer->class_index[origin[used + i]] = layer->class_index[origin[nearest[i]]];
-        layer->value[origin[used + i]] = layer->value[origin[nearest[i]]];
+        const size_t unit = origin[used + i], other = layer->answering[unit] = origin[nearest[i]];
+        layer->class_index[unit] = layer->class_index[other];
+        layer->value[unit] = layer->value[other];
     }
     return ESF_OK;
 }
@@ -107,10 +116,12 @@ static esf_status fill_empty_units(outstar *layer, const esf_context *context, e
 static esf_status learn_rows(outstar *layer, esf_row_list rows, const esf_context *context) {
     for (size_t unit = 0; unit < layer->codes->rows; unit++) {
         layer->rows[unit] = 0;
-        layer->value[unit] = layer->confidence[unit] = 0;
+        layer->weight[unit] = layer->value[unit] = layer->confidence[unit] = 0;
     }
-    for (size_t i = 0; i < rows.count; i++)
-        layer->rows[layer->winner[rows.rows[i]]]++;
+    for (const size_t *row = rows.rows; row < rows.rows + rows.count; row++) {
+        layer->rows[layer->winner[*row]]++;
+        layer->weight[layer->winner[*row]] += esf_example_weight(layer->examples, *row);
+    }
     esf_arena arena = {0};
     esf_status status = ESF_OK;
     if (layer->examples->classes)
@@ -132,13 +143,37 @@ static esf_score score_rows(const outstar *layer, esf_row_list rows, esf_outcome
                                  : layer->value[unit] - esf_standard_value(examples, row);
         outcomes[i].loss = outcomes[i].error = (float)(error * error);
     }
-    return esf_score_of(outcomes, rows.count);
+    return esf_weighted_score(examples, rows, outcomes);
 }
 
-static void store(const outstar *layer, esf_model *model) {
+static esf_status store_class_shares(const outstar *layer, esf_arena *arena, esf_model *model) {
+    const esf_examples *examples = layer->examples;
+    const size_t units = layer->codes->rows, classes = examples->classes;
+    if (classes == 0 || units * classes > MOST_SHARES)
+        return ESF_OK;
+    double *votes = ESF_NEW(arena, double, units, classes);
+    float *shares = ESF_NEW(arena, float, units, classes);
+    ESF_TRY(esf_arena_status(arena));
+    const esf_row_list list = examples->training;
+    for (const size_t *row = list.rows; row < list.rows + list.count; row++)
+        votes[layer->winner[*row] * classes + (size_t)examples->target->class_of_row[*row]] +=
+            esf_example_weight(examples, *row);
+    for (size_t unit = 0; unit < units; unit++) {
+        const size_t source = layer->answering[unit];
+        for (size_t k = 0; k < classes; k++)
+            shares[unit * classes + k] =
+                (float)(votes[source * classes + k] / layer->weight[source]);
+    }
+    esf_model_set_tensor(model, "class_shares", ESF_FLOAT32, units, classes, shares);
+    return ESF_OK;
+}
+
+static void store(const outstar *layer, int64_t *rows, esf_model *model) {
     const esf_examples *examples = layer->examples;
     const size_t units = layer->codes->rows;
-    esf_model_set_tensor(model, "unit.rows", ESF_INT64, units, 1, layer->rows);
+    for (size_t unit = 0; unit < units; unit++)
+        rows[unit] = (int64_t)fmin(ceil(layer->weight[unit]), 0x1p62);
+    esf_model_set_tensor(model, "unit.rows", ESF_INT64, units, 1, rows);
     if (examples->classes) {
         esf_model_set_tensor(model, "unit.class", ESF_INT32, units, 1, layer->class_index);
         esf_model_set_tensor(model, "unit.confidence", ESF_FLOAT32, units, 1, layer->confidence);
@@ -153,7 +188,8 @@ static void store(const outstar *layer, esf_model *model) {
 static esf_status learn_with_curve(outstar *layer, const esf_context *context, esf_arena *arena,
                                    esf_trial_result *result) {
     const esf_examples *examples = layer->examples;
-    esf_outcome *outcomes = ESF_NEW(arena, esf_outcome, examples->target->rows, 1);
+    esf_outcome *training = ESF_NEW(arena, esf_outcome, examples->training.count, 1);
+    esf_outcome *held_out = ESF_NEW(arena, esf_outcome, examples->held_out.count, 1);
     esf_curves curves = esf_curves_create(CURVE_POINTS, arena);
     double shown[CURVE_POINTS];
     ESF_TRY(esf_arena_status(arena));
@@ -162,14 +198,15 @@ static esf_status learn_with_curve(outstar *layer, const esf_context *context, e
         if (rows.count == 0)
             continue;
         ESF_TRY(learn_rows(layer, rows, context));
-        result->training = score_rows(layer, rows, outcomes);
-        result->held_out = score_rows(layer, examples->held_out, outcomes);
+        result->training = score_rows(layer, rows, training);
+        result->held_out = score_rows(layer, examples->held_out, held_out);
         shown[curves.points] = (double)rows.count;
         esf_curves_add(&curves, examples, result->training, result->held_out);
     }
     esf_model_set_tensor(result->model, "curve.rows", ESF_FLOAT64, curves.points, 1, shown);
     esf_curves_store(&curves, examples, result->model);
-    return ESF_OK;
+    ESF_TRY(esf_store_scores(result->model, "training", examples, examples->training, training));
+    return esf_store_scores(result->model, "held_out", examples, examples->held_out, held_out);
 }
 
 static esf_status learn(const esf_examples *examples, const esf_tensor *codes,
@@ -177,19 +214,20 @@ static esf_status learn(const esf_examples *examples, const esf_tensor *codes,
     outstar layer = {.examples = examples,
                      .codes = codes,
                      .winner = ESF_NEW(arena, uint32_t, examples->target->rows, 1),
-                     .rows = ESF_NEW(arena, int64_t, codes->rows, 1),
+                     .rows = ESF_NEW(arena, size_t, codes->rows, 1),
+                     .answering = ESF_NEW(arena, size_t, codes->rows, 1),
+                     .weight = ESF_NEW(arena, double, codes->rows, 1),
                      .class_index = ESF_NEW(arena, int32_t, codes->rows, 1),
                      .confidence = ESF_NEW(arena, float, codes->rows, 1),
                      .value = ESF_NEW(arena, double, codes->rows, 1)};
+    int64_t *unit_rows = ESF_NEW(arena, int64_t, codes->rows, 1);
     ESF_TRY(esf_arena_status(arena));
     ESF_TRY(find_winners(&layer, context));
     ESF_TRY(learn_with_curve(&layer, context, arena, result));
     esf_model *model = result->model;
     esf_model_set_number(model, ESF_FIGURE, "empty_units", (double)layer.empty_units);
-    esf_set_score_figures(model, "training", examples, examples->training, result->training);
-    esf_set_score_figures(model, "held_out", examples, examples->held_out, result->held_out);
-    store(&layer, model);
-    return ESF_OK;
+    store(&layer, unit_rows, model);
+    return store_class_shares(&layer, arena, model);
 }
 
 esf_status esf_learn_outstar(const esf_examples *examples, const esf_tensor *codes,

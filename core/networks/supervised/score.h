@@ -17,12 +17,22 @@ typedef struct esf_score {
 
 esf_score esf_score_of(const esf_outcome *outcomes, size_t count);
 
+/* The same for one outcome a listed row, by the rows' weights. */
+esf_score esf_weighted_score(const esf_examples *examples, esf_row_list rows,
+                             const esf_outcome *outcomes);
+
 /* The accuracy, or the root mean squared error in the target's units. */
 double esf_score_for_users(const esf_examples *examples, esf_score score);
 
-/* Sets SET_accuracy, or SET_rmse and SET_r2, unless there are no rows. */
-void esf_set_score_figures(esf_model *model, const char *set, const esf_examples *examples,
-                           esf_row_list rows, esf_score score);
+enum {
+    ESF_RECALL_ROWS,
+    ESF_RECALL_SHARE,
+    ESF_RECALL_COLUMNS
+};
+
+/* Stores the figures and recalls that esfera/supervised.h lists, unless there are no rows. */
+esf_status esf_store_scores(esf_model *model, const char *set, const esf_examples *examples,
+                            esf_row_list rows, const esf_outcome *outcomes);
 
 /* The scores as training goes on. */
 typedef struct esf_curves {

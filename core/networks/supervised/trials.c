@@ -5,6 +5,7 @@
 #include "core/base/numbers.h"
 #include "core/base/parallel.h"
 #include "core/model/model.h"
+#include "core/networks/supervised/warnings.h"
 
 #include <stdatomic.h>
 
@@ -78,10 +79,12 @@ static esf_status run_trial(void *argument, const esf_task *task) {
 }
 
 static esf_status run_trials(trial_set *all, size_t workers, esf_model **model) {
-    const esf_status status = esf_parallel_for(all->context, NULL, all->trials, run_trial, all);
+    esf_status status = esf_parallel_for(all->context, NULL, all->trials, run_trial, all);
     candidate *best = all->best_so_far;
     for (size_t worker = 1; worker < workers; worker++)
         keep_better(best, all->best_so_far[worker]);
+    if (status == ESF_OK)
+        status = esf_add_warnings(all->examples, best->model);
     if (status != ESF_OK) {
         esf_model_free(best->model);
         return status;
