@@ -8,7 +8,7 @@
 /* Charts and tables that list classes stop after so many. */
 #define PLOT_MOST_CLASSES 100
 
-/* A scaled value of a column, in the data's units. */
+/* A scaled value of a column, in the data's units but for any transform. */
 static inline double plot_unscale(const plot_run *run, size_t column, double scaled) {
     const esf_scaling *scaling = esf_model_scaling(run->model);
     return scaled / scaling->factor[column] + scaling->offset[column];

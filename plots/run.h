@@ -41,8 +41,10 @@ typedef struct plot_sample {
 typedef struct plot_run {
     const esf_model *model;
     size_t rows, unlabelled_rows, columns;
-    size_t classes, units;          /* each may be 0 */
-    const char *const *class_names; /* the model's, or "0", "1"... */
+    size_t wild_rows; /* are counted by class and unit, but not sampled or measured */
+    const char *const *column_names; /* with their transforms, as charts show them */
+    size_t classes, units;           /* each may be 0 */
+    const char *const *class_names;  /* the model's, or "0", "1"... */
     const uint64_t *class_rows, *unit_rows;
     const char *known_name; /* never NULL */
     size_t known_classes;   /* 0 if there are none, or too many to chart */

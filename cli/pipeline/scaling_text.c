@@ -1,14 +1,11 @@
 #include "cli/pipeline/scaling_text.h"
 
 #include "cli/frame/texts.h"
+#include "core/base/numbers.h"
 
-#include <string.h>
-
-static const char *transform_text(esf_arena *arena, const esf_feature *feature) {
-    return feature->transform == ESF_TRANSFORM_LOG
-               ? cli_format(arena, "log(%s)", feature->column)
-               : cli_format(arena, "asinh(%s / %g)", feature->column, feature->cofactor);
-}
+enum {
+    SHOWN_BYTES = 256
+};
 
 const char *cli_reading_text(esf_arena *arena, const esf_read_options *reading) {
     cli_texts parts = {0};
@@ -35,18 +32,17 @@ const char *cli_reading_text(esf_arena *arena, const esf_read_options *reading) 
 
 void cli_describe_features(const esf_scaling *scaling, esf_arena *arena, cli_printer *print) {
     cli_texts categories = {0}, transformed = {0};
-    for (size_t j = 0, levels = 0; scaling->features && j < scaling->columns; j++) {
+    for (size_t j = 0, levels; scaling->features && j < scaling->columns; j += esf_max(levels, 1)) {
         const esf_feature *feature = &scaling->features[j];
-        if (feature->transform > ESF_TRANSFORM_NONE)
-            cli_append(arena, &transformed, transform_text(arena, feature));
-        levels = feature->level ? levels + 1 : 0;
-        if (levels > 0 &&
-            (j + 1 == scaling->columns || strcmp(feature[1].column, feature->column) != 0)) {
+        levels = esf_scaling_levels(scaling, j);
+        if (levels > 0)
             cli_append(
                 arena, &categories,
                 cli_format(arena, "%s (%s)", feature->column, cli_amount(arena, levels, "level")));
-            levels = 0;
-        }
+        char text[SHOWN_BYTES];
+        esf_scaling_describe_column(scaling, j, text, sizeof text);
+        if (feature->transform > ESF_TRANSFORM_NONE)
+            cli_append(arena, &transformed, cli_format(arena, "%s", text));
     }
     if (categories.length > 0)
         print("Categories: %s", cli_list(arena, categories.items, categories.length));

@@ -3,11 +3,35 @@
 #include "core/base/error.h"
 #include "core/base/numbers.h"
 
-#include <math.h>
+#include <stdio.h>
+#include <string.h>
 
 const char *esf_transform_name(esf_transform transform) {
     static const char *const names[] = {"auto", "none", "log", "asinh"};
     return (size_t)transform < ESF_COUNT_OF(names) ? names[transform] : "unknown";
+}
+
+size_t esf_scaling_levels(const esf_scaling *scaling, size_t column) {
+    const esf_feature *features = scaling ? scaling->features : NULL;
+    size_t end = column;
+    while (features && end < scaling->columns && features[end].level &&
+           strcmp(features[end].column, features[column].column) == 0)
+        end++;
+    return end - column;
+}
+
+size_t esf_scaling_describe_column(const esf_scaling *scaling, size_t column, char *text,
+                                   size_t room) {
+    const bool known = scaling && scaling->names && column < scaling->columns;
+    const char *name = known ? scaling->names[column] : "";
+    const esf_feature feature =
+        known && scaling->features ? scaling->features[column] : (esf_feature){0};
+    room = text ? room : 0;
+    if (feature.transform == ESF_TRANSFORM_ASINH && feature.cofactor != 1)
+        return (size_t)snprintf(text, room, "asinh(%s / %.4g)", name, feature.cofactor);
+    if (feature.transform > ESF_TRANSFORM_NONE)
+        return (size_t)snprintf(text, room, "%s(%s)", esf_transform_name(feature.transform), name);
+    return (size_t)snprintf(text, room, "%s", name);
 }
 
 static const char *copy_text(esf_arena *arena, const char *text) {

@@ -196,9 +196,7 @@ static esf_status check_width(const esf_table *table, const esf_dataset_options 
 static size_t name_levels(const esf_scaling *scaling, size_t first, esf_arena *arena,
                           esf_levels *levels) {
     const esf_feature *features = scaling->features + first;
-    while (first + levels->count < scaling->columns && features[levels->count].level &&
-           strcmp(features[levels->count].column, features->column) == 0)
-        levels->count++;
+    levels->count = esf_scaling_levels(scaling, first);
     levels->names = ESF_NEW(arena, const char *, levels->count, 1);
     for (size_t i = 0; levels->names && i < levels->count; i++)
         levels->names[i] = features[i].level;

@@ -57,6 +57,13 @@ typedef struct esf_scaling {
     const esf_read_options *reading; /* how it was read; NULL if without options */
 } esf_scaling;
 
+/* How many of a category's levels lie from this column on; 0 if the column is a number. */
+ESF_API size_t esf_scaling_levels(const esf_scaling *scaling, size_t column);
+
+/* Writes "mass", "log(mass)" or "sex=male" as snprintf would, and returns the whole length. */
+ESF_API size_t esf_scaling_describe_column(const esf_scaling *scaling, size_t column, char *text,
+                                           size_t room);
+
 /* The options for reading fresh data: `given`, which may be NULL, and else those of the scaling.
  * Both kinds of missing cell count. The result has pointers into the arguments and `lists`, which
  * is to be given to free(). */

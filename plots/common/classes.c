@@ -74,17 +74,17 @@ static const char *const *column_names(plot_report *report, const plot_run *run,
                                        const size_t *columns, size_t count) {
     const char **names = columns ? PLOT_NEW(report, const char *, count, 1) : NULL;
     for (size_t i = 0; names && i < count; i++)
-        names[i] = esf_model_scaling(run->model)->names[columns[i]];
+        names[i] = run->column_names[columns[i]];
     return names;
 }
 
 /* The end of a caption: what was left out. */
-static const char *limits(plot_report *report, const plot_run *run, size_t columns) {
+static const char *limits(plot_report *report, const plot_run *run, size_t columns, size_t all) {
     return plot_format(
         report, "%s%s%s",
-        columns < run->columns
+        columns < all
             ? plot_format(report, " These %zu of the %s columns differ most between classes.",
-                          columns, plot_count(report, run->columns))
+                          columns, plot_count(report, all))
             : "",
         run->classes > PLOT_MOST_CLASSES ? " Only the first classes are shown." : "",
         run->profiles_are_sampled ? " Means are of a large, even sample." : "");
@@ -92,7 +92,8 @@ static const char *limits(plot_report *report, const plot_run *run, size_t colum
 
 static const char *units_of(const plot_run *run) {
     return esf_model_scaling(run->model)->scale == ESF_SCALE_UNIT ? "of rows scaled to length 1"
-                                                                  : "in the data's units";
+           : esf_model_scaling(run->model)->features ? "in the data's units or as shares of rows"
+                                                     : "in the data's units";
 }
 
 static void add_panels(plot_report *report, const plot_run *run, size_t classes, size_t panels) {
@@ -106,7 +107,7 @@ static void add_panels(plot_report *report, const plot_run *run, size_t classes,
         .script = "profiles",
         .title = "Class profiles",
         .caption = plot_format(report, "Each class's mean and one standard deviation, %s.%s",
-                               units_of(run), limits(report, run, panels)),
+                               units_of(run), limits(report, run, panels, run->columns)),
         .width = panels > 2 ? PLOT_FULL_WIDTH : 0,
         .height = panels > 2 ? TITLE_PIXELS + down * panel_height : 0};
     plot_chart *chart = plot_add_chart(report, &spec);
@@ -147,7 +148,7 @@ static void add_profile_grid(plot_report *report, const plot_run *run, size_t cl
         .file = "profile_grid",
         .title = "Class means in each column",
         .caption = plot_format(report, "Red is above the column's mean, and blue below it.%s",
-                               limits(report, run, count)),
+                               limits(report, run, count, run->columns)),
         .width = PLOT_FULL_WIDTH};
     plot_add_grid(report, &spec,
                   &(plot_grid){.rows = classes,
@@ -197,18 +198,56 @@ static const char *mean_text(plot_report *report, const plot_run *run, size_t co
     return plot_quantity(report, value);
 }
 
+/* The table has one column for all the levels of a category. */
+static const size_t *table_columns(plot_report *report, const plot_run *run, size_t *count) {
+    const esf_scaling *scaling = esf_model_scaling(run->model);
+    float *keys = PLOT_NEW(report, float, run->columns, 1);
+    *count = 0;
+    for (size_t j = 0, end; keys && j < run->columns; j = end) {
+        end = j + esf_max(esf_scaling_levels(scaling, j), 1);
+        for (size_t i = j; i < end; i++) {
+            keys[i] = i > j ? INFINITY : 0;
+            keys[j] -= (float)spread_of(run, i).between;
+        }
+        ++*count;
+    }
+    return plot_choose_columns(report, run, keys, esf_min(*count, MOST_TABLE_COLUMNS));
+}
+
+static const char *commonest_level(plot_report *report, const plot_run *run, size_t class_index,
+                                   size_t first) {
+    const esf_scaling *scaling = esf_model_scaling(run->model);
+    const char *level = NULL;
+    double most = 0;
+    for (size_t j = first, end = first + esf_scaling_levels(scaling, first); j < end; j++) {
+        const double share = plot_unscale(run, j, run->class_mean[class_index * run->columns + j]);
+        level = share > most ? scaling->features[j].level : level;
+        most = fmax(most, share);
+    }
+    return !level ? "–"
+           : scaling->scale == ESF_SCALE_UNIT
+               ? level
+               : plot_format(report, "%s (%.0f%%)", level, 100 * most);
+}
+
 void plot_add_class_table(plot_report *report, const plot_run *run) {
-    const size_t count = esf_min(run->columns, MOST_TABLE_COLUMNS);
-    const size_t *columns = run->classes ? telling_columns(report, run, count) : NULL;
-    const char *const *names = column_names(report, run, columns, count);
-    if (!names)
+    const esf_scaling *scaling = esf_model_scaling(run->model);
+    size_t all = 0;
+    const size_t *columns = run->classes ? table_columns(report, run, &all) : NULL;
+    if (!columns)
         return;
+    const size_t count = esf_min(all, MOST_TABLE_COLUMNS);
+    const char *names[MOST_TABLE_COLUMNS];
     double deviations[MOST_TABLE_COLUMNS];
-    for (size_t i = 0; i < count; i++)
-        deviations[i] = sqrt(spread_of(run, columns[i]).variance);
+    for (size_t i = 0; i < count; i++) {
+        const size_t j = columns[i];
+        names[i] =
+            esf_scaling_levels(scaling, j) ? scaling->features[j].column : run->column_names[j];
+        deviations[i] = sqrt(spread_of(run, j).variance);
+    }
     plot_add_table(report, "Classes",
                    plot_format(report, "Each class's size and means, %s.%s", units_of(run),
-                               limits(report, run, count)),
+                               limits(report, run, count, all)),
                    (run->confusion ? 4 : 3) + count);
     PLOT_CELLS(report, "Class", "Rows", "Share");
     if (run->confusion)
@@ -222,7 +261,9 @@ void plot_add_class_table(plot_report *report, const plot_run *run) {
             PLOT_CELLS(report, commonest_known(report, run, c));
         for (size_t i = 0; i < count; i++) {
             const double mean = run->class_mean[c * run->columns + columns[i]];
-            PLOT_CELLS(report, mean_text(report, run, columns[i], mean, deviations[i]));
+            PLOT_CELLS(report, esf_scaling_levels(scaling, columns[i])
+                                   ? commonest_level(report, run, c, columns[i])
+                                   : mean_text(report, run, columns[i], mean, deviations[i]));
         }
     }
 }

@@ -51,7 +51,7 @@ esf_status plot_plane_fit(plot_report *report, const plot_run *run, plot_plane *
     for (size_t axis = 0; axis < run->columns; axis++) {
         plane->origin[axis] = scaling->offset[axis];
         plane->stretch[axis] = 1 / scaling->factor[axis];
-        plane->labels[axis] = scaling->names[axis];
+        plane->labels[axis] = run->column_names[axis];
     }
     return ESF_OK;
 }

@@ -17,7 +17,7 @@ struct plot_collector {
     esf_arena arena;
     plot_run run;
     unsigned outputs;
-    uint64_t *class_rows, *unit_rows;
+    uint64_t *class_rows, *unit_rows, *unit_tame_rows;
     double *unit_distance; /* sums, until the end */
     bool units_are_classes;
     const esf_evaluation *evaluation;
@@ -32,6 +32,18 @@ static void name_classes(esf_arena *arena, bool units_are_classes, plot_run *run
         return;
     run->classes = units_are_classes ? run->units : esf_model_classes(run->model);
     run->class_names = esf_arena_numerals(arena, run->classes);
+}
+
+static const char *const *name_columns(esf_arena *arena, const esf_scaling *scaling) {
+    const char **names = ESF_NEW(arena, const char *, scaling->columns, 1);
+    for (size_t j = 0; names && j < scaling->columns; j++) {
+        const size_t room = esf_scaling_describe_column(scaling, j, NULL, 0) + 1;
+        char *name = scaling->features ? ESF_NEW(arena, char, room, 1) : NULL;
+        if (name)
+            esf_scaling_describe_column(scaling, j, name, room);
+        names[j] = name ? name : scaling->names[j];
+    }
+    return names;
 }
 
 esf_status plot_collector_create(const esf_model *model, const esf_evaluation *evaluation,
@@ -53,6 +65,8 @@ esf_status plot_collector_create(const esf_model *model, const esf_evaluation *e
         name_classes(arena, made->units_are_classes, run);
     run->class_rows = made->class_rows = ESF_NEW(arena, uint64_t, run->classes, 1);
     run->unit_rows = made->unit_rows = ESF_NEW(arena, uint64_t, run->units, 1);
+    made->unit_tame_rows = ESF_NEW(arena, uint64_t, run->units, 1);
+    run->column_names = name_columns(arena, esf_model_scaling(model));
     run->unit_distance = made->unit_distance = ESF_NEW(arena, double, run->units, 1);
     plot_sampler_start(&made->sampler, arena, run);
     plot_profiles_start(&made->profiles, arena, run);
@@ -68,16 +82,19 @@ static bool is_labelled(const plot_row_labels *row) {
     return row->class_index != ESF_NO_CLASS || row->unit != ESF_NO_UNIT || !isnan(row->value);
 }
 
-static void count_row(plot_collector *collector, const plot_row_labels *row) {
+static void count_row(plot_collector *collector, const plot_row_labels *row, bool wild) {
     plot_run *run = &collector->run;
     if (row->class_index != ESF_NO_CLASS)
         collector->class_rows[row->class_index]++;
-    if (row->unit != ESF_NO_UNIT) {
+    if (row->unit != ESF_NO_UNIT)
         collector->unit_rows[row->unit]++;
+    if (row->unit != ESF_NO_UNIT && !wild) {
+        collector->unit_tame_rows[row->unit]++;
         collector->unit_distance[row->unit] += row->distance;
         if (row->distance > run->largest_distance)
             run->largest_distance = row->distance;
     }
+    run->wild_rows += wild;
     run->inside_rows += row->inside;
     run->recognised_rows += row->recognised;
 }
@@ -95,6 +112,7 @@ esf_status plot_collector_add(plot_collector *collector, const plot_block *block
     if (block->known && block->known->name && !collector->run.known_name)
         collector->run.known_name = esf_arena_copy_text(&collector->arena, block->known->name);
     const bool has_known = block->known && known_classes(collector) > 0;
+    const bool has_wild = esf_dataset_findings(block->dataset)->wild_cells > 0;
     esf_labels in = esf_labels_view(&block->labels, collector->outputs, 0);
     if (collector->units_are_classes)
         in.class_index = (int32_t *)in.unit; /* ESF_NO_UNIT has the bits of ESF_NO_CLASS */
@@ -115,11 +133,13 @@ esf_status plot_collector_add(plot_collector *collector, const plot_block *block
             collector->run.unlabelled_rows++;
             continue;
         }
-        count_row(collector, &row);
+        const bool wild = has_wild && esf_dataset_row_is_wild(block->dataset, place);
+        count_row(collector, &row, wild);
         if (has_known && collector->unit_pairs)
             ESF_TRY(esf_contingency_add(collector->unit_pairs, &(int32_t){(int32_t)row.unit},
                                         &row.known_class, 1));
-        plot_sampler_offer(&collector->sampler, &row, block, place);
+        if (!wild)
+            plot_sampler_offer(&collector->sampler, &row, block, place);
         if (row.class_index != ESF_NO_CLASS)
             plot_profiles_offer(&collector->profiles, &row, block->dataset, place);
     }
@@ -148,11 +168,11 @@ esf_status plot_collector_finish(plot_collector *collector, const plot_run **fin
     plot_run *run = &collector->run;
     double total = 0;
     for (size_t unit = 0; unit < run->units; unit++) {
-        const double rows = (double)run->unit_rows[unit];
+        const double rows = (double)collector->unit_tame_rows[unit];
         total += collector->unit_distance[unit];
         collector->unit_distance[unit] = rows > 0 ? collector->unit_distance[unit] / rows : NAN;
     }
-    const size_t labelled = run->rows - run->unlabelled_rows;
+    const size_t labelled = run->rows - run->unlabelled_rows - run->wild_rows;
     run->mean_distance = run->units && labelled ? total / (double)labelled : NAN;
     ESF_TRY(count_known(collector, run));
     plot_sampler_finish(&collector->sampler, run);

@@ -57,6 +57,8 @@ static void add_key_figures(plot_report *report, const plot_run *run, const plot
         plot_add_figure(report, "Classes", plot_count(report, run->classes));
     if (run->unlabelled_rows)
         plot_add_figure(report, "Rows without a label", plot_count(report, run->unlabelled_rows));
+    if (run->wild_rows)
+        plot_add_figure(report, "Rows with a wild cell", plot_count(report, run->wild_rows));
     for (size_t i = 0; i < heading->fact_count; i++)
         if (heading->facts[i].group == ESF_FIGURE)
             plot_add_figure(report, fact_label(report, heading->facts[i].name),
@@ -91,7 +93,7 @@ void plot_end_run_report(plot_report *report, const plot_run *run, const plot_he
 /* "esfera cluster, on width and height" */
 static const char *describe_run(plot_report *report, const plot_run *run,
                                 const plot_heading *heading) {
-    const char *const *names = esf_model_scaling(run->model)->names;
+    const char *const *names = run->column_names;
     const size_t named = run->columns <= MOST_NAMED_COLUMNS ? run->columns : MOST_NAMED_COLUMNS - 1;
     const char *text = plot_format(report, "esfera %s, on %s", heading->command, names[0]);
     for (size_t j = 1; j < named; j++)

@@ -87,14 +87,13 @@ void plot_add_map_codes(const plot_map *map) {
         fans ? "A wedge for each column" : "A line through the columns, in their order",
         step > 1 ? plot_format(map->report, " One unit in each %zux%zu is shown.", step, step)
                  : "");
-    plot_chart *chart =
-        plot_add_map(map, &(plot_map_spec){.file = "map_codes",
-                                           .title = "Code vectors",
-                                           .caption = caption,
-                                           .fill = PLOT_FILL_PALE,
-                                           .key = esf_model_scaling(map->run->model)->names,
-                                           .key_count = fans ? d : 0,
-                                           .wide = wide});
+    plot_chart *chart = plot_add_map(map, &(plot_map_spec){.file = "map_codes",
+                                                           .title = "Code vectors",
+                                                           .caption = caption,
+                                                           .fill = PLOT_FILL_PALE,
+                                                           .key = map->run->column_names,
+                                                           .key_count = fans ? d : 0,
+                                                           .wide = wide});
     plot_data(chart, fans ? "wedges" : "curves");
     for (size_t y = step / 2; y + (step - 1) / 2 < map->grid.height; y += step) {
         for (size_t x = step / 2; x + (step - 1) / 2 < map->grid.width; x += step) {
@@ -123,7 +122,7 @@ static void add_page(const plot_map *map, const size_t *columns, size_t panels, 
     double *values = PLOT_NEW(map->report, double, run->units, panels);
     for (size_t panel = 0; panel < panels; panel++) {
         const size_t j = columns[panel];
-        titles[panel] = esf_model_scaling(run->model)->names[j];
+        titles[panel] = run->column_names[j];
         for (size_t unit = 0; values && unit < run->units; unit++)
             values[unit * panels + panel] = plot_unscale(run, j, codes[unit * run->columns + j]);
     }

@@ -150,7 +150,7 @@ static plot_chart *start_chart(plot_report *report, const region_view *view, plo
         known ? "actual" : "predicted", run->classes ? "classes" : "values");
     spec.width = PLOT_FULL_WIDTH;
     plot_chart *chart = plot_add_chart(report, &spec);
-    plot_text(chart, "x_label", esf_model_scaling(run->model)->names[0]);
+    plot_text(chart, "x_label", run->column_names[0]);
     plot_text(chart, "value_label", value_name(run));
     plot_number(chart, "x_low", place(view, 0, 0));
     plot_number(chart, "x_high", place(view, 0, ACROSS));
@@ -180,7 +180,7 @@ static void add_plane(plot_report *report, region_view *view) {
                           .caption = "The ground has the colour of the network's answer.",
                           .height = PLOT_HEIGHT * 3 / 2,
                           .image = PLOT_PNG});
-    plot_text(chart, "y_label", esf_model_scaling(run->model)->names[1]);
+    plot_text(chart, "y_label", run->column_names[1]);
     plot_number(chart, "y_low", place(view, 1, 0));
     plot_number(chart, "y_high", place(view, 1, UP));
     plot_number(chart, "least", view->least);

@@ -7,6 +7,7 @@
 #include "core/data/own_units.h"
 #include "core/esfera/results.h"
 
+#include <math.h>
 #include <string.h>
 
 #define UNIT_PREFIX "unit."
@@ -27,7 +28,7 @@ static size_t unit_tensors(const esf_model *model, const esf_tensor **found) {
 
 static bool has_column(const esf_scaling *scaling, const char *name) {
     for (size_t j = 0; j < scaling->columns; j++)
-        if (strcmp(scaling->names[j], name) == 0)
+        if (strcmp(scaling->features ? scaling->features[j].column : scaling->names[j], name) == 0)
             return true;
     return false;
 }
@@ -38,12 +39,33 @@ static void put_name(esf_arena *arena, const char *name, FILE *stream) {
         fprintf(stream, ",%s", cell);
 }
 
+/* A category's shares follow the name of its commonest level. */
+static bool starts_category(const esf_scaling *scaling, size_t j) {
+    const esf_feature *features = scaling->features;
+    return features && features[j].level &&
+           (j == 0 || strcmp(features[j - 1].column, features[j].column) != 0);
+}
+
+static const char *commonest_level(const esf_scaling *scaling, size_t first, const float *code) {
+    size_t best = first;
+    double most = -INFINITY;
+    for (size_t j = first, end = first + esf_scaling_levels(scaling, first); j < end; j++) {
+        const double share = esf_unscaled_cell(scaling, j, code[j]);
+        best = share > most ? j : best;
+        most = fmax(most, share);
+    }
+    return scaling->features[best].level;
+}
+
 /* The data keeps its names: where it has a "radius" too, ours is "unit.radius". */
 static void put_header(const esf_model *model, esf_arena *arena, FILE *stream) {
     const esf_scaling *scaling = esf_model_scaling(model);
     fputs(has_column(scaling, "unit") ? UNIT_PREFIX "index" : "unit", stream);
-    for (size_t j = 0; j < scaling->columns; j++)
+    for (size_t j = 0; j < scaling->columns; j++) {
+        if (starts_category(scaling, j))
+            put_name(arena, scaling->features[j].column, stream);
         put_name(arena, scaling->names[j], stream);
+    }
     const esf_tensor *tensors;
     const size_t count = unit_tensors(model, &tensors);
     for (size_t i = 0; i < count; i++) {
@@ -74,8 +96,11 @@ static void put_unit(const esf_model *model, const float *code, size_t unit, esf
     const esf_scaling *scaling = esf_model_scaling(model);
     char cell[1 + ESF_NUMBER_TEXT_BYTES] = ",";
     fprintf(stream, "%zu", unit);
-    for (size_t j = 0; j < scaling->columns; j++)
+    for (size_t j = 0; j < scaling->columns; j++) {
+        if (starts_category(scaling, j))
+            put_name(arena, commonest_level(scaling, j, code), stream);
         put_text(cell, esf_double_text(cell + 1, esf_unscaled_cell(scaling, j, code[j])), stream);
+    }
     const char *const *class_names;
     const size_t classes = esf_model_class_names(model, &class_names);
     const esf_tensor *tensors;
