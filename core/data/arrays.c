@@ -1,9 +1,12 @@
 /* Tables over the caller's memory. */
 #include "core/base/error.h"
+#include "core/base/float_mode.h"
+#include "core/base/number_parse.h"
 #include "core/base/numbers.h"
 #include "core/data/table.h"
 #include "core/data/words.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -155,4 +158,46 @@ esf_status esf_table_from_columns(const esf_column *columns, size_t count, size_
     ESF_REQUIRE(columns);
     ESF_TRY(esf_table_create(SOURCE, count, ESF_CELL_F64, table));
     return hand_over(lay_out_columns(columns, rows, *table), table);
+}
+
+static void blank_level(const esf_table *table, const esf_separate_column *column,
+                        const char *text) {
+    for (size_t i = 0; column->cell_of_code && i < column->given.level_count; i++) {
+        const char *level = esf_table_word(table, column->cell_of_code[i]);
+        if (level && strcmp(level, text) == 0)
+            column->cell_of_code[i] = NAN;
+    }
+}
+
+esf_status esf_table_apply_missing(esf_table *table) {
+    const esf_read_options *reading = &table->reading;
+    double *fills = ESF_NEW(&table->arena, double, reading->more_missing_count, 2);
+    ESF_TRY(esf_arena_status(&table->arena));
+    table->cells.fills = fills;
+    const esf_float_mode host_mode = esf_float_mode_enter();
+    for (size_t i = 0; i < reading->more_missing_count; i++) {
+        double fill = 0;
+        if (esf_parse_number(reading->more_missing[i], &fill)) {
+            fills[table->cells.fill_count++] = fill;
+            if (fabs(fill) < 2.0 * FLT_MAX &&
+                (float)fill != fill) /* as a column of floats has it */
+                fills[table->cells.fill_count++] = (float)fill;
+        }
+        for (size_t j = 0; table->cells.separate && j < table->cells.columns; j++)
+            blank_level(table, &table->cells.separate[j], reading->more_missing[i]);
+    }
+    esf_float_mode_leave(host_mode);
+    return ESF_OK;
+}
+
+esf_status esf_table_set_missing(esf_table *table, const char *const *texts, size_t count) {
+    ESF_REQUIRE(table, texts || count == 0);
+    for (size_t i = 0; i < count; i++)
+        ESF_REQUIRE(texts[i]);
+    if (count > ESF_MAX_MISSING || table->reading.more_missing_count > 0)
+        return ESF_FAIL(ESF_ERROR_ARGUMENT, "`missing` may be set once, to at most %d spellings",
+                        ESF_MAX_MISSING);
+    table->reading = esf_read_options_copy(
+        &table->arena, &(esf_read_options){.more_missing = texts, .more_missing_count = count});
+    return esf_table_apply_missing(table);
 }

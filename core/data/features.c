@@ -180,6 +180,8 @@ static esf_status add_levels(esf_selection *selection, const esf_scaling *scalin
                                     .columns = d,
                                     .column_at = column_at,
                                     .separate = separate,
+                                    .fills = table->cells.fills,
+                                    .fill_count = table->cells.fill_count,
                                     .curve = selection->cells.curve ? curve : NULL};
     return esf_measure_selection(selection, context);
 }

@@ -135,8 +135,21 @@ static double tame_or_missing(double cell, double low, double high) {
     return (cell < low) | (cell > high) ? NAN : cell;
 }
 
+/* In `count` cells of a column, `step` apart. What a code stands for is no fill. */
+static void blank_fills(const esf_matrix *matrix, size_t column, double *cells, size_t count,
+                        size_t step) {
+    if (matrix->separate && matrix->separate[matrix->column_at[column]].cell_of_code)
+        return;
+    for (size_t i = 0; i < matrix->fill_count; i++) {
+        const double fill = matrix->fills[i];
+        for (size_t at = 0; at < count * step; at += step)
+            cells[at] = cells[at] == fill ? NAN : cells[at];
+    }
+}
+
 double esf_matrix_cell(const esf_matrix *matrix, size_t row, size_t column) {
     double cell = stored_cell(matrix, row, column);
+    blank_fills(matrix, column, &cell, 1, 1);
     if (matrix->curve && matrix->curve[column] != 0)
         esf_scale_kernels_scalar.transform(&cell, 1, matrix->curve + column);
     return matrix->tame_low
@@ -197,11 +210,13 @@ static void load_tile(const esf_matrix *matrix, esf_tile *tile, const esf_scale_
 static void reshape_tile(const esf_matrix *matrix, esf_tile *tile,
                          const esf_scale_kernels *kernels) {
     const bool weightless = matrix->weights && matrix->weights->zeros > 0;
-    if (!matrix->curve && !matrix->tame_low && !weightless)
+    if (esf_matrix_is_as_stored(matrix) && !weightless)
         return;
     double *cells = tile->room;
     if (tile->cells != cells)
         tile->cells = memcpy(cells, tile->cells, tile->count * sizeof *cells);
+    for (size_t j = 0; matrix->fill_count > 0 && j < tile->columns; j++)
+        blank_fills(matrix, tile->column + j, cells + j, tile->rows, tile->columns);
     if (matrix->curve)
         kernels->transform(cells, tile->count, matrix->curve + tile->column);
     if (matrix->tame_low) {

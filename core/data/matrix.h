@@ -17,8 +17,8 @@ typedef struct esf_weights {
 
 /* A column with a type and a layout of its own. */
 typedef struct esf_separate_column {
-    esf_column given;           /* its name and its levels' texts are not kept */
-    const double *cell_of_code; /* for each level; NULL for numbers */
+    esf_column given;     /* its name and its levels' texts are not kept */
+    double *cell_of_code; /* for each level; NULL for numbers */
 } esf_separate_column;
 
 /* Cell (i, j) lies at base + i * row_bytes + column_at[j], at any alignment; or else it is cell i
@@ -32,6 +32,8 @@ typedef struct esf_matrix {
     bool swapped; /* big-endian */
     bool packed;  /* the cells follow one another, row by row, from base */
     const esf_separate_column *separate;
+    const double *fills; /* stored numbers that stand for a missing cell */
+    size_t fill_count;
     /* What becomes of the cells as they are read, in this order. The arrays run on for a tile's
      * period, and belong to these very columns: none may be set when some are selected. */
     const double *curve;                /* if set, see the kernel `transform` */
@@ -42,6 +44,10 @@ typedef struct esf_matrix {
 /* The matrix of these columns alone. `column_at` is room for `count` offsets. */
 esf_matrix esf_matrix_select(const esf_matrix *matrix, const size_t *columns, size_t count,
                              size_t *column_at);
+
+static inline bool esf_matrix_is_as_stored(const esf_matrix *matrix) {
+    return matrix->fill_count == 0 && !matrix->curve && !matrix->tame_low;
+}
 
 /* The same matrix, with its wild cells as they are. */
 static inline esf_matrix esf_matrix_at_face_value(const esf_matrix *matrix) {

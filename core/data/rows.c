@@ -178,7 +178,7 @@ static bool is_moderate_float(double value) {
  * power of two then changes no digit. So where this holds, floats give the doubles' bits. */
 static bool floats_suffice(const esf_matrix *cells, const esf_scaling *scaling) {
     const double factor = scaling->factor[0];
-    bool suffice = cells->packed && !cells->swapped && !cells->curve && !cells->tame_low &&
+    bool suffice = cells->packed && !cells->swapped && esf_matrix_is_as_stored(cells) &&
                    (cells->type == ESF_CELL_F32 || cells->type == ESF_CELL_U8) &&
                    is_moderate_float(factor) && factor == ldexp(1, ilogb(factor));
     for (size_t j = 0; suffice && j < cells->columns; j++)

@@ -99,6 +99,9 @@ const esf_spelt_cell *esf_table_spelt_cell(const esf_table *table, size_t row, s
  * and ids are always verbatim. */
 const char *esf_table_spelling(const esf_table *table, size_t row, size_t column);
 
+/* Applies table->reading's spellings of a missing cell to a table that was not parsed from text. */
+esf_status esf_table_apply_missing(esf_table *table);
+
 /* Any cell as text: empty if it is missing. `number` is room for ESF_NUMBER_TEXT_BYTES + 1. */
 const char *esf_table_cell_text(const esf_table *table, size_t row, size_t column, char *number);
 

@@ -64,4 +64,9 @@ typedef struct esf_column {
 ESF_API esf_status esf_table_from_columns(const esf_column *columns, size_t count, size_t rows,
                                           esf_table **table);
 
+/* Does for such a table what the option `missing` does for a file: these numbers and levels are
+ * missing cells, and a model remembers that. Call it at most once, before making a dataset. For
+ * fresh rows, give it the `more_missing` of esf_scaling_read_options. */
+ESF_API esf_status esf_table_set_missing(esf_table *table, const char *const *texts, size_t count);
+
 #endif

@@ -192,7 +192,7 @@ static const char *mean_text(plot_report *report, const plot_run *run, size_t co
                              double deviation) {
     const double value = plot_unscale(run, column, mean);
     const double spread = deviation / esf_model_scaling(run->model)->factor[column];
-    const double digits = ceil(log10(fabs(value / spread))) + 2;
+    const double digits = ceil(esf_log(fabs(value / spread)) / M_LN10) + 2;
     if (spread > 0 && digits > 4 && (fabs(value) < 1e3 || spread < 1e2))
         return plot_format(report, "%.*g", (int)fmin(digits, 15), value);
     return plot_quantity(report, value);

@@ -6,16 +6,18 @@ source "$ESFERA_SOURCE/tests/support/check.sh"
 models=$ESFERA_SOURCE/tests/core/models
 
 test_each_still_gives_its_labels() {
-    local model
+    local model rows
     for model in "$models"/version-*/*.safetensors; do
-        esfera predict "$model" "$models/rows.csv" -o out --no-report -q
+        rows=${model%/*}/rows.txt
+        [ -f "$rows" ] || rows=$models/rows.csv
+        esfera predict "$model" "$rows" -o out --no-report -q
         diff out/labels.csv "${model%.safetensors}.csv" || fail "$model labels otherwise"
     done
 }
 
 test_each_network_has_one() {
     local source
-    for source in "$ESFERA_SOURCE"/core/*/*_network.c; do
+    for source in "$ESFERA_SOURCE"/core/networks/*/*_network.c; do
         compgen -G "$models/version-*/$(basename "$source" _network.c).safetensors" >/dev/null ||
             fail "no saved model for $source"
     done

@@ -154,6 +154,26 @@ static void auto_leaves_the_dark_border_of_images_dark(void) {
     }
 }
 
+/* How much the scaling stretches a narrow first column beside a wide last one. */
+static double stretch_of(size_t d, size_t narrow, float size) {
+    float *rows = test_blobs(d, ROWS, d, 1, 0);
+    for (size_t i = 0; i < ROWS * d; i++)
+        rows[i] *= i % d < narrow ? size : 1;
+    esf_dataset *dataset = NULL;
+    REQUIRE_OK(esf_dataset_from_floats(rows, ROWS, d, ESF_SCALE_AUTO, NULL, &dataset));
+    const double *factor = esf_dataset_scaling(dataset)->factor,
+                 stretch = factor[0] / factor[d - 1];
+    esf_dataset_free(dataset);
+    return stretch;
+}
+
+static void auto_shows_a_few_narrow_columns_among_many(void) {
+    CU_ASSERT_DOUBLE_EQUAL(stretch_of(41, 1, 1e-4F), 1e4, 2e3);
+    CU_ASSERT_DOUBLE_EQUAL(stretch_of(300, 8, 1e-2F), 1e2, 30);
+    CU_ASSERT_EQUAL(stretch_of(144, 44, 1e-2F), 1); /* a noisy border */
+    CU_ASSERT_EQUAL(stretch_of(384, 2, 1e-7F), 1);  /* an embedding's dead dimensions */
+}
+
 static void fresh_columns_are_matched_by_name(void) {
     loaded data;
     REQUIRE_OK(load("a,b\n1,200\n3,500\n", NULL, &data));
@@ -180,7 +200,7 @@ static void a_wild_value_leaves_the_others_their_detail(void) {
     for (size_t row = 1; row < ROWS; row++)
         cells[row] = (float)row;
     esf_dataset *dataset = NULL;
-    REQUIRE_OK(esf_dataset_from_floats(cells, ROWS, 1, ESF_SCALE_AUTO, NULL, &dataset));
+    REQUIRE_OK(esf_dataset_from_floats(cells, ROWS, 1, ESF_SCALE_NONE, NULL, &dataset));
     const float *rows = rows_of(dataset);
     for (size_t row = 2; row < ROWS; row++)
         CU_ASSERT((rows[row] - rows[row - 1]) * esf_dataset_scaling(dataset)->distance_unit == 1);
@@ -204,4 +224,5 @@ TEST_MAIN(TEST(a_fill_value_is_refused_unless_a_scale_is_chosen),
           TEST(useless_columns_are_left_out_with_a_reason),
           TEST(a_spoilt_column_is_an_error_unless_ignored), TEST(each_scaling_gives_its_definition),
           TEST(detail_survives_any_offset_or_size), TEST(auto_evens_out_mixed_units_only),
+          TEST(auto_shows_a_few_narrow_columns_among_many),
           TEST(auto_leaves_the_dark_border_of_images_dark), TEST(fresh_columns_are_matched_by_name))

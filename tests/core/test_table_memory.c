@@ -98,6 +98,25 @@ static void a_frame_gives_the_table_of_the_file(void) {
     esf_table_free(file);
 }
 
+static void declared_missing_cells_count_in_memory(void) {
+    const esf_column columns[] = {{"float", (float[]){-99.9F, 1, 2}, 4, .type = ESF_CELL_F32},
+                                  {"whole", (int[]){0, 1, 2}, 4, .type = ESF_CELL_I32},
+                                  {"kind", (int[]){0, 1, 2}, 4, ESF_CELL_I32, ESF_COLUMN_CODES,
+                                   (const char *[]){"?", "a", "b"}, .level_count = 3}};
+    esf_table *table;
+    esf_dataset *dataset;
+    REQUIRE_OK(esf_table_from_columns(columns, 3, 3, &table));
+    REQUIRE_OK(esf_table_set_missing(table, (const char *[]){"-99.9", "0", "?"}, 3));
+    const esf_dataset_options options = {.categorical = (const char *[]){"kind"},
+                                         .categorical_count = 1};
+    REQUIRE_OK(esf_dataset_from_table(table, &options, NULL, &dataset));
+    CU_ASSERT_EQUAL(esf_dataset_columns(dataset), 4);
+    CU_ASSERT(esf_dataset_empty_rows(dataset) == 1 && esf_dataset_incomplete_rows(dataset) == 1);
+    CU_ASSERT_EQUAL(esf_dataset_scaling(dataset)->reading->more_missing_count, 3);
+    esf_dataset_free(dataset);
+    esf_table_free(table);
+}
+
 static esf_table *table_of(const float *rows, size_t n) {
     esf_table *table;
     REQUIRE_OK(
@@ -197,4 +216,4 @@ static void null_gives_a_status_or_nothing(void) {
 
 TEST_MAIN(TEST(any_strides_give_the_dataset_of_the_file), TEST(a_frame_gives_the_table_of_the_file),
           TEST(weights_scale_as_repeated_rows_do), TEST(bad_weights_are_refused),
-          TEST(null_gives_a_status_or_nothing))
+          TEST(declared_missing_cells_count_in_memory), TEST(null_gives_a_status_or_nothing))
