@@ -212,7 +212,7 @@ static void wild_cells_and_targets_shape_no_weights(void) {
             row[0] *= 100;
             values[i] = row[1];
             row[1] += row[0];
-            row[2] = i % 100 == 7; /* a small class, in the last kind */
+            row[2] = (float)(i % 100 == 7); /* a small class, in the last kind */
             values[i] += kind == 2 ? 1000 * row[2] : 0;
         }
         if (kind == 0)
