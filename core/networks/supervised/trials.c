@@ -7,8 +7,6 @@
 #include "core/model/model.h"
 #include "core/networks/supervised/warnings.h"
 
-#include <stdatomic.h>
-
 typedef struct {
     esf_model *model;
     esf_score score;
@@ -23,7 +21,7 @@ typedef struct {
     const esf_context *context;
     double *scores;
     candidate *best_so_far; /* one a worker, so that memory does not grow with the trials */
-    atomic_bool cancelled;
+
 } trial_set;
 
 /* A total order, so the winner does not depend on which worker ran what. */
@@ -42,30 +40,28 @@ static void keep_better(candidate *best, candidate other) {
         *best = other;
 }
 
-/* What a running trial's progress callback needs. Only the caller's thread, which is worker 0, may
- * tell the user; the others just learn whether to stop. */
 typedef struct {
-    trial_set *all;
-    const esf_task *task;
-} progress_relay;
+    const trial_set *all;
+    size_t index;
+} trial_place;
 
-static bool relay_progress(void *user, const char *phase, uint64_t done, uint64_t total) {
-    const progress_relay *own = user;
-    trial_set *all = own->all;
-    const uint64_t round = own->task->index / esf_worker_count(all->context, all->trials);
-    const uint64_t rounds = esf_divide_up(all->trials, esf_worker_count(all->context, all->trials));
-    if (own->task->worker == 0 &&
-        esf_progress(all->context, phase, round * total + done, rounds * total) != ESF_OK)
-        atomic_store(&all->cancelled, true);
-    return !atomic_load(&all->cancelled);
+/* Reports one trial's progress as part of the whole. */
+static bool report_share(void *user, const char *phase, uint64_t done, uint64_t total) {
+    const trial_place *place = user;
+    const trial_set *all = place->all;
+    const size_t workers = esf_worker_count(all->context, all->trials);
+    return esf_progress(all->context, phase, place->index / workers * total + done,
+                        esf_divide_up(all->trials, workers) * total) == ESF_OK;
 }
 
 static esf_status run_trial(void *argument, const esf_task *task) {
     trial_set *all = argument;
-    progress_relay own = {all, task};
+    trial_place place = {all, task->index};
     esf_context context = all->trials == 1 ? *all->context : *task->context;
-    context.progress = relay_progress;
-    context.progress_user = &own;
+    if (all->trials > 1 && task->worker == 0) { /* the only one that may call back */
+        context.progress = report_share;
+        context.progress_user = &place;
+    }
     esf_trial_result result = {0};
     const esf_status status = all->train(all->job, task->index, &context, &result);
     if (status != ESF_OK) {
