@@ -5,10 +5,11 @@ ESFERA_ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 BUILD_PACKAGES=(
     build-essential cmake ninja-build pkg-config gnuplot-nox
     libbenchmark-dev libcunit1-dev libdragonbox-dev libjansson-dev
-    libncurses-dev libpopt-dev librandom123-dev libsleef-dev libunistring-dev libxxhash-dev zlib1g-dev
+    libncurses-dev librandom123-dev libsleef-dev libunistring-dev libxxhash-dev zlib1g-dev
 )
 # shellcheck disable=SC2034 # for the scripts that source this one
-TEST_PACKAGES=(binutils git jq libopenmpi-dev libxml2-utils man-db openmpi-bin qemu-user tmux)
+TEST_PACKAGES=(binutils git jq libopenmpi-dev libxml2-utils locales man-db openmpi-bin qemu-user
+    tmux)
 
 is_installed() {
     # Any gnuplot will do, and Debian's flavours of it conflict with each other.

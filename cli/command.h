@@ -35,6 +35,7 @@ typedef struct cli_command {
     void *fields;              /* the struct that this describes, filled in before any work */
     const esf_option *(*more_options)(void); /* optional: one of the library's tables */
     unsigned shared;                         /* which shared options it takes */
+    bool several_files;                      /* may be its DATA, as with any network */
     bool splits;                             /* whether esfera-mpi's ranks can share its work */
 
     /* Optional. Runs before any work, and may change the job's `plan` and `row_name_column`. */
@@ -43,6 +44,11 @@ typedef struct cli_command {
      */
     esf_status (*write)(cli_job *job);
 } cli_command;
+
+/* Whether its last operand may be repeated. */
+static inline bool cli_takes_several_files(const cli_command *command) {
+    return command->network || command->several_files;
+}
 
 /* A column of the data, or of a file of labels with as many rows. */
 typedef struct cli_column {
@@ -76,7 +82,8 @@ struct cli_job {
     const char *row_name_column; /* if set, it names the rows in the report and is no feature */
 
     /* Filled in as the work goes, and freed when the command ends. */
-    const char *data_path;
+    const char *data_path; /* the first, of data_files */
+    cli_texts data_files;
     esf_table *table;
     esf_dataset *dataset;
     cli_column target, truth;

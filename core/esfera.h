@@ -20,6 +20,7 @@
 
 #include "esfera/arrays.h"
 #include "esfera/dataset.h"
+#include "esfera/files.h"
 #include "esfera/table.h"
 
 #include "esfera/classic.h"

@@ -36,7 +36,7 @@ static esf_status run(cli_job *job) {
     ESF_TRY(esf_model_load(job->operands.items[0], &job->model));
     ESF_TRY(check_options(&job->plan.dataset, esf_model_scaling(job->model)));
     job->plan.dataset.weight_column = NULL; /* fresh rows need not have it */
-    return cli_run_prediction(job, job->operands.items[1]);
+    return cli_run_prediction(job, (cli_texts){job->operands.length - 1, job->operands.items + 1});
 }
 
 const cli_command cli_predict_command = {
@@ -47,5 +47,6 @@ const cli_command cli_predict_command = {
                "they were in training. "
                "So --columns, --ignore, --transform and --scale may only agree with the model.",
     .shared = CLI_TRAINING,
+    .several_files = true,
     .splits = true,
     .run = run};

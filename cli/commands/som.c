@@ -20,6 +20,8 @@ static esf_status prepare(cli_job *job) {
     job->row_name_column = som.names;
     /* Other tools match a codebook's columns with the data's by their place. */
     job->plan.dataset.keep_constant |= som.write_sompak || som.write_esom;
+    if (som.write_esom) /* whose map.bm lists every row */
+        job->plan.reading.training_rows = SIZE_MAX;
     return ESF_OK;
 }
 

@@ -15,7 +15,8 @@ enum {
     EXIT_USAGE = 2
 };
 
-static esf_status check_operands(const char *pattern, const cli_texts *operands) {
+static esf_status check_operands(const cli_command *command, const cli_texts *operands) {
+    const char *pattern = command->operands;
     size_t count = 0;
     for (const char *word = pattern ? pattern : ""; *word; count++) {
         const size_t length = strcspn(word, " ");
@@ -23,7 +24,7 @@ static esf_status check_operands(const char *pattern, const cli_texts *operands)
             return ESF_FAIL(ESF_ERROR_ARGUMENT, "%.*s is missing", (int)length, word);
         word += length + strspn(word + length, " ");
     }
-    if (operands->length > count)
+    if (operands->length > count && !cli_takes_several_files(command))
         return ESF_FAIL(ESF_ERROR_ARGUMENT, "unexpected argument '%s'", operands->items[count]);
     return ESF_OK;
 }
@@ -48,7 +49,7 @@ static esf_status run_command(cli_job *job, int argc, const char **argv) {
     esf_options_apply(job->options, command->options, command->fields);
     if (cli_shared.help)
         return cli_print_command_help(command, &job->arena);
-    ESF_TRY(check_operands(command->operands, &job->operands));
+    ESF_TRY(check_operands(command, &job->operands));
     ESF_TRY(check_required(job->options));
     const esf_context wanted = {.isa = cli_shared.isa,
                                 .threads = cli_shared.threads,

@@ -72,8 +72,9 @@ static esf_status describe(const cli_command *command, const esf_options *all,
     while (esf_options_at(all, count))
         count++;
     *help = (cli_help){
-        cli_format(arena, "esfera %s%s%s", command->name, command->operands ? " " : "",
-                   command->operands ? command->operands : ""),
+        cli_format(arena, "esfera %s%s%s%s", command->name, command->operands ? " " : "",
+                   command->operands ? command->operands : "",
+                   cli_takes_several_files(command) ? "..." : ""),
         cli_format(arena, "%s. %s", command->summary, command->details ? command->details : ""),
         .options = ESF_NEW(arena, cli_option_help, count, 1)};
     ESF_TRY(esf_arena_status(arena));

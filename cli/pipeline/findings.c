@@ -11,6 +11,7 @@ static esf_cell_note keep_note(cli_job *job, esf_cell_note note) {
     note.row += job->rows;
     note.name = esf_arena_copy_text(&job->arena, note.name);
     note.text = esf_arena_copy_text(&job->arena, note.text);
+    note.file = note.file ? esf_arena_copy_text(&job->arena, note.file) : NULL;
     return note;
 }
 
@@ -32,8 +33,12 @@ esf_status cli_add_findings(cli_job *job) {
 }
 
 static const char *place_of(cli_job *job, const esf_cell_note *note) {
-    return cli_format(&job->arena, "%s %zu, column %zu (%s)", note->line ? "line" : "row",
-                      note->line ? note->line : note->row + 1, note->column + 1, note->name);
+    return cli_format(&job->arena, "%s %zu%s%s, column %zu (%s)", note->line ? "line" : "row",
+                      note->line ? note->line : note->row + 1,
+                      !note->file  ? ""
+                      : note->line ? " of "
+                                   : " of all, in ",
+                      note->file ? note->file : "", note->column + 1, note->name);
 }
 
 static void describe_wild_cells(cli_job *job) {

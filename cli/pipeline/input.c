@@ -141,18 +141,42 @@ void cli_describe_table(cli_job *job) {
     cli_say("Scaling: %s (%s)", esf_scale_name(scaling->scale), reason);
 }
 
+const char *cli_data_name(cli_job *job) {
+    return job->data_files.length > 1 ? cli_amount(&job->arena, job->data_files.length, "file")
+                                      : job->data_path;
+}
+
+size_t cli_rows_drawn_from(const cli_job *job) {
+    const esf_data_file *files;
+    size_t rows = 0;
+    for (size_t i = esf_table_files(job->table, &files); i-- > 0;)
+        rows += files[i].all_rows;
+    return rows > esf_table_rows(job->table) ? rows : 0;
+}
+
 esf_status cli_load_data(cli_job *job, const char *path) {
-    cli_enter_phase(job, CLI_PHASE_READ);
     job->data_path = path;
+    job->data_files = (cli_texts){1, &job->data_path};
+    return cli_load_files(job);
+}
+
+esf_status cli_load_files(cli_job *job) {
+    cli_enter_phase(job, CLI_PHASE_READ);
     ESF_TRY(cli_plan_reading(job));
-    ESF_TRY(esf_table_read(path, &job->plan.reading, &job->context, &job->table));
-    cli_say("Read %s from %s (%s)", cli_amount(&job->arena, esf_table_rows(job->table), "row"),
-            path, esf_table_description(job->table));
+    ESF_TRY(esf_table_read_files(job->data_files.items, job->data_files.length, &job->plan.reading,
+                                 &job->context, &job->table));
+    const size_t rows = esf_table_rows(job->table), drawn_from = cli_rows_drawn_from(job);
+    cli_say("Read %s from %s (%s)", cli_amount(&job->arena, drawn_from ? drawn_from : rows, "row"),
+            cli_data_name(job), esf_table_description(job->table));
+    if (drawn_from)
+        cli_say("Learning from %s, drawn evenly from all (see --train-rows); all will be labelled",
+                cli_amount(&job->arena, rows, "row"));
     if (job->context.team && !esf_table_is_mapped(job->table))
         cli_say("Every rank has read all of it; of a plain .npy file each reads only its share");
     ESF_TRY(cli_make_dataset(job));
     cli_describe_table(job);
-    cli_describe_findings(job);
+    if (!drawn_from) /* else the labelling will find more */
+        cli_describe_findings(job);
     ESF_TRY(cli_warn_of_twin_labels(job, &job->target));
     return cli_warn_of_twin_labels(job, &job->truth);
 }

@@ -8,6 +8,15 @@
  */
 esf_status cli_plan_reading(cli_job *job);
 
+/* cli_load_data, for job->data_files. */
+esf_status cli_load_files(cli_job *job);
+
+/* "a.csv", or "3 files". */
+const char *cli_data_name(cli_job *job);
+
+/* The rows of all the files, if job->table is a sample of them; else 0. */
+size_t cli_rows_drawn_from(const cli_job *job);
+
 /* Sets job->target, truth and dataset from job->table, and adds to the job's counts of rows. */
 esf_status cli_make_dataset(cli_job *job);
 

@@ -19,6 +19,7 @@ typedef struct cli_labelling {
     double *known_values;
     esf_categories row_names;
     plot_collector *collector;
+    esf_file_counts *counts; /* the caller's, if there are several files */
 } cli_labelling;
 
 /* Labels job->dataset, whose rows follow those of earlier calls. Rank 0 has the stream, and

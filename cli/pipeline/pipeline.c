@@ -47,16 +47,37 @@ static esf_status write_labels(const void *subject, FILE *stream) {
     return ESF_OK;
 }
 
-static esf_status write_results(cli_labelling *labelling) {
+static esf_status write_counts(const void *counts, FILE *stream) {
+    return esf_file_counts_write(counts, stream);
+}
+
+/* The summary tells of the columns that the training chose. `training` is the job as it was then.
+ */
+static void return_to_training_rows(cli_job *job, const cli_job *training) {
+    if (job->table == training->table)
+        return;
+    esf_dataset_free(job->dataset);
+    esf_table_free(job->table);
+    job->table = training->table;
+    job->dataset = training->dataset;
+    job->target = training->target;
+    job->truth = training->truth;
+}
+
+static esf_status write_results(cli_labelling *labelling, const cli_job *training) {
     cli_job *job = labelling->job;
     ESF_TRY(cli_write_file(job, CLI_LABELS_FILE, write_labels, &labelling));
     cli_leave_team(job);
     if (labelling->reader) {
-        cli_say("Read %s", cli_amount(&job->arena, job->rows, "row"));
+        cli_say("%s %s", training ? "Labelled" : "Read", cli_amount(&job->arena, job->rows, "row"));
         cli_describe_findings(job);
     }
     ESF_TRY(cli_score_labels(labelling));
     cli_enter_phase(job, CLI_PHASE_WRITE);
+    if (training)
+        return_to_training_rows(job, training);
+    if (labelling->counts)
+        ESF_TRY(cli_write_file(job, "counts.csv", write_counts, labelling->counts));
     if (job->plan.supervised)
         ESF_TRY(cli_supervised_write(job));
     if (job->command->write)
@@ -65,19 +86,22 @@ static esf_status write_results(cli_labelling *labelling) {
     return cli_finish_output(job);
 }
 
-static esf_status label_and_finish(cli_job *job, esf_reader *reader) {
+static esf_status label_and_finish(cli_job *job, esf_reader *reader, const cli_job *training) {
     ESF_TRY(cli_require_same_model(job));
     cli_labelling labelling = {.job = job, .reader = reader};
     const esf_status status =
-        cli_leads(job) ? write_results(&labelling) : cli_label_dataset(&labelling, NULL);
+        cli_leads(job) ? write_results(&labelling, training) : cli_label_dataset(&labelling, NULL);
+    esf_file_counts_free(labelling.counts);
     cli_labelling_free(&labelling);
     return status;
 }
 
-static esf_status open_results(cli_job *job, const char *path) {
+static esf_status open_results(cli_job *job, cli_texts files) {
+    job->data_files = files;
+    job->data_path = files.items[0];
     if (!cli_leads(job))
         return ESF_OK;
-    ESF_TRY(cli_open_output(job, path));
+    ESF_TRY(cli_open_output(job, job->data_path));
     ESF_TRY(cli_folder_reserve(job->folder, CLI_LABELS_FILE));
     if (!job->command->network)
         return ESF_OK;
@@ -94,50 +118,74 @@ static esf_status save_model(cli_job *job) {
     return ESF_OK;
 }
 
-esf_status cli_run_training(cli_job *job) {
-    const char *path = job->operands.items[0];
-    ESF_TRY(open_results(job, path));
-    ESF_TRY(cli_load_data(job, path));
-    cli_enter_phase(job, CLI_PHASE_TRAIN);
-    ESF_TRY(job->plan.supervised
-                ? cli_supervise(job)
-                : esf_train(job->options, job->dataset, NULL, &job->context, &job->model));
-    if (cli_leads(job))
-        ESF_TRY(save_model(job));
-    return label_and_finish(job, NULL);
-}
-
-static esf_status stream_prediction(cli_job *job, esf_reader *reader) {
-    bool found;
-    ESF_TRY(read_batch(job, reader, &found));
-    /* Parsing is most of the work, and every rank would have to do all of it. */
-    if (job->context.team && !esf_table_is_mapped(job->table) &&
-        !cli_go_on_alone(job, "labelling a text or gzipped file"))
-        return ESF_OK;
-    ESF_TRY(cli_make_dataset(job));
-    cli_say("Reading %s (%s)", job->data_path, esf_table_description(job->table));
-    cli_describe_table(job);
-    return label_and_finish(job, reader);
-}
-
 /* A file of labels is matched with the rows by their number, so those must all be there. */
 static bool truth_may_be_file(void) {
     return cli_shared.truth &&
            (strcmp(cli_shared.truth, "-") == 0 || access(cli_shared.truth, F_OK) == 0);
 }
 
-esf_status cli_run_prediction(cli_job *job, const char *path) {
-    job->plan.scaling = esf_model_scaling(job->model);
-    job->data_path = path;
-    ESF_TRY(open_results(job, path));
-    if (truth_may_be_file()) {
-        ESF_TRY(cli_load_data(job, path));
-        return label_and_finish(job, NULL);
+static esf_status label_batches(cli_job *job, esf_reader *reader, const cli_job *training) {
+    bool found;
+    ESF_TRY(read_batch(job, reader, &found));
+    /* Parsing is most of the work, and every rank would have to do all of it. */
+    if (job->context.team && (job->data_files.length > 1 || !esf_table_is_mapped(job->table)) &&
+        !cli_go_on_alone(job, job->data_files.length > 1 ? "labelling several files"
+                                                         : "labelling a text or gzipped file"))
+        return ESF_OK;
+    ESF_TRY(cli_make_dataset(job));
+    if (!training) {
+        cli_say("Reading %s (%s%s)", cli_data_name(job),
+                job->data_files.length > 1 ? "the first is " : "",
+                esf_table_description(job->table));
+        cli_describe_table(job);
     }
-    ESF_TRY(cli_plan_reading(job));
+    return label_and_finish(job, reader, training);
+}
+
+static esf_status stream_files(cli_job *job, const cli_job *training) {
     esf_reader *reader = NULL;
-    ESF_TRY(esf_reader_open(path, &job->plan.reading, &job->context, &reader));
-    const esf_status status = stream_prediction(job, reader);
+    ESF_TRY(esf_reader_open_files(job->data_files.items, job->data_files.length, &job->plan.reading,
+                                  &job->context, &reader));
+    const esf_status status = label_batches(job, reader, training);
     esf_reader_close(reader);
     return status;
+}
+
+/* The model learnt from a sample of the rows, and now labels them all, as `predict` would. */
+static esf_status label_all_files(cli_job *job) {
+    const cli_job training = *job;
+    job->table = NULL;
+    job->dataset = NULL;
+    job->rows = 0;
+    job->findings = (esf_findings){0};
+    job->plan.scaling = esf_model_scaling(job->model);
+    const esf_status status = stream_files(job, &training);
+    return_to_training_rows(job, &training);
+    return status;
+}
+
+esf_status cli_run_training(cli_job *job) {
+    ESF_TRY(open_results(job, job->operands));
+    if (job->plan.supervised || truth_may_be_file())
+        job->plan.reading.training_rows = SIZE_MAX;
+    ESF_TRY(cli_load_files(job));
+    cli_enter_phase(job, CLI_PHASE_TRAIN);
+    ESF_TRY(job->plan.supervised
+                ? cli_supervise(job)
+                : esf_train(job->options, job->dataset, NULL, &job->context, &job->model));
+    if (cli_leads(job))
+        ESF_TRY(save_model(job));
+    return cli_rows_drawn_from(job) ? label_all_files(job) : label_and_finish(job, NULL, NULL);
+}
+
+esf_status cli_run_prediction(cli_job *job, cli_texts files) {
+    job->plan.scaling = esf_model_scaling(job->model);
+    ESF_TRY(open_results(job, files));
+    if (truth_may_be_file()) {
+        job->plan.reading.training_rows = SIZE_MAX;
+        ESF_TRY(cli_load_files(job));
+        return label_and_finish(job, NULL, NULL);
+    }
+    ESF_TRY(cli_plan_reading(job));
+    return stream_files(job, NULL);
 }

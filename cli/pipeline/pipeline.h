@@ -6,7 +6,7 @@
 
 esf_status cli_run_training(cli_job *job);
 
-/* Applies job->model to a file, which is read in batches. */
-esf_status cli_run_prediction(cli_job *job, const char *path);
+/* Applies job->model to files, which are read in batches. */
+esf_status cli_run_prediction(cli_job *job, cli_texts files);
 
 #endif

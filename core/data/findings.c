@@ -103,9 +103,14 @@ static esf_status count_rows(esf_dataset *dataset, const esf_context *context) {
 static esf_cell_note note_cell(esf_dataset *dataset, size_t row, size_t column) {
     const esf_table *table = dataset->selection.table;
     char number[ESF_NUMBER_TEXT_BYTES + 1];
+    const esf_data_file *file = esf_table_file_of(table, row);
     return (esf_cell_note){
-        row, esf_table_line(table, row), column, table->names[column],
-        esf_arena_copy_text(&dataset->arena, esf_table_cell_text(table, row, column, number))};
+        row,
+        esf_table_line(table, row),
+        column,
+        table->names[column],
+        esf_arena_copy_text(&dataset->arena, esf_table_cell_text(table, row, column, number)),
+        file ? file->name : NULL};
 }
 
 /* The first wild cell of the row from column j on, or the number of columns. */

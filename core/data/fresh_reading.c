@@ -39,7 +39,8 @@ esf_status esf_scaling_read_options(const esf_scaling *scaling, const esf_read_o
                            .skip_lines = own.skip_lines ? own.skip_lines : saved.skip_lines,
                            .more_missing = missing,
                            .verbatim = verbatim,
-                           .no_compensate = own.no_compensate || saved.no_compensate};
+                           .no_compensate = own.no_compensate || saved.no_compensate,
+                           .training_rows = own.training_rows};
     add_missing(&saved, missing, &options->more_missing_count);
     add_missing(&own, missing, &options->more_missing_count);
     for (size_t i = 0; own.verbatim && i < own.verbatim_count; i++)

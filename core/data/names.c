@@ -105,9 +105,21 @@ static bool find_numbered(const esf_table *table, const char *name, size_t *colu
     return true;
 }
 
+static bool find_channel(const esf_table *table, const char *name, size_t *column) {
+    for (size_t j = 0; table->channel_names && *name && j < table->cells.columns; j++) {
+        if (esf_compare_caseless(table->channel_names[j], name) == 0) {
+            *column = j;
+            return true;
+        }
+    }
+    return false;
+}
+
 esf_status esf_table_find_column(const esf_table *table, const char *name, size_t *column) {
     ESF_REQUIRE(table, name, column);
     if (table->by_name ? find_named(table, name, column) : find_numbered(table, name, column))
+        return ESF_OK;
+    if (find_channel(table, name, column))
         return ESF_OK;
     const size_t columns = table->cells.columns;
     if (!table->by_name)

@@ -45,8 +45,13 @@ bool esf_read_quantity(const char *word, esf_quantity *quantity) {
     word += strlen(quantity->currency);
     word += strspn(word, " \t");
     quantity->unit = "";
-    if (is_number(word, strlen(word)))
+    const size_t whole = strlen(word);
+    if (is_number(word, whole))
         return true;
+    if (whole > 1 && word[whole - 1] == (*word == '(' ? ')' : '-')) { /* as accounts show a loss */
+        quantity->currency = "-";
+        return is_number(word + (*word == '('), whole - 1 - (*word == '('));
+    }
     size_t length = strspn(word, "+-0123456789.,' ");
     while (length > 0 && word[length - 1] == ' ')
         length--;

@@ -114,6 +114,21 @@ static esf_status measure(const selector *s, const esf_context *context) {
     return ESF_OK;
 }
 
+/* A column that is mostly missing for that reason must not be dropped in silence. */
+static esf_status require_in_every_file(const selector *s) {
+    const esf_table *table = s->table;
+    for (size_t column = 0; table->lacked_by && column < table->cells.columns; column++) {
+        const verdict why = s->verdicts[column];
+        if (table->lacked_by[column] &&
+            (why == USED || why == CATEGORY || why == WEIGHTS || why == MOSTLY_MISSING))
+            return ESF_FAIL(ESF_ERROR_INPUT,
+                            "%s has no column '%.200s', which another file has; name it alike in "
+                            "all, or leave it out with `ignore`",
+                            table->lacked_by[column], table->names[column]);
+    }
+    return ESF_OK;
+}
+
 /* Keeps the columns that are still in use, and lists the others. */
 static esf_status finish(const selector *s) {
     esf_selection *selection = s->selection;
@@ -133,6 +148,7 @@ static esf_status finish(const selector *s) {
             selection->left_out[selection->left_out_count++] =
                 (esf_left_out){s->table->names[column], reasons[why], why <= NOT_CHOSEN};
     }
+    ESF_TRY(require_in_every_file(s));
     if (kept + s->categories > 0)
         return ESF_OK;
     esf_set_error("%s has no column of numbers to use. It was read as %s. Left out:",

@@ -177,15 +177,26 @@ esf_read_options esf_read_options_copy(esf_arena *arena, const esf_read_options 
     return copy;
 }
 
-size_t esf_table_line(const esf_table *table, size_t row) {
+const esf_data_file *esf_table_file_of(const esf_table *table, size_t row) {
+    const esf_data_file *file = table->files;
+    for (size_t count = table->file_count; count > 1; count -= count / 2)
+        file += file[count / 2].first <= row ? count / 2 : 0;
+    return file;
+}
+
+static esf_line_mark mark_of(const esf_table *table, size_t row) {
     if (table->line_marks.bytes == 0)
-        return 0;
+        return (esf_line_mark){row, row + 1, true};
     row += table->rows_dropped;
-    const esf_line_mark *marks = table->line_marks.data;
-    size_t last = table->line_marks.bytes / sizeof *marks - 1;
-    while (marks[last].row > row)
-        last--;
-    return marks[last].line + (row - marks[last].row);
+    const esf_line_mark *mark = table->line_marks.data;
+    for (size_t count = table->line_marks.bytes / sizeof *mark; count > 1; count -= count / 2)
+        mark += mark[count / 2].row <= row ? count / 2 : 0;
+    return (esf_line_mark){row, mark->line + (row - mark->row), mark->counts_rows};
+}
+
+size_t esf_table_line(const esf_table *table, size_t row) {
+    const esf_line_mark mark = mark_of(table, row);
+    return mark.counts_rows ? 0 : mark.line;
 }
 
 esf_status esf_table_fail_at(const esf_table *table, size_t row, size_t column, const char *format,
@@ -195,10 +206,11 @@ esf_status esf_table_fail_at(const esf_table *table, size_t row, size_t column, 
     va_start(arguments, format);
     vsnprintf(problem, sizeof problem, format, arguments);
     va_end(arguments);
-    const size_t line = esf_table_line(table, row);
-    return ESF_FAIL(ESF_ERROR_INPUT, "%s, %s %zu, column %zu (%s): %s", table->source,
-                    line ? "line" : "row", line ? line : row + 1, column + 1, table->names[column],
-                    problem);
+    const esf_line_mark mark = mark_of(table, row);
+    const esf_data_file *file = esf_table_file_of(table, row);
+    return ESF_FAIL(ESF_ERROR_INPUT, "%s, %s %zu, column %zu (%s): %s",
+                    file ? file->path : table->source, mark.counts_rows ? "row" : "line", mark.line,
+                    column + 1, table->names[column], problem);
 }
 
 static const char *remedy(const esf_table *table, size_t row, const char *word) {

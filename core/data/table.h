@@ -5,7 +5,7 @@
 #include "core/base/arena.h"
 #include "core/base/buffer.h"
 #include "core/data/matrix.h"
-#include "core/esfera/table.h"
+#include "core/esfera/files.h"
 
 #define ESF_EXACT_WHOLE_NUMBERS 0x1p53
 
@@ -34,6 +34,7 @@ typedef struct esf_cell_counts {
 /* From this row on, until the next mark, each row stands on the line after the one before. */
 typedef struct esf_line_mark {
     size_t row, line;
+    bool counts_rows; /* instead of lines, in a pooled file that is not text */
 } esf_line_mark;
 
 /* The text of a cell in a verbatim column, where its value would not give that back. */
@@ -70,7 +71,9 @@ struct esf_table {
     esf_read_options reading; /* a copy of those given */
     esf_cytometry cytometry;
     const char **channel_names; /* a cytometer's columns answer to these too; else NULL */
-    const double *cofactors;    /* for its default transform, asinh where above 0; else NULL */
+    const esf_data_file *files; /* NULL unless several files were given */
+    size_t file_count;
+    const char **lacked_by; /* if it pools them: for each column, NULL or a file without it */
     esf_buffer owned_cells;
     void *mapping;
     size_t mapped_bytes;
@@ -104,6 +107,9 @@ esf_status esf_table_apply_missing(esf_table *table);
 
 /* Any cell as text: empty if it is missing. `number` is room for ESF_NUMBER_TEXT_BYTES + 1. */
 const char *esf_table_cell_text(const esf_table *table, size_t row, size_t column, char *number);
+
+/* NULL unless several files were given. */
+const esf_data_file *esf_table_file_of(const esf_table *table, size_t row);
 
 /* The line of the file that a row starts on, or 0 if there are no lines. */
 size_t esf_table_line(const esf_table *table, size_t row);

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/number_parse.h"
+#include "core/data/cofactors.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -62,7 +63,7 @@ static esf_status check_options(const esf_selection *selection,
     if (options->cofactor != 0 && !is_cofactor(options->cofactor))
         return ESF_FAIL(ESF_ERROR_ARGUMENT, "`cofactor` must be positive");
     const bool curved = wanted > ESF_TRANSFORM_NONE,
-               own = wanted == ESF_TRANSFORM_AUTO && selection->table->cofactors;
+               own = wanted == ESF_TRANSFORM_AUTO && selection->table->cytometry;
     if ((options->cofactor != 0 || options->cofactor_count > 0) && wanted != ESF_TRANSFORM_ASINH &&
         !own)
         return ESF_FAIL(ESF_ERROR_ARGUMENT, "`cofactor` needs `transform=asinh`");
@@ -91,7 +92,8 @@ esf_status esf_plan_transforms(const esf_selection *selection, const esf_dataset
         ESF_TRY(read_cofactor(selection, options->cofactors[i], features, &common));
     for (size_t j = 0; j < selection->count; j++) {
         esf_feature *feature = &features[j];
-        const double files = table->cofactors ? table->cofactors[selection->columns[j]] : 0;
+        double files = 0;
+        ESF_TRY(esf_choose_cofactor(table, selection->columns[j], &files));
         if (feature->transform == ESF_TRANSFORM_AUTO)
             feature->transform = files > 0 ? ESF_TRANSFORM_ASINH : ESF_TRANSFORM_NONE;
         if (feature->transform == ESF_TRANSFORM_ASINH && feature->cofactor == 0)

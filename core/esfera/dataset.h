@@ -158,6 +158,7 @@ typedef struct esf_cell_note {
     size_t column;    /* in the table, from 0 */
     const char *name; /* the column's */
     const char *text; /* the cell's */
+    const char *file; /* the file's name, if there are several; else NULL */
 } esf_cell_note;
 
 #define ESF_MOST_CELL_NOTES 100

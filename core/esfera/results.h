@@ -33,7 +33,8 @@ ESF_API esf_status esf_labels_write(const esf_model *model, const esf_labels *la
                                     FILE *stream);
 
 /* What labels.csv takes from the rows' own table, after the model's outputs: `inside`, if the model
- * looks for wild cells and has no such output; `name`; and the kept columns. */
+ * looks for wild cells and has no such output; `name`; the kept columns; and `sample`, if there are
+ * several files. */
 typedef struct esf_label_source {
     const esf_dataset *dataset;
     size_t first;            /* the block's first row in the dataset */

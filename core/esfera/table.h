@@ -32,10 +32,11 @@ typedef struct esf_read_options {
      */
     const char *const *verbatim;
     size_t verbatim_count;
-    bool no_compensate; /* leaves an FCS file's spillover in its channels */
+    bool no_compensate;   /* leaves an FCS file's spillover in its channels */
+    size_t training_rows; /* the most to take of several files, as in files.h; 0 is the usual */
 } esf_read_options;
 
-/* Reads delimited text, .npy, IDX, SOM_PAK or ESOM data, any of them gzipped. "-" is standard
+/* Reads delimited text, .npy, IDX, FCS, SOM_PAK or ESOM data, any of them gzipped. "-" is standard
  * input. A plain .npy or IDX file is mapped, and must not change while the table lives. */
 ESF_API esf_status esf_table_read(const char *path, const esf_read_options *options,
                                   const esf_context *context, esf_table **table);

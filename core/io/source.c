@@ -95,6 +95,21 @@ void esf_source_consume(esf_source *source, size_t bytes) {
     drop_front(&source->window, bytes);
 }
 
+esf_status esf_source_slice(esf_source *source, size_t first, size_t *bytes, const char **slice) {
+    if (esf_stream_is_plain_file(&source->stream)) {
+        ESF_TRY(esf_stream_seek(&source->stream, first));
+        source->window.bytes = first = 0;
+        source->ended = false;
+    }
+    ESF_TRY(esf_check_memory(source->name, (double)(first + *bytes)));
+    /* Asking for more takes zlib on to the checksum. */
+    ESF_TRY(esf_source_fill(source, first + *bytes + (source->stream.zipped ? LARGEST_READ : 0)));
+    first = esf_min(first, source->window.bytes);
+    *bytes = esf_min(*bytes, source->window.bytes - first);
+    *slice = (const char *)source->window.data + first;
+    return ESF_OK;
+}
+
 bool esf_source_starts_with(const esf_source *source, const char *start, size_t bytes) {
     return source->window.bytes >= bytes && memcmp(source->window.data, start, bytes) == 0;
 }
@@ -104,12 +119,12 @@ double esf_source_share_read(const esf_source *source) {
     return total ? (double)esf_min(source->stream.position, total) / (double)total : 0;
 }
 
-esf_status esf_source_check_memory(const esf_source *source, double bytes) {
+esf_status esf_check_memory(const char *source, double bytes) {
     const double memory = esf_process_resources().bytes;
     if (bytes > memory)
         return ESF_FAIL(ESF_ERROR_LIMIT,
                         "%s needs about %.1f GB of memory, and only %.1f GB may be used here; a "
                         "plain .npy file is read in place and needs none",
-                        source->name, bytes / 1e9, memory / 1e9);
+                        source, bytes / 1e9, memory / 1e9);
     return ESF_OK;
 }

@@ -29,11 +29,16 @@ esf_status esf_source_decode(esf_source *source, const char *encoding);
 esf_status esf_source_fill(esf_source *source, size_t bytes);
 void esf_source_consume(esf_source *source, size_t bytes);
 
+/* Shows any stretch of the source until the next call, and lessens *bytes if it ends before. Only a
+ * plain file can be wound back, so of any other the window keeps all; nothing may have been
+ * consumed. */
+esf_status esf_source_slice(esf_source *source, size_t first, size_t *bytes, const char **slice);
+
 bool esf_source_starts_with(const esf_source *source, const char *start, size_t bytes);
 /* From 0 to 1; always 0 for a pipe. */
 double esf_source_share_read(const esf_source *source);
 
 /* Refuses to hold more of a source than the machine has memory. */
-esf_status esf_source_check_memory(const esf_source *source, double bytes);
+esf_status esf_check_memory(const char *source, double bytes);
 
 #endif

@@ -80,6 +80,13 @@ void esf_stream_close(esf_stream *stream) {
         close(stream->descriptor);
 }
 
+esf_status esf_stream_seek(esf_stream *stream, size_t position) {
+    stream->zlib.avail_in = 0;
+    stream->position = esf_min(position, stream->file_bytes);
+    return lseek(stream->descriptor, (off_t)stream->position, SEEK_SET) < 0 ? cannot_read(stream)
+                                                                            : ESF_OK;
+}
+
 static esf_status unzip(esf_stream *stream) {
     z_stream *zlib = &stream->zlib;
     while (zlib->avail_out > 0) {

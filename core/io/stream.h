@@ -25,6 +25,13 @@ esf_status esf_stream_open(esf_stream *stream, const char *path, const char *nam
                            const esf_context *context);
 void esf_stream_close(esf_stream *stream);
 
+static inline bool esf_stream_is_plain_file(const esf_stream *stream) {
+    return stream->file_bytes > 0 && !stream->zipped;
+}
+
+/* Of a plain file alone. */
+esf_status esf_stream_seek(esf_stream *stream, size_t position);
+
 /* Adds `bytes`, below 4 GB, to the buffer; fewer only at the end of the file. */
 esf_status esf_stream_read(esf_stream *stream, size_t bytes, esf_buffer *buffer);
 

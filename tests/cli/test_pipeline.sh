@@ -14,7 +14,7 @@ test_help_and_wrong_usage() {
     expect_error 2 'Usage' esfera
     expect_error 2 "'clutser' is not a command" esfera clutser
     expect_error 2 'DATA is missing' esfera predict model
-    expect_error 2 "unexpected argument 'more'" "${QUICK[@]}" data.csv more
+    expect_error 2 "unexpected argument 'more'" esfera info model more
     expect_error 2 'threads takes a whole number' "${QUICK[@]}" data.csv --threads 0
     expect_error 1 'absent.csv.*No such file' "${QUICK[@]}" absent.csv
     expect_equal "$(compgen -G 'esfera-*' || true)" ''

@@ -20,7 +20,7 @@ add_link_options(-fsanitize=address,undefined)
 include_directories(../..)
 link_libraries(esfera_static)
 
-add_executable(make_seeds make_seeds.c checks.c)
+add_executable(make_seeds make_seeds.c checks.c ../support/fcs_file.c)
 file(GLOB targets CONFIGURE_DEPENDS fuzz_*.c)
 foreach(source ${targets})
   cmake_path(GET source STEM name)

@@ -39,7 +39,8 @@ static bool same_cell(const esf_table *whole, const esf_table *batch, size_t fir
                       size_t column) {
     const double a = esf_matrix_cell(&whole->cells, first + row, column);
     const double b = esf_matrix_cell(&batch->cells, row, column);
-    const char *word_a = esf_table_word(whole, a), *word_b = esf_table_word(batch, b);
+    const char *word_a = esf_table_spelling(whole, first + row, column);
+    const char *word_b = esf_table_spelling(batch, row, column);
     if (word_a || word_b)
         return word_a && word_b && strcmp(word_a, word_b) == 0;
     return a == b || (isnan(a) && isnan(b));

@@ -2,6 +2,7 @@
 #include "tests/fuzz/checks.h"
 
 #include "core/base/numbers.h"
+#include "tests/support/fcs_file.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -51,6 +52,7 @@ static void write_texts(void) {
     write_text("som_pak", "1 rect 2 30 gaussian\n", "1\n-2.5e3\n");
     write_text("esom", " 2\n% 4\n% 9 1 0 3\n% key a b kind\n", "1\t2\t3\t1\n2\tNaN\t5\t2\n");
     write_text("esom", "60\n%2\n%9\t1\t1\n%key\ta b\tc\n", "1\t2\t3\n2\t4\t5\n");
+    write_text("esom", "2\n%1 cat 9 9 9\n", "5\t1\n7\t2\n");
     write_text("esom", "1 2\n%2\n", "1 2 \n3 4 \n");
 }
 
@@ -78,6 +80,31 @@ static void write_arrays(void) {
         FILE *file = next_seed("idx");
         fwrite(header, 1, sizeof header, file);
         end_with_cells(file);
+    }
+}
+
+static void write_cytometry(void) {
+    char events[ARRAY_BYTES];
+    for (int i = 0; i < ARRAY_BYTES; i++)
+        events[i] = (char)(i * i);
+    test_fcs files[] = {{.keywords = "$DATATYPE/F/$BYTEORD/4,3,2,1/$PAR/3/$TOT/16/$P1N/A/$P1S/a//b/"
+                                     "$P2N/B/$P3N/Time/$TIMESTEP/0.1/",
+                         .supplement = "$SPILLOVER/2,A,B,1,0.2,0.1,1/"},
+                        {.version = "2.0",
+                         .no_keyword_offsets = true,
+                         .end_error = 1,
+                         .keywords = "$DATATYPE/I/$BYTEORD/1,2/$MODE/L/$PAR/2/$P1B/8/$P1R/16/$P1E/"
+                                     "4,0/$P2B/24/$P2R/1000/$P2G/2/$P2N/FSC/"},
+                        {.version = "3.2",
+                         .no_header_offsets = true,
+                         .keywords = "$DATATYPE/D/$BYTEORD/1,2,3,4/$PAR/2/$TOT/16/$P1N/Nd142Di/"
+                                     "$P2DATATYPE/I/$P2B/32/$P2TYPE/Index/"}};
+    for (size_t i = 0; i < ESF_COUNT_OF(files); i++) {
+        files[i].events = events;
+        files[i].bytes = sizeof events;
+        FILE *file = next_seed("fcs");
+        test_write_fcs(&files[i], file);
+        fclose(file);
     }
 }
 
@@ -136,6 +163,7 @@ static void write_models(const esf_scene *scene) {
 int main(void) {
     write_texts();
     write_arrays();
+    write_cytometry();
     esf_scene scene;
     for (size_t classes = 1; classes <= CLASSES; classes++) {
         CHECK(esf_scene_random(classes, classes, &scene) == ESF_OK);

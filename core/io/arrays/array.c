@@ -47,7 +47,7 @@ static esf_status map_cells(const esf_source *source, size_t start, esf_table *t
 /* Memory grows with what arrives, not with what the header claims. */
 static esf_status load_cells(esf_source *source, const esf_array_header *header, size_t columns) {
     const size_t rows = header->shape[0], row_bytes = columns * esf_cell_bytes(header->type);
-    ESF_TRY(esf_source_check_memory(source, (double)rows * (double)row_bytes));
+    ESF_TRY(esf_check_memory(source->name, (double)rows * (double)row_bytes));
     esf_source_consume(source, header->bytes);
     /* Asking for more takes zlib on to the checksum. */
     return esf_source_fill(source, rows * row_bytes + 1);
@@ -87,7 +87,7 @@ static esf_status describe(const esf_array_header *header, esf_table *table) {
 esf_status esf_read_array(esf_source *source, const esf_array_header *header, esf_table **table) {
     size_t columns = 0;
     ESF_TRY(count_columns(source, header, &columns));
-    const bool mapped = source->stream.file_bytes > 0 && !source->stream.zipped;
+    const bool mapped = esf_stream_is_plain_file(&source->stream);
     if (!mapped)
         ESF_TRY(load_cells(source, header, columns));
     const size_t in_file =

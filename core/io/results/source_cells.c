@@ -32,6 +32,18 @@ static size_t longest_text(const esf_table *table, size_t column, size_t first, 
     return longest;
 }
 
+static esf_status plan_samples(esf_source_cells *cells, esf_arena *arena) {
+    const esf_table *table = cells->dataset->selection.table;
+    size_t longest = 0;
+    cells->files = table->files ? ESF_NEW(arena, const char *, table->file_count, 1) : NULL;
+    for (size_t i = 0; cells->files && i < table->file_count; i++) {
+        cells->files[i] = esf_text_cell(arena, table->files[i].name);
+        longest = esf_max(longest, 1 + esf_text_cell_bytes(strlen(table->files[i].name)));
+    }
+    cells->most_bytes += longest;
+    return esf_arena_status(arena);
+}
+
 esf_status esf_source_cells_plan(const esf_model *model, const esf_label_source *source,
                                  size_t rows, esf_arena *arena, esf_source_cells *cells) {
     *cells = (esf_source_cells){0};
@@ -50,6 +62,7 @@ esf_status esf_source_cells_plan(const esf_model *model, const esf_label_source 
                                 .columns = ESF_NEW(arena, size_t, source->keep_count + 1, 1),
                                 .most_bytes = sizeof ",1"};
     ESF_TRY(esf_arena_status(arena));
+    ESF_TRY(plan_samples(cells, arena));
     if (source->name_column)
         ESF_TRY(add_column(cells, source->name_column));
     for (size_t i = 0; i < source->keep_count; i++)
@@ -61,14 +74,15 @@ esf_status esf_source_cells_plan(const esf_model *model, const esf_label_source 
     return ESF_OK;
 }
 
-static bool is_taken(const char *name, bool named) {
+static bool is_taken(const char *name, const esf_source_cells *cells) {
     static const char *const own[] = {"row",        "class",      "unit",
                                       "distance",   "inside",     "prediction",
                                       "confidence", "recognised", "outlier"};
     for (size_t i = 0; i < ESF_COUNT_OF(own); i++)
         if (strcmp(name, own[i]) == 0)
             return true;
-    return named && strcmp(name, "name") == 0;
+    return (cells->named && strcmp(name, "name") == 0) ||
+           (cells->files && strcmp(name, "sample") == 0);
 }
 
 esf_status esf_source_cells_write_names(const esf_source_cells *cells, esf_arena *arena,
@@ -79,8 +93,9 @@ esf_status esf_source_cells_write_names(const esf_source_cells *cells, esf_arena
         const char *name = cells->dataset->selection.table->names[cells->columns[i]];
         const char *cell = esf_text_cell(arena, name);
         ESF_TRY(esf_arena_status(arena));
-        fprintf(stream, ",%s%s", is_taken(name, cells->named) ? KEPT_PREFIX : "", cell);
+        fprintf(stream, ",%s%s", is_taken(name, cells) ? KEPT_PREFIX : "", cell);
     }
+    fputs(cells->files ? ",sample" : "", stream);
     return ESF_OK;
 }
 
@@ -100,6 +115,11 @@ char *esf_source_cells_text(char *text, const esf_source_cells *cells, size_t i,
             esf_table_cell_text(cells->dataset->selection.table, row, cells->columns[j], number);
         *text++ = ',';
         text = cell == number ? stpcpy(text, number) : esf_put_text_cell(text, cell);
+    }
+    if (cells->files) {
+        const esf_table *table = cells->dataset->selection.table;
+        *text++ = ',';
+        text = stpcpy(text, cells->files[esf_table_file_of(table, row) - table->files]);
     }
     return text;
 }

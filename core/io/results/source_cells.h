@@ -10,7 +10,8 @@ typedef struct esf_source_cells {
     size_t first;
     bool inside, named; /* if named, the first column is the name */
     size_t count, *columns;
-    size_t most_bytes; /* of one row's text */
+    const char **files; /* the cell for each of the table's, or NULL */
+    size_t most_bytes;  /* of one row's text */
 } esf_source_cells;
 
 /* For `rows` rows of a source, which may be NULL. */

@@ -226,7 +226,7 @@ static esf_status read_rows(esf_text_piece *piece) {
             break;
         }
         if (row.is_row) {
-            const esf_line_mark mark = {piece->rows++, piece->line};
+            const esf_line_mark mark = {.row = piece->rows++, .line = piece->line};
             if (piece->line != expected_line)
                 ESF_TRY(esf_buffer_append(&piece->line_marks, &mark, sizeof mark));
             if (!row.all_numbers)

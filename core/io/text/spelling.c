@@ -3,8 +3,8 @@
 #include "core/base/error.h"
 #include "core/base/formatted_number.h"
 #include "core/base/letters.h"
+#include "core/base/utf8.h"
 
-#include <jansson.h>
 #include <math.h>
 
 enum {
@@ -106,13 +106,10 @@ esf_status esf_check_text(esf_field field, const char *source, size_t line, size
                         "%s, line %zu, column %zu: text cannot hold a zero byte; if the file is "
                         "UTF-16, say so with `encoding`",
                         source, line, column + 1);
-    /* Names and labels end up in JSON, so jansson is the judge of UTF-8. */
-    json_t *checked = json_stringn(field.text, field.length);
-    if (!checked)
+    if (!esf_is_utf8(field.text, field.length))
         return ESF_FAIL(ESF_ERROR_INPUT,
                         "%s, line %zu, column %zu: the text is not UTF-8; name its encoding, as in "
                         "`encoding=windows-1252`",
                         source, line, column + 1);
-    json_decref(checked);
     return ESF_OK;
 }

@@ -60,10 +60,11 @@ static esf_status refuse_binary(const esf_source *source) {
     const char *text = source->window.data;
     const char *sniffed = text + esf_min(source->window.bytes, SNIFFED_BYTES);
     if (memchr(text, 0, (size_t)(esf_next_line(text, sniffed) - text)))
-        return ESF_FAIL(ESF_ERROR_INPUT,
-                        "%s is not text, .npy or IDX: it has zero bytes. If it is UTF-16 text, say "
-                        "so with `encoding`",
-                        source->name);
+        return ESF_FAIL(
+            ESF_ERROR_INPUT,
+            "%s is not text, .npy, IDX or FCS: it has zero bytes. If it is UTF-16 text, say "
+            "so with `encoding`",
+            source->name);
     return ESF_OK;
 }
 
