@@ -18,6 +18,7 @@ enum {
     FEWEST_GROUPS_TO_SPLIT = 50,
     MOST_HELD_OUT = 5000, /* enough to know an accuracy to half a point */
     MOST_SORTED_ROWS = 1 << 16,
+    SORTED_OF_MORE = 1 << 14,
     CELLS_A_BLOCK = 1 << 12,
     BLOCKS_A_TASK = 16
 };
@@ -147,45 +148,43 @@ static size_t group_end(const splitter *split, size_t first) {
     return end;
 }
 
-static void count_row(splitter *split, const hashed_row *row, bool held) {
+static void hold_out(splitter *split, const hashed_row *row) {
     const double weight = esf_example_weight(split->examples, row->row);
-    stratum_total *stratum = &split->strata[row->stratum];
-    stratum->held_weight += held ? weight : -weight;
-    split->all.held_weight += held ? weight : -weight;
-    stratum->training_rows = held ? stratum->training_rows - 1 : stratum->training_rows + 1;
-    split->examples->uses[row->row] = held ? ESF_ROW_HELD_OUT : ESF_ROW_TRAINING;
+    split->strata[row->stratum].held_weight += weight;
+    split->strata[row->stratum].training_rows--;
+    split->all.held_weight += weight;
+    split->examples->uses[row->row] = ESF_ROW_HELD_OUT;
 }
 
 /* Every class keeps a row to learn from. Unless `rounding_up`, none passes its share; otherwise one
  * may, by a group, while that brings the whole nearer to its share. */
-static void try_holding_out(splitter *split, const hashed_row *group, size_t count,
-                            bool rounding_up) {
-    const double before = split->all.held_weight;
-    bool fits = true;
-    for (const hashed_row *row = group; row < group + count; row++) {
-        const stratum_total *stratum = &split->strata[row->stratum];
-        fits &= stratum->held_weight < split->share * stratum->weight * (1 - ROUNDING);
+static bool may_hold_out(const splitter *split, const hashed_row *group, size_t count,
+                         bool rounding_up) {
+    double group_weight = 0;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        const stratum_total *stratum = &split->strata[group[first].stratum];
+        const double due = split->share * stratum->weight;
+        if (stratum->held_weight >= due * (1 - ROUNDING))
+            return false;
+        double weight = 0;
+        for (; end < count && group[end].stratum == group[first].stratum; end++)
+            weight += esf_example_weight(split->examples, group[end].row);
+        if (end - first == stratum->training_rows ||
+            (!rounding_up && stratum->held_weight + weight > due * (1 + ROUNDING)))
+            return false;
+        group_weight += weight;
     }
-    if (!fits)
-        return;
-    for (const hashed_row *row = group; row < group + count; row++) {
-        const stratum_total *stratum = &split->strata[row->stratum];
-        count_row(split, row, true);
-        fits &= stratum->training_rows > 0 &&
-                (rounding_up ||
-                 stratum->held_weight <= split->share * stratum->weight * (1 + ROUNDING));
-    }
-    const double weight = split->all.held_weight - before;
-    fits &= weight <= split->heaviest && before + weight / 2 <= split->share * split->all.weight;
-    for (const hashed_row *row = group; !fits && row < group + count; row++)
-        count_row(split, row, false);
+    return group_weight <= split->heaviest &&
+           split->all.held_weight + group_weight / 2 <= split->share * split->all.weight;
 }
 
 static void hold_out_groups(splitter *split, bool rounding_up) {
     for (size_t first = 0, end; first < split->count; first = end) {
         end = group_end(split, first);
-        if (split->examples->uses[split->sorted[first].row] == ESF_ROW_TRAINING)
-            try_holding_out(split, split->sorted + first, end - first, rounding_up);
+        if (may_hold_out(split, split->sorted + first, end - first, rounding_up) &&
+            split->examples->uses[split->sorted[first].row] == ESF_ROW_TRAINING)
+            for (size_t i = first; i < end; i++)
+                hold_out(split, split->sorted + i);
     }
 }
 
@@ -248,7 +247,9 @@ static esf_status split_rows(esf_examples *examples, const esf_training_options 
         split.all.weight += esf_example_weight(examples, *row);
     }
     const double fraction =
-        fmin(1, fmax(MOST_SORTED_ROWS / (double)usable.count, 2 * training->holdout));
+        usable.count <= MOST_SORTED_ROWS
+            ? 1
+            : fmin(1, fmax(SORTED_OF_MORE / (double)usable.count, 2 * training->holdout));
     ESF_TRY(sort_lowest(&split, hash, fraction, scratch));
     choose_share(&split, training->holdout);
     hold_out_groups(&split, false);

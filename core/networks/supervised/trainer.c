@@ -19,6 +19,8 @@ enum {
 };
 
 static const double NOTABLE_VARIANCE = 1e-3;
+/* Where no restart can follow, a glance at the errors is enough. */
+static const double SHARE_FOR_A_WARNING = 0.2;
 
 /* A trial's first run or a restart, with the trainer as that has it. */
 typedef struct {
@@ -41,9 +43,10 @@ static esf_status train_and_examine(training_run *run) {
     esf_fold_input_map(&trainer->layers, trial->weights);
     if (trial->converged || trainer->fixed_biases)
         return ESF_OK;
-    return esf_examine_residuals(&trainer->layers, trial->weights, &trainer->examples,
-                                 esf_training_work(trainer, trial->epoch), trial->context,
-                                 &trial->arena, &run->residuals);
+    const double work = esf_training_work(trainer, trial->epoch) *
+                        (trainer->restart.allowed ? 1 : SHARE_FOR_A_WARNING);
+    return esf_examine_residuals(&trainer->layers, trial->weights, &trainer->examples, work,
+                                 trial->context, &trial->arena, &run->residuals);
 }
 
 /* Starts from the first of two runs, and points `best` to the one with the lowest training loss.
