@@ -20,4 +20,8 @@ typedef struct esf_bulk {
 
 esf_bulk esf_measure_bulk(const esf_matrix *matrix, size_t column, const esf_row_sample *sample);
 
+/* Whether the bulk reaches to both sides of a value. This takes a few cells, and no sorting. */
+bool esf_bulk_surrounds(const esf_matrix *matrix, size_t column, const esf_row_sample *sample,
+                        double value);
+
 #endif

@@ -9,6 +9,7 @@
 #include "core/data/pass.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Kinds of row. */
 enum {
@@ -27,52 +28,46 @@ typedef struct {
     int64_t *wild_cells; /* [block] */
 } survey_job;
 
-static size_t count_missing(const double *cells, size_t count) {
-    size_t missing = 0;
-    for (size_t j = 0; j < count; j++)
-        missing += isnan(cells[j]) ? 1U : 0U;
-    return missing;
+typedef struct {
+    size_t columns, row, missing, wild;
+    int64_t rows[KINDS], wild_cells;
+} row_counter;
+
+static void end_row(row_counter *counter) {
+    const size_t missing = counter->missing, wild = counter->wild;
+    counter->rows[WITH_MISSING] += missing > 0;
+    counter->rows[ALL_MISSING] += missing == counter->columns;
+    counter->rows[WITH_WILD] += wild > 0;
+    counter->rows[INCOMPLETE] += missing + wild > 0;
+    counter->rows[EMPTY] += missing + wild == counter->columns;
+    counter->wild_cells += (int64_t)wild;
+    counter->missing = counter->wild = 0;
 }
 
-static size_t count_wild(const double *cells, size_t count, const double *low, const double *high) {
-    size_t wild = 0;
-    for (size_t j = 0; j < count; j++)
-        wild += (size_t)((cells[j] < low[j]) | (cells[j] > high[j]));
-    return wild;
+static void count_cell(void *argument, size_t row, size_t column, double cell) {
+    row_counter *counter = argument;
+    (void)column;
+    if (row != counter->row)
+        end_row(counter);
+    counter->row = row;
+    ++*(isnan(cell) ? &counter->missing : &counter->wild);
 }
 
 static esf_status survey_block(void *argument, const esf_task *task) {
     const survey_job *job = argument;
-    const esf_matrix *matrix = job->pass.matrix;
-    if (!esf_owns_block(matrix, job->pass.context, task->index))
-        return ESF_OK;
-    const size_t end = esf_block_start(matrix, task->index + 1), d = matrix->columns;
-    int64_t rows[KINDS] = {0}, wild_cells = 0;
-    size_t missing = 0, wild = 0;
-    esf_tile tile;
-    esf_tile_start(&tile, esf_block_start(matrix, task->index));
-    while (esf_tile_next(&tile, matrix, end, job->pass.kernels)) {
-        for (const double *cells = tile.cells; cells < tile.cells + tile.count;
-             cells += tile.columns) {
-            missing += count_missing(cells, tile.columns);
-            if (job->low)
-                wild += count_wild(cells, tile.columns, job->low + tile.column,
-                                   job->high + tile.column);
-            if (tile.column + tile.columns < d || missing + wild == 0)
-                continue;
-            rows[WITH_MISSING] += missing > 0;
-            rows[ALL_MISSING] += missing == d;
-            rows[WITH_WILD] += wild > 0;
-            rows[INCOMPLETE]++;
-            rows[EMPTY] += missing + wild == d;
-            wild_cells += (int64_t)wild;
-            missing = wild = 0;
-        }
-    }
-    for (size_t kind = 0; kind < KINDS; kind++)
-        job->rows[task->index * KINDS + kind] = rows[kind];
-    job->wild_cells[task->index] = wild_cells;
+    row_counter counter = {.columns = job->pass.matrix->columns};
+    esf_visit_outside(&job->pass, task->index, job->low, job->high, count_cell, &counter);
+    end_row(&counter);
+    memcpy(job->rows + task->index * KINDS, counter.rows, sizeof counter.rows);
+    job->wild_cells[task->index] = counter.wild_cells;
     return ESF_OK;
+}
+
+static const double *repeated(double value, size_t count, esf_arena *arena) {
+    double *values = ESF_NEW(arena, double, count, 1);
+    for (size_t i = 0; values && i < count; i++)
+        values[i] = value;
+    return values;
 }
 
 static esf_status count_rows(esf_dataset *dataset, const esf_context *context) {
@@ -80,6 +75,10 @@ static esf_status count_rows(esf_dataset *dataset, const esf_context *context) {
     const esf_matrix whole = esf_matrix_at_face_value(tamed);
     survey_job job = {esf_plan_pass(&whole, context), .low = tamed->tame_low,
                       .high = tamed->tame_high};
+    if (!tamed->tame_low) {
+        job.low = repeated(-INFINITY, job.pass.period, &dataset->arena);
+        job.high = repeated(INFINITY, job.pass.period, &dataset->arena);
+    }
     job.rows = ESF_NEW(&dataset->arena, int64_t, job.pass.blocks, KINDS);
     job.wild_cells = ESF_NEW(&dataset->arena, int64_t, job.pass.blocks, 1);
     ESF_TRY(esf_arena_status(&dataset->arena));
@@ -87,7 +86,7 @@ static esf_status count_rows(esf_dataset *dataset, const esf_context *context) {
     for (size_t i = KINDS; i < job.pass.blocks * KINDS; i++)
         job.rows[i % KINDS] += job.rows[i];
     ESF_TRY(esf_team_combine(context, ESF_COMBINE_SUM, job.rows, KINDS));
-    if (job.low)
+    if (tamed->tame_low)
         ESF_TRY(esf_team_combine(context, ESF_COMBINE_SUM, job.wild_cells, job.pass.blocks));
     dataset->incomplete_rows = (size_t)job.rows[INCOMPLETE];
     dataset->empty_rows = (size_t)job.rows[EMPTY];

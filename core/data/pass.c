@@ -5,6 +5,8 @@
 #include "core/base/parallel.h"
 #include "core/base/team.h"
 
+#include <string.h>
+
 enum {
     BLOCK_CELLS = 1 << 17,
     MIN_BLOCK_ROWS = 256,
@@ -40,4 +42,26 @@ esf_pass esf_plan_pass(const esf_matrix *matrix, const esf_context *context) {
                       esf_worker_count(context, blocks),
                       period,
                       esf_round_up(period, WORKER_GAP) + WORKER_GAP};
+}
+
+void esf_visit_outside(const esf_pass *pass, size_t block, const double *low, const double *high,
+                       esf_outside_fn *visit, void *visitor) {
+    if (!esf_owns_block(pass->matrix, pass->context, block))
+        return;
+    const size_t end = esf_block_start(pass->matrix, block + 1);
+    uint8_t marks[ESF_TILE_CELLS];
+    esf_tile tile;
+    esf_tile_start(&tile, esf_block_start(pass->matrix, block));
+    while (esf_tile_next(&tile, pass->matrix, end, pass->kernels)) {
+        pass->kernels->mark_outside(tile.cells, tile.count, low + tile.column, high + tile.column,
+                                    marks);
+        const uint32_t columns = (uint32_t)tile.columns;
+        for (uint32_t at = 0; at < tile.count; at++) {
+            const uint8_t *next = marks[at] ? marks + at : memchr(marks + at, 1, tile.count - at);
+            if (!next)
+                break;
+            at = (uint32_t)(next - marks);
+            visit(visitor, tile.row + at / columns, tile.column + at % columns, tile.cells[at]);
+        }
+    }
 }

@@ -19,4 +19,11 @@ typedef struct esf_pass {
 
 esf_pass esf_plan_pass(const esf_matrix *matrix, const esf_context *context);
 
+/* Hears of a cell that is missing or beyond its bounds. A block's cells come in order. */
+typedef void esf_outside_fn(void *visitor, size_t row, size_t column, double cell);
+
+/* Visits a block, if this rank owns it. The bounds run on for a tile's period. */
+void esf_visit_outside(const esf_pass *pass, size_t block, const double *low, const double *high,
+                       esf_outside_fn *visit, void *visitor);
+
 #endif

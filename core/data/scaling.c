@@ -183,7 +183,11 @@ static double round_centre(const esf_column_statistics *column) {
 
 /* A wild value, such as a code for "unknown", can drag the mean so far that the others would all
  * round to a few floats. */
-static double choose_centre(const esf_column_statistics *column, esf_bulk bulk) {
+static double choose_centre(const esf_matrix *matrix, size_t j, const esf_row_sample *sample,
+                            const esf_column_statistics *column) {
+    if (esf_bulk_surrounds(matrix, j, sample, column->mean))
+        return round_centre(column);
+    const esf_bulk bulk = esf_measure_bulk(matrix, j, sample);
     const bool dragged =
         bulk.half_range > 0 && fabs(column->mean - bulk.median) / FAR_FROM_BULK > bulk.half_range;
     return dragged ? bulk.median + 0.0 : round_centre(column);
@@ -217,7 +221,7 @@ double esf_fit_scale(const esf_scale_choice *choice, const esf_matrix *matrix,
         offset[j] = 0;
         factor[j] = common_factor;
         if (scale == ESF_SCALE_NONE) {
-            offset[j] = choose_centre(column, esf_measure_bulk(matrix, j, &sample));
+            offset[j] = choose_centre(matrix, j, &sample, column);
         } else if (scale == ESF_SCALE_STANDARD) {
             offset[j] = column->mean;
             factor[j] = reciprocal(standard_size(choice, j, column, widest));

@@ -24,8 +24,15 @@ typedef struct {
     esf_pass pass;
     const esf_tail *tails;
     size_t count;
+    double *low, *high;       /* the cells between them are in no tail */
+    size_t *tail_of_column;   /* where there is one */
     int64_t *counts, *maxima; /* [worker][tail] */
 } tail_job;
+
+typedef struct {
+    const tail_job *job;
+    size_t worker;
+} tail_visitor;
 
 /* Positive doubles rise as their bits do, and by equal steps in each doubling. */
 static int64_t bits_of(double distance) {
@@ -44,38 +51,44 @@ static void raise_to(int64_t *maximum, int64_t value) {
     *maximum = value > *maximum ? value : *maximum;
 }
 
-static void add_tile(const tail_job *job, const esf_tile *tile, size_t t, size_t worker) {
-    const esf_tail *tail = &job->tails[t];
-    int64_t *counts = job->counts + (worker * job->count + t) * ESF_TAIL_BINS;
-    int64_t *maxima = job->maxima + (worker * job->count + t) * MAXIMA;
-    const double *cells = tile->cells + (tail->column - tile->column);
-    const double centre = tail->centre, start = tail->start;
-    for (size_t i = 0; i < tile->rows; i++) {
-        const double distance = esf_half_distance(cells[i * tile->columns], centre);
-        if (!(distance > start))
-            continue;
-        const int64_t bits = bits_of(distance);
-        const size_t bin = esf_min((size_t)(bits - bits_of(start)) >> BIN_SHIFT, ESF_TAIL_BINS - 1);
-        counts[bin]++;
-        raise_to(&maxima[FARTHEST + bin], bits);
-        raise_to(&maxima[NEAREST + bin], INT64_MAX - bits);
-        raise_to(&maxima[SLOTS + (tile->row + i) % ESF_TAIL_SLOTS], (int64_t)(tile->row + i + 1));
-    }
+static void add_cell(void *argument, size_t row, size_t column, double cell) {
+    const tail_visitor *visitor = argument;
+    const tail_job *job = visitor->job;
+    const size_t t = job->tail_of_column[column], own = visitor->worker * job->count + t;
+    const double distance = esf_half_distance(cell, job->tails[t].centre);
+    if (!(distance > job->tails[t].start))
+        return;
+    const int64_t bits = bits_of(distance);
+    const size_t bin =
+        esf_min((size_t)(bits - bits_of(job->tails[t].start)) >> BIN_SHIFT, ESF_TAIL_BINS - 1);
+    int64_t *maxima = job->maxima + own * MAXIMA;
+    job->counts[own * ESF_TAIL_BINS + bin]++;
+    raise_to(&maxima[FARTHEST + bin], bits);
+    raise_to(&maxima[NEAREST + bin], INT64_MAX - bits);
+    raise_to(&maxima[SLOTS + row % ESF_TAIL_SLOTS], (int64_t)row + 1);
 }
 
 static esf_status add_block(void *argument, const esf_task *task) {
     const tail_job *job = argument;
-    const esf_matrix *matrix = job->pass.matrix;
-    if (!esf_owns_block(matrix, job->pass.context, task->index))
-        return ESF_OK;
-    const size_t end = esf_block_start(matrix, task->index + 1);
-    esf_tile tile;
-    esf_tile_start(&tile, esf_block_start(matrix, task->index));
-    for (size_t t = 0; esf_tile_next(&tile, matrix, end, job->pass.kernels);)
-        for (t = tile.column == 0 ? 0 : t;
-             t < job->count && job->tails[t].column < tile.column + tile.columns; t++)
-            add_tile(job, &tile, t, task->worker);
+    esf_visit_outside(&job->pass, task->index, job->low, job->high, add_cell,
+                      &(tail_visitor){job, task->worker});
     return ESF_OK;
+}
+
+static void set_bounds(const tail_job *job) {
+    const size_t d = job->pass.matrix->columns;
+    for (size_t j = 0; j < d; j++) {
+        job->low[j] = -INFINITY;
+        job->high[j] = INFINITY;
+    }
+    for (size_t t = 0; t < job->count; t++) {
+        const esf_tail *tail = &job->tails[t];
+        job->low[tail->column] = tail->centre - 2 * tail->start;
+        job->high[tail->column] = tail->centre + 2 * tail->start;
+        job->tail_of_column[tail->column] = t;
+    }
+    esf_tile_repeat(job->low, d);
+    esf_tile_repeat(job->high, d);
 }
 
 static void finish_tail(const int64_t *counts, const int64_t *maxima, esf_tail *tail) {
@@ -93,6 +106,7 @@ static void finish_tail(const int64_t *counts, const int64_t *maxima, esf_tail *
 static esf_status measure_tails(tail_job *job, esf_tail *tails) {
     const esf_context *context = job->pass.context;
     const size_t counts = job->count * ESF_TAIL_BINS, maxima = job->count * MAXIMA;
+    set_bounds(job);
     ESF_TRY(esf_parallel_for(context, "check", job->pass.blocks, add_block, job));
     for (size_t worker = 1; worker < job->pass.workers; worker++) {
         for (size_t i = 0; i < counts; i++)
@@ -113,6 +127,9 @@ esf_status esf_measure_tails(const esf_matrix *matrix, const esf_context *contex
         return ESF_OK;
     esf_arena arena = {0};
     tail_job job = {esf_plan_pass(matrix, context), tails, .count = count};
+    job.low = ESF_NEW(&arena, double, job.pass.period, 1);
+    job.high = ESF_NEW(&arena, double, job.pass.period, 1);
+    job.tail_of_column = ESF_NEW(&arena, size_t, matrix->columns, 1);
     job.counts = ESF_NEW(&arena, int64_t, job.pass.workers * count, ESF_TAIL_BINS);
     job.maxima = ESF_NEW(&arena, int64_t, job.pass.workers * count, MAXIMA);
     const esf_status status = arena.failed ? ESF_ERROR_MEMORY : measure_tails(&job, tails);

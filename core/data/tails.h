@@ -28,7 +28,7 @@ typedef struct esf_tail {
     size_t sampled, rows[ESF_TAIL_SLOTS];
 } esf_tail;
 
-/* Fills in each tail from its column, centre and positive start. The columns rise. */
+/* Fills in each tail from its column, centre and positive start. */
 esf_status esf_measure_tails(const esf_matrix *matrix, const esf_context *context, esf_tail *tails,
                              size_t count);
 

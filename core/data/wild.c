@@ -31,7 +31,7 @@ enum {
     LEAST_HILL_CELLS = 6,
     MOST_HILL_CELLS = 50,
     LEAST_SAMPLED_ROWS = 40,
-    ROWS_PER_SAMPLED_ROW = 128,
+    ROWS_PER_SAMPLED_ROW = 4096,
     IMAGE_COLUMNS = 16,
     BORDER_COLUMNS = 4,
     TAILS_AT_ONCE = 1024
@@ -40,8 +40,10 @@ enum {
 typedef struct {
     size_t cells; /* that are not missing */
     double bulk;  /* the reach of all but more cells than could be wild; 0 if nearly constant */
-    double tail_start; /* leaves those cells beyond it, and enough more to show the tail's index */
-    double reach;      /* of all the cells, and later of the tame ones */
+    double
+        beyond_gap; /* the outer side of the outermost gap that the sample leaves room for, or 0 */
+    double tail_start; /* lies inside any such gap, by enough cells to show the tail's index */
+    double reach;      /* of all the cells */
     double least;      /* the tame cells are taken to reach at least this far */
     double code;       /* the distance of a code such as 9999 at either end; else infinite */
     double limit;      /* beyond which a cell is wild */
@@ -55,13 +57,13 @@ typedef struct {
     double common_bulk; /* that of the wider columns */
 } wild_search;
 
-/* The distance of the cell that has `rank` farther ones. */
-static double distance_at_rank(const esf_sorted_cells *sorted, double centre, size_t rank) {
-    for (size_t low = 0, high = sorted->count - 1;; rank--) {
+/* Writes the `count` largest distances from the centre, largest first. */
+static void farthest_first(const esf_sorted_cells *sorted, double centre, size_t count,
+                           double *distances) {
+    for (size_t rank = 0, low = 0, high = sorted->count - 1; rank < count; rank++) {
         const double below = esf_half_distance(sorted->values[low], centre);
         const double above = esf_half_distance(sorted->values[high], centre);
-        if (rank == 0)
-            return fmax(below, above);
+        distances[rank] = below > above ? below : above;
         low += below > above;
         high -= below <= above;
     }
@@ -106,21 +108,28 @@ static void view_column(const wild_search *search, size_t j, const esf_column_st
     const double centre = sorted.values[n / 2];
     /* Well above the number of wild cells that chance may bring into the sample. */
     const size_t spare = esf_min(3 + n / 20, n / MOST_SHARE);
-    const size_t tail = esf_clamp(n * 3 * MOST_HILL_CELLS / cells, spare, n / 2);
+    /* The column's farthest cell, then the sample's. A gap in the column is one among these too. */
+    double distances[ESF_MOST_SAMPLED_ROWS / 2 + 2];
+    distances[0] =
+        fmax(esf_half_distance(extents->low, centre), esf_half_distance(extents->high, centre));
+    farthest_first(&sorted, centre, n / 2 + 1, distances + 1);
     column_view *view = &search->views[j];
     *view = (column_view){
         .cells = cells,
-        .code = fmin(esf_half_distance(low_code, centre), esf_half_distance(high_code, centre)),
-        .bulk = distance_at_rank(&sorted, centre, spare),
-        .tail_start = distance_at_rank(&sorted, centre, tail),
-        .reach = fmax(esf_half_distance(extents->low, centre),
-                      esf_half_distance(extents->high, centre))};
+        .bulk = distances[spare + 1],
+        .reach = distances[0],
+        .code = fmin(esf_half_distance(low_code, centre), esf_half_distance(high_code, centre))};
+    size_t innermost = 0;
+    for (size_t rank = 0; rank <= spare; rank++) {
+        if (distances[rank] > 0 && distances[rank] / LEAST_GAP >= distances[rank + 1]) {
+            view->beyond_gap = fmax(view->beyond_gap, distances[rank]);
+            innermost = rank;
+        }
+    }
+    view->tail_start =
+        distances[1 + esf_min(innermost + 2 + n * 3 * MOST_HILL_CELLS / cells, n / 2)];
     search->yardsticks[j] =
         (esf_column_yardstick){centre, view->bulk > 0 ? LEAST_GAP * view->bulk : INFINITY};
-}
-
-static bool has_room_for_gap(const column_view *view) {
-    return view->reach / LEAST_GAP > fmax(view->bulk, view->least);
 }
 
 /* In an image, a pixel that is seldom bright is judged by the range of the others. */
@@ -131,9 +140,8 @@ static void find_common_bulk(wild_search *search, double *bulks) {
     esf_sort_numbers(bulks, d);
     const double common = search->common_bulk = bulks[d - 1 - d / 4];
     size_t border = 0;
-    for (size_t j = 0; j < d; j++)
-        border +=
-            has_room_for_gap(&search->views[j]) && search->views[j].reach / LEAST_GAP <= common;
+    for (const column_view *view = search->views; view < search->views + d; view++)
+        border += view->reach / LEAST_GAP > view->bulk && view->reach / LEAST_GAP <= common;
     const bool image =
         d >= IMAGE_COLUMNS && border >= BORDER_COLUMNS && bulks[d - 1] / LEAST_GAP <= common;
     for (size_t j = 0; image && j < d; j++)
@@ -196,7 +204,8 @@ static gap find_gap(const wild_search *search, const esf_tail *tail, double past
             break;
         const size_t next = bin_below(tail, bin);
         const double inner =
-            fmax(next == SIZE_MAX ? view->bulk : tail->farthest[next], view->least);
+            fmax(next == SIZE_MAX ? fmax(view->bulk, view->tail_start) : tail->farthest[next],
+                 view->least);
         /* Beside a constant, rare values are the column's whole message, unless they are too few
          * for a class and tower over the other columns. */
         const double yardstick = inner > 0                      ? inner
@@ -222,10 +231,7 @@ static esf_status judge_tails(const wild_search *search, esf_tail *tails, size_t
     esf_tail *beyond = tails + count;
     size_t gaps = 0;
     for (const esf_tail *tail = tails; tail < tails + count; tail++) {
-        column_view *view = &search->views[tail->column];
         const gap found = find_gap(search, tail, 0);
-        view->limit *=
-            fmax(esf_exp(widest_chance_gap(tail, ESF_TAIL_BINS, 1, view)) / FRESH_GAP, 1);
         if (found.outer > 0)
             beyond[gaps++] = (esf_tail){tail->column, tail->centre, .start = found.inner};
     }
@@ -257,7 +263,7 @@ static esf_status find_limits(wild_search *search, const esf_column_statistics *
     search->views = ESF_NEW(arena, column_view, d, 1);
     search->yardsticks = ESF_NEW(arena, esf_column_yardstick, d, 1);
     double *bulks = ESF_NEW(arena, double, d, 1);
-    esf_tail *tails = ESF_NEW(arena, esf_tail, esf_min(d, TAILS_AT_ONCE), 2);
+    esf_tail *tails = NULL;
     ESF_TRY(esf_arena_status(arena));
     esf_row_sample sample;
     esf_sample_matrix(search->matrix,
@@ -271,9 +277,12 @@ static esf_status find_limits(wild_search *search, const esf_column_statistics *
         column_view *view = &search->views[j];
         const double reach = fmax(view->reach, view->bulk > 0 ? view->least : search->common_bulk);
         view->limit = view->cells > 0 && reach > 0 ? FRESH_GAP * reach : INFINITY;
-        if (has_room_for_gap(view))
+        if (view->beyond_gap / LEAST_GAP > view->least) {
+            tails = tails ? tails : ESF_NEW(arena, esf_tail, esf_min(d, TAILS_AT_ONCE), 2);
+            ESF_TRY(esf_arena_status(arena));
             tails[count++] = tail_of(search, j);
-        if (count == TAILS_AT_ONCE || j + 1 == d) {
+        }
+        if (count == TAILS_AT_ONCE || (count > 0 && j + 1 == d)) {
             ESF_TRY(judge_tails(search, tails, count));
             count = 0;
         }

@@ -86,6 +86,12 @@ static void scale_bytes(const uint8_t *restrict bytes, size_t count, const float
         scaled[i] = ((float)bytes[i] - offset[i]) * factor;
 }
 
+static void mark_outside(const double *restrict cells, size_t count, const double *restrict low,
+                         const double *restrict high, uint8_t *restrict marks) {
+    for (size_t i = 0; i < count; i++)
+        marks[i] = !((cells[i] >= low[i]) & (cells[i] <= high[i]));
+}
+
 /* With x = 2^k * m and m within a factor of the root of 2 from 1, log(m) is twice the series of
  * atanh((m - 1) / (m + 1)). */
 static inline double logarithm(double x) {
@@ -119,6 +125,9 @@ static void transform(double *restrict cells, size_t count, const double *restri
 }
 
 #define SCALE_KERNELS                                                                              \
-    { widen_floats, widen_bytes, extend, add_moments, scale, scale_floats, scale_bytes, transform }
+    {                                                                                              \
+        widen_floats, widen_bytes, extend, add_moments, scale, scale_floats, scale_bytes,          \
+            mark_outside, transform                                                                \
+    }
 
 #endif

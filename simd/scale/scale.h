@@ -26,6 +26,9 @@ typedef struct esf_scale_kernels {
                          float *scaled);
     void (*scale_bytes)(const uint8_t *bytes, size_t count, const float *offset, float factor,
                         float *scaled);
+    /* Marks with 1 each cell that is NaN or lies beyond its bounds, and the others with 0. */
+    void (*mark_outside)(const double *cells, size_t count, const double *low, const double *high,
+                         uint8_t *marks);
     /* In place: log(cell) of a positive cell where the curve is -1, asinh(cell * curve) where it is
      * positive, and the cell itself where it is 0. Within a few units of the last place. */
     void (*transform)(double *cells, size_t count, const double *curve);

@@ -85,6 +85,15 @@ static void check_scale_in_floats(esf_case *c) {
     ESF_CASE_COMPARE(c, of_bytes, c->n * c->d);
 }
 
+static void check_mark_outside(esf_case *c) {
+    const double *cells = draw_cells(c), *low = draw_per_column(c), *high = draw_per_column(c);
+    uint8_t *marks = ESF_CASE_OUTPUT(c, uint8_t, c->n * c->d);
+    while (esf_case_running(c))
+        for (size_t at = 0; at < c->n * c->d; at += c->d)
+            kernels_of(c)->mark_outside(cells + at, c->d, low, high, marks + at);
+    ESF_CASE_COMPARE(c, marks, c->n * c->d);
+}
+
 static void check_transform(esf_case *c) {
     const double *cells = draw_cells(c);
     double *curve = draw_per_column(c), *curved = ESF_CASE_OUTPUT(c, double, c->n * c->d);
@@ -105,5 +114,6 @@ ESF_KERNEL_CHECKS(scale, {"scale.widen", check_widen, SHAPES},
                   {"scale.extend", check_extend, SHAPES},
                   {"scale.add_moments", check_add_moments, SHAPES},
                   {"scale.scale", check_scale, SHAPES},
+                  {"scale.mark_outside", check_mark_outside, SHAPES},
                   {"scale.transform", check_transform, SHAPES},
                   {"scale.in_floats", check_scale_in_floats, SHAPES});

@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -127,6 +128,9 @@ static esf_status take_tame_ends(model_file *file, const char *name, size_t colu
     if (tensor.dtype != ESF_FLOAT64 || tensor.rows != columns || tensor.columns != 1)
         return damaged("scaling");
     *ends = esf_arena_copy(&file->arena, tensor.values, columns, sizeof **ends);
+    for (size_t j = 0; *ends && j < columns; j++)
+        if (!isfinite((*ends)[j]))
+            return damaged("scaling");
     json_object_del(file->header, name);
     return esf_arena_status(&file->arena);
 }
