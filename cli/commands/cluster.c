@@ -8,6 +8,11 @@ static esf_status advise(cli_job *job) {
     const double classes = esf_model_fact(job->model, "classes")->number;
     const double found =
         classic_mode ? esf_model_fact(job->model, "classes_found")->number : classes;
+    const esf_fact *verdict = esf_model_fact(job->model, "partition");
+    if (verdict && strcmp(verdict->text, "unclear") == 0)
+        cli_say("The data has no one clear partition: the trials agree only %.2f of 1, so another "
+                "seed may give other classes",
+                esf_model_fact(job->model, "trial_agreement")->number);
     if (esf_options_given(job->options, "classes"))
         return ESF_OK;
     if (found > classes)

@@ -10,7 +10,8 @@
 typedef struct esf_cluster_options {
     uint64_t seed;
     size_t trials;
-    size_t classes; /* 0: as many as the data shows */
+    size_t classes;  /* 0: as many as the data shows */
+    size_t min_size; /* a class of fewer rows joins a neighbour; 0: three are enough */
 } esf_cluster_options;
 
 ESF_API esf_cluster_options esf_cluster_defaults(void);

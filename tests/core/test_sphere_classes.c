@@ -7,21 +7,6 @@
 
 static const double TURN = 6.283185307179586;
 
-static void expect_classes(const float *rows, size_t n, size_t d, size_t classes, double score) {
-    const test_clustering result = test_cluster(rows, n, d, NULL, NULL);
-    CU_ASSERT_EQUAL(result.classes, classes);
-    CU_ASSERT(test_cluster_score(&result, classes) >= score);
-    esf_model_free(result.model);
-}
-
-/* Unit blobs whose centres step along the first column. */
-static float *blobs_in_line(uint64_t seed, size_t n, size_t d, size_t blobs, float step) {
-    float *rows = test_blobs(seed, n, d, 1, 0);
-    for (size_t i = 0; i < n; i++)
-        rows[i * d] += step * (float)(i % blobs);
-    return rows;
-}
-
 static void shapeless_rows_are_one_class(void) {
     const size_t columns[] = {1, 2, 3, 10, 50};
     size_t split = 0;
@@ -77,24 +62,24 @@ static float *arms(size_t n, size_t count, double turns, double growth, double n
 }
 
 static void rings_and_spirals_stay_whole(void) {
-    expect_classes(arms(1500, 1, 1, 0, 0.03), 1500, 2, 1, 1);
-    expect_classes(arms(1500, 3, 1, 0, 0.05), 1500, 2, 3, 0.99);
-    expect_classes(arms(2400, 2, 2, 2, 0.05), 2400, 2, 2, 0.99);
+    test_expect_classes(arms(1500, 1, 1, 0, 0.03), 1500, 2, 1, 1);
+    test_expect_classes(arms(1500, 3, 1, 0, 0.05), 1500, 2, 3, 0.99);
+    test_expect_classes(arms(2400, 2, 2, 2, 0.05), 2400, 2, 2, 0.99);
 }
 
 static void touching_blobs_are_parted(void) {
-    expect_classes(blobs_in_line(1, 900, 2, 3, 4.5F), 900, 2, 3, 0.88);
-    expect_classes(blobs_in_line(2, 2000, 1, 2, 4), 2000, 1, 2, 0.88);
-    expect_classes(blobs_in_line(3, 1500, 20, 3, 6), 1500, 20, 3, 0.95);
+    test_expect_classes(test_blobs_in_line(1, 900, 2, 3, 4.5F), 900, 2, 3, 0.88);
+    test_expect_classes(test_blobs_in_line(2, 2000, 1, 2, 4), 2000, 1, 2, 0.88);
+    test_expect_classes(test_blobs_in_line(3, 1500, 20, 3, 6), 1500, 20, 3, 0.95);
 }
 
 static void many_columns_are_no_obstacle(void) {
-    expect_classes(test_blobs(4, 1800, 100, 6, 1), 1800, 100, 6, 0.99);
+    test_expect_classes(test_blobs(4, 1800, 100, 6, 1), 1800, 100, 6, 0.99);
 }
 
 static void one_row_in_a_thousand_is_a_class(void) {
     const size_t n = 200000;
-    float *rows = blobs_in_line(5, n, 2, 2, 10);
+    float *rows = test_blobs_in_line(5, n, 2, 2, 10);
     for (size_t i = 0; i < n; i += 1000)
         rows[2 * i + 1] += 12;
     const test_clustering result = test_cluster(rows, n, 2, NULL, NULL);
@@ -128,8 +113,8 @@ static void small_tables_part_at_clear_gaps(void) {
         moons[2 * i] = (float)((i % 2 ? 1 - x : x) + 0.03 * moons[2 * i]);
         moons[2 * i + 1] = (float)((i % 2 ? 0.5 - y : y) + 0.03 * moons[2 * i + 1]);
     }
-    expect_classes(moons, n, 2, 2, 1);
-    expect_classes((const float[]){1, 101, 2, 102, 3, 103}, 6, 1, 2, 1);
+    test_expect_classes(moons, n, 2, 2, 1);
+    test_expect_classes((const float[]){1, 101, 2, 102, 3, 103}, 6, 1, 2, 1);
 }
 
 static void a_sparse_class_needs_no_valley(void) {
@@ -138,7 +123,7 @@ static void a_sparse_class_needs_no_valley(void) {
     for (size_t i = 1; i < n; i += 2)
         for (size_t j = 0; j < d; j++)
             rows[i * d + j] = 3 * rows[i * d + j] + 1.8F;
-    expect_classes(rows, n, d, 2, 0.5);
+    test_expect_classes(rows, n, d, 2, 0.5);
 }
 
 static void skewed_columns_are_one_class(void) {
@@ -146,7 +131,7 @@ static void skewed_columns_are_one_class(void) {
         float *rows = test_blobs(d, 1000, d, 1, 0);
         for (size_t cell = 0; cell < 1000 * d; cell++)
             rows[cell] = (float)esf_exp(0.5 * rows[cell]);
-        expect_classes(rows, 1000, d, 1, 1);
+        test_expect_classes(rows, 1000, d, 1, 1);
     }
 }
 
@@ -157,50 +142,11 @@ static void distant_random_walks_stay_whole(void) {
         rows[cell] += rows[cell - 2 * walks];
     for (size_t i = 0; i < n; i++)
         rows[2 * i] += 300 * (float)(i % walks);
-    expect_classes(rows, n, 2, walks, 1);
-}
-
-static void yes_and_no_columns_make_no_classes(void) {
-    const size_t n = 600, d = 20;
-    float *rows = test_blobs(16, n, d, 1, 0);
-    for (size_t cell = 0; cell < n * d; cell++)
-        rows[cell] = (rows[cell] > 1.2F) != (cell / d % 2 == cell % 2) ? 1 : 0;
-    expect_classes(rows, n, d, 2, 0.97);
-}
-
-static void rounding_makes_no_classes(void) {
-    float *rows = blobs_in_line(6, 4000, 2, 2, 8);
-    for (size_t cell = 0; cell < 8000; cell++)
-        rows[cell] = roundf(rows[cell]);
-    expect_classes(rows, 4000, 2, 2, 0.99);
-}
-
-static void repeated_rows_make_no_classes(void) {
-    const size_t distinct = 300;
-    float *rows = blobs_in_line(7, 10 * distinct, 2, 2, 8);
-    for (size_t cell = 2 * distinct; cell < 20 * distinct; cell++)
-        rows[cell] = rows[cell - 2 * distinct];
-    expect_classes(rows, 10 * distinct, 2, 2, 0.99);
-}
-
-static void repeats_of_rounded_rows_make_no_classes(void) {
-    const size_t distinct = 300, d = 4;
-    float *rows = blobs_in_line(7, 10 * distinct, d, 2, 8);
-    for (size_t cell = 0; cell < 10 * distinct * d; cell++)
-        rows[cell] = cell < distinct * d ? roundf(10 * rows[cell]) : rows[cell - distinct * d];
-    expect_classes(rows, 10 * distinct, d, 2, 0.99);
-}
-
-static void missing_cells_make_no_classes(void) {
-    float *rows = test_blobs(8, 1500, 6, 3, 6);
-    esf_random random = esf_random_stream(8, "missing", 0);
-    for (size_t cell = 0; cell < 9000; cell++)
-        rows[cell] = esf_random_uniform(&random) < 0.2 ? NAN : rows[cell];
-    expect_classes(rows, 1500, 6, 3, 0.97);
+    test_expect_classes(rows, n, 2, walks, 1);
 }
 
 static void a_far_row_hides_nothing(void) {
-    float *rows = blobs_in_line(9, 1000, 2, 2, 8);
+    float *rows = test_blobs_in_line(9, 1000, 2, 2, 8);
     rows[0] = 1e5F;
     const test_clustering result = test_cluster(rows, 1000, 2, NULL, NULL);
     CU_ASSERT(result.classes == 2 && test_cluster_score(&result, 2) > 0.98);
@@ -209,7 +155,7 @@ static void a_far_row_hides_nothing(void) {
 }
 
 static void specks_do_not_use_up_the_count(void) {
-    float *rows = blobs_in_line(17, 1000, 2, 2, 8);
+    float *rows = test_blobs_in_line(17, 1000, 2, 2, 8);
     for (size_t i = 0; i < 30; i++)
         rows[2 * i + 1] += 40;
     const esf_cluster_options options = {.seed = 1, .trials = 8, .classes = 2};
@@ -219,7 +165,7 @@ static void specks_do_not_use_up_the_count(void) {
 }
 
 static void the_count_can_be_asked_for(void) {
-    float *rows = blobs_in_line(10, 1200, 2, 4, 8);
+    float *rows = test_blobs_in_line(10, 1200, 2, 4, 8);
     for (size_t i = 1; i < 1200; i += 2)
         rows[2 * i + 1] += 60;
     esf_cluster_options options = esf_cluster_defaults();
@@ -233,9 +179,73 @@ static void the_count_can_be_asked_for(void) {
     }
     options.classes = 2;
     const test_clustering merged =
-        test_cluster(blobs_in_line(11, 1000, 2, 2, 2.2F), 1000, 2, &options, NULL);
+        test_cluster(test_blobs_in_line(11, 1000, 2, 2, 2.2F), 1000, 2, &options, NULL);
     CU_ASSERT(test_cluster_score(&merged, 2) > 0.45);
     esf_model_free(merged.model);
+}
+
+/* As images and embeddings do, each class spreads along a few directions of its own, and farther
+ * than its mean lies from the others'. */
+static float *sheets(size_t n, size_t d, size_t count) {
+    const size_t axes = 5;
+    float *rows = test_blobs(18, n, d, 1, 0);
+    const float *directions = test_blobs(19, count * (axes + 1), d, 1, 0);
+    const float *along = test_blobs(20, n, axes, 1, 0);
+    for (size_t i = 0; i < n; i++)
+        for (size_t axis = 0; axis <= axes; axis++)
+            for (size_t j = 0; j < d; j++)
+                rows[i * d + j] += directions[(axis * count + i % count) * d + j] *
+                                   (axis < axes ? 0.8F * along[i * axes + axis] : 1);
+    return rows;
+}
+
+static void wide_sheets_are_found_by_their_neighbours(void) {
+    const size_t n = 1200, d = 100, count = 6;
+    const float *rows = sheets(n, d, count);
+    test_expect_classes(rows, n, d, count, 0.98);
+    for (size_t wanted = 2; wanted <= 10; wanted += 4) {
+        const esf_cluster_options options = {.seed = 1, .trials = 8, .classes = wanted};
+        const test_clustering result = test_cluster(rows, n, d, &options, NULL);
+        CU_ASSERT_EQUAL(result.classes, wanted);
+        CU_ASSERT_STRING_EQUAL(esf_model_fact(result.model, "evidence")->text, "neighbours");
+        CU_ASSERT(wanted != count || test_cluster_score(&result, count) > 0.98);
+        esf_model_free(result.model);
+    }
+}
+
+static void clear_classes_are_found_however_small(void) {
+    const size_t columns[] = {2, 8, 40};
+    for (size_t i = 0; i < ESF_COUNT_OF(columns); i++) {
+        const size_t d = columns[i];
+        test_expect_classes(test_blobs_in_line(21 + i, 12, d, 4, 40), 12, d, 4, 1);
+        test_expect_classes(test_blobs_in_line(24 + i, 900, d, 150, 40), 900, d, 150, 1);
+    }
+}
+
+static void small_classes_join_when_asked_to(void) {
+    float *rows = test_blobs_in_line(27, 1000, 2, 2, 12);
+    for (size_t i = 0; i < 60; i += 2)
+        rows[2 * i] -= 14;
+    esf_cluster_options options = esf_cluster_defaults();
+    const size_t sizes[] = {25, 35, 600}, classes[] = {3, 2, 1};
+    for (size_t i = 0; i < ESF_COUNT_OF(sizes); i++) {
+        options.min_size = sizes[i];
+        const test_clustering result = test_cluster(rows, 1000, 2, &options, NULL);
+        CU_ASSERT_EQUAL(result.classes, classes[i]);
+        CU_ASSERT(classes[i] != 2 || test_cluster_score(&result, 2) == 1);
+        esf_model_free(result.model);
+    }
+}
+
+static void a_forced_partition_is_called_unclear(void) {
+    const esf_cluster_options options = {.seed = 1, .trials = 8, .classes = 5};
+    for (int clear = 0; clear < 2; clear++) {
+        const float *rows = test_blobs(28, 600, 20, 5, clear ? 4 : 0);
+        const test_clustering result = test_cluster(rows, 600, 20, &options, NULL);
+        CU_ASSERT_STRING_EQUAL(esf_model_fact(result.model, "partition")->text,
+                               clear ? "clear" : "unclear");
+        esf_model_free(result.model);
+    }
 }
 
 TEST_MAIN(TEST(shapeless_rows_are_one_class), TEST(trials_agree_on_a_plain_scene),
@@ -244,7 +254,7 @@ TEST_MAIN(TEST(shapeless_rows_are_one_class), TEST(trials_agree_on_a_plain_scene
           TEST(one_row_in_a_thousand_is_a_class), TEST(a_rare_wide_class_is_found_in_many_columns),
           TEST(small_tables_part_at_clear_gaps), TEST(a_sparse_class_needs_no_valley),
           TEST(skewed_columns_are_one_class), TEST(distant_random_walks_stay_whole),
-          TEST(yes_and_no_columns_make_no_classes), TEST(rounding_makes_no_classes),
-          TEST(repeated_rows_make_no_classes), TEST(repeats_of_rounded_rows_make_no_classes),
-          TEST(missing_cells_make_no_classes), TEST(a_far_row_hides_nothing),
-          TEST(specks_do_not_use_up_the_count), TEST(the_count_can_be_asked_for))
+          TEST(a_far_row_hides_nothing), TEST(specks_do_not_use_up_the_count),
+          TEST(the_count_can_be_asked_for), TEST(wide_sheets_are_found_by_their_neighbours),
+          TEST(clear_classes_are_found_however_small), TEST(small_classes_join_when_asked_to),
+          TEST(a_forced_partition_is_called_unclear))

@@ -97,7 +97,7 @@ static void odd_tables_are_labelled(void) {
             const size_t level = esf_random_below(&random, levels + (seed % 3 == 0));
             rows[cell] = level < levels ? (float)(level * level) : NAN;
         }
-        const esf_cluster_options options = {seed, 1 + seed % 4, 0};
+        const esf_cluster_options options = {.seed = seed, .trials = 1 + seed % 4};
         const test_clustering result = test_cluster(rows, n, d, &options, NULL);
         CU_ASSERT(result.classes >= 1 && (levels > 1 || result.classes == 1));
         for (size_t i = 0; i < n; i++)
@@ -118,7 +118,8 @@ static void piles_of_equal_rows_are_classes(void) {
 
 static void each_row_can_be_a_class(void) {
     const float rows[] = {0, 1, 3, 7, 8};
-    const test_clustering result = test_cluster(rows, 5, 1, &(esf_cluster_options){1, 8, 5}, NULL);
+    const test_clustering result = test_cluster(
+        rows, 5, 1, &(esf_cluster_options){.seed = 1, .trials = 8, .classes = 5}, NULL);
     CU_ASSERT(result.classes == 5 && test_cluster_score(&result, 5) == 1);
     esf_model_free(result.model);
 }
@@ -135,11 +136,15 @@ static void bad_requests_are_refused(void) {
     REQUIRE_OK(
         esf_dataset_from_floats(rows, ESF_COUNT_OF(rows), 1, ESF_SCALE_NONE, NULL, &dataset));
     EXPECT_ERROR(esf_cluster(NULL, NULL, NULL, &model), ESF_ERROR_ARGUMENT, "NULL");
-    EXPECT_ERROR(esf_cluster(dataset, &(esf_cluster_options){1, 0, 0}, NULL, &model),
+    EXPECT_ERROR(esf_cluster(dataset, &(esf_cluster_options){.seed = 1, .trials = 0, .classes = 0},
+                             NULL, &model),
                  ESF_ERROR_ARGUMENT, "trials");
-    EXPECT_ERROR(esf_cluster(dataset, &(esf_cluster_options){1, 8, 1001}, NULL, &model),
+    EXPECT_ERROR(esf_cluster(dataset,
+                             &(esf_cluster_options){.seed = 1, .trials = 8, .classes = 1001}, NULL,
+                             &model),
                  ESF_ERROR_ARGUMENT, "up to 1000");
-    EXPECT_ERROR(esf_cluster(dataset, &(esf_cluster_options){1, 8, 6}, NULL, &model),
+    EXPECT_ERROR(esf_cluster(dataset, &(esf_cluster_options){.seed = 1, .trials = 8, .classes = 6},
+                             NULL, &model),
                  ESF_ERROR_INPUT, "only 5");
     CU_ASSERT_EQUAL(
         esf_cluster(dataset, NULL, &(esf_context){.threads = 1, .progress = cancel}, &model),

@@ -34,3 +34,17 @@ double test_cluster_score(const test_clustering *result, size_t blobs) {
     REQUIRE_OK(esf_adjusted_rand_index(truth, result->labels.class_index, result->n, &index));
     return index;
 }
+
+void test_expect_classes(const float *rows, size_t n, size_t d, size_t classes, double score) {
+    const test_clustering result = test_cluster(rows, n, d, NULL, NULL);
+    CU_ASSERT_EQUAL(result.classes, classes);
+    CU_ASSERT(test_cluster_score(&result, classes) >= score);
+    esf_model_free(result.model);
+}
+
+float *test_blobs_in_line(uint64_t seed, size_t n, size_t d, size_t blobs, float step) {
+    float *rows = test_blobs(seed, n, d, 1, 0);
+    for (size_t i = 0; i < n; i++)
+        rows[i * d] += step * (float)(i % blobs);
+    return rows;
+}

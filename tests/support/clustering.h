@@ -20,4 +20,10 @@ esf_labels test_cluster_labels(const esf_model *model, const float *rows, size_t
 /* The adjusted Rand index of the classes against row % blobs. */
 double test_cluster_score(const test_clustering *result, size_t blobs);
 
+/* With default options: so many classes, and at least that score. */
+void test_expect_classes(const float *rows, size_t n, size_t d, size_t classes, double score);
+
+/* Unit blobs whose centres step along the first column. */
+float *test_blobs_in_line(uint64_t seed, size_t n, size_t d, size_t blobs, float step);
+
 #endif

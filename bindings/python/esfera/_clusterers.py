@@ -117,6 +117,7 @@ class SphereClustering(Clusterer):
 
     n_clusters: int | None = parameter(None, kw_only=False)
     trials: int | None = None
+    min_size: int | None = None
     classic: bool | Mapping[str, Any] = parameter(
         False, 'Learn by the classic rules. A mapping gives their options: {"max_neurons": 50}.'
     )

@@ -4,15 +4,7 @@
 #include "core/base/forest.h"
 #include "core/esfera/metrics.h"
 #include "core/networks/sphere/buckets.h"
-
-enum {
-    FEWEST_CLASSES = 4 /* fewer that touch are often real, though some trials miss a dip */
-};
-
-/* How far the tree rises from a branch to its parent. */
-static const double APART = 3.5;
-/* The adjusted Rand index between trials that shows real classes. */
-static const double SETTLED = 0.85;
+#include "core/networks/sphere/constants.h"
 
 typedef struct {
     const esf_ballots *ballots;
@@ -44,7 +36,7 @@ static esf_status join_if_unsettled(const pruning *p, uint32_t branch) {
     for (uint32_t row = 0; row < p->ballots->n; row++)
         if (esf_forest_root(p->parent, of_row[row]) == branch)
             p->rows[count++] = row;
-    if ((double)count > ESF_BULK_SHARE * (double)p->ballots->n)
+    if ((double)count > BULK_SHARE * (double)p->ballots->n)
         return ESF_OK;
     double agreement = 0;
     ESF_TRY(agreement_within(p, count, &agreement));
@@ -71,7 +63,7 @@ esf_status esf_join_unsettled_branches(const esf_class_tree *tree, const esf_bal
         const int32_t *children = tree->children + 2 * join;
         p.parent[children[0]] = p.parent[children[1]] = branch;
         joins_below[branch] = joins_below[children[0]] + joins_below[children[1]] + 1;
-        if (joins_below[branch] + 1 >= FEWEST_CLASSES &&
+        if (joins_below[branch] + 1 >= FEWEST_LUMPS &&
             parent_height[branch] - tree->height[join] > APART)
             ESF_TRY(join_if_unsettled(&p, branch));
     }

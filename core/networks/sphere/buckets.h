@@ -4,6 +4,12 @@
 
 #include "core/base/arena.h"
 
+/* A labelling whose classes are numbered from 0, each with a row. */
+typedef struct esf_classes {
+    uint32_t *of_row;
+    size_t count;
+} esf_classes;
+
 /* Label l has the rows members[first[l]] up to members[first[l + 1]], in rising order. */
 typedef struct esf_buckets {
     uint32_t *first, *members;

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/numbers.h"
 #include "core/base/sort.h"
+#include "core/networks/sphere/constants.h"
 
 #include <math.h>
 
@@ -14,12 +15,6 @@ enum {
 static const double DISC_SHARE = 0.7;
 /* Half its thickness, in spreads of the narrower hump. */
 static const double DISC_THICKNESS = 0.7;
-/* A contact with this share of the expected rows is not thin at all, however many they are. */
-static const double SOLID_RATIO = 0.9;
-
-/* The same for a whole slice, which a bent class can also make thin. In many columns it alone can
- * part a tight class from a wide one, as no disc fits both. */
-static const double SOLID_SLICE_RATIO = 0.1;
 
 /* The pair's rows near one plane across the axis. */
 typedef struct {
@@ -74,42 +69,47 @@ static double thinness(double rows, double expected) {
     return 2 * (sqrt(expected) - sqrt(rows + 0.25));
 }
 
+/* Enough rows make any dip significant, and a real population in many columns has many shallow
+ * ones. So the contact of two such pieces must be deep as well: down to a third. */
+static double solid_ratio(const esf_piece_pair *pair, size_t d) {
+    const double rows = (double)esf_min(pair->in_first, pair->count - pair->in_first);
+    const double bulk = rows * (double)(d - esf_min(d, 2));
+    return SOLID_RATIO * (bulk + DEEP_ROWS) / (3 * bulk + DEEP_ROWS);
+}
+
 /* Within one class, a disc between two others holds at least the geometric mean of their rows: that
  * is so for every log-concave density, Gaussian and uniform among them, and along an even curve. */
-esf_status esf_contact_examine(const esf_pieces *pieces, const esf_cut *cut, float *places,
+esf_status esf_contact_examine(const esf_pieces *pieces, const esf_profile *profile, float *places,
                                size_t place_count, uint32_t *scratch, esf_contact *contact) {
     const size_t d = pieces->points.d;
     const esf_piece_pair *pair = &pieces->pair;
     const float *means[2] = {pieces->piece[pair->piece[0]].mean,
                              pieces->piece[pair->piece[1]].mean};
-    const float origin[ESF_PIECE_COLUMNS] = {0};
+    const float origin[MOST_COLUMNS] = {0};
     const float axis_length = esf_distance2(pair->axis, origin, d);
     slice s = {.pieces = pieces};
     s.rows = scratch;
     float radii[2];
     for (size_t side = 0; side < 2; side++) {
-        take_slice(&s, (double)side, cut->spread);
+        take_slice(&s, (double)side, profile->narrower_spread);
         ESF_TRY(disc_radius(&s, means[side], axis_length, &radii[side]));
     }
     const float radius2 = fminf(radii[0], radii[1]);
-    const double thick = DISC_THICKNESS * cut->spread;
-    const double half_width = cut->half_width > 0 ? cut->half_width : thick;
-    double expected = half_width / fmax(half_width, thick);
-    double expected_in_slice = expected;
+    const double thick = DISC_THICKNESS * profile->narrower_spread;
+    double expected = solid_ratio(pair, d);
     for (size_t side = 0; side < 2; side++) {
-        take_slice(&s, (double)side, fmax(half_width, thick));
+        take_slice(&s, (double)side, thick);
         expected *= sqrt(count_in_disc(&s, means[side], axis_length, radius2));
-        expected_in_slice *= sqrt((double)s.count);
     }
     for (size_t j = 0; j < d; j++)
-        places[place_count * d + j] = means[0][j] + (float)cut->place * (means[1][j] - means[0][j]);
-    take_slice(&s, cut->place, half_width);
+        places[place_count * d + j] =
+            means[0][j] + (float)profile->boundary * (means[1][j] - means[0][j]);
+    take_slice(&s, profile->boundary, thick);
     double most = -1;
     for (const float *place = places; place <= places + place_count * d; place += d)
         most = fmax(most, count_in_disc(&s, place, axis_length, radius2));
     *contact = (esf_contact){
-        fmax(thinness(most, SOLID_RATIO * expected),
-             thinness((double)s.count, SOLID_SLICE_RATIO * expected_in_slice)),
+        thinness(most, expected),
         (count_in_disc(&s, places + place_count * d, axis_length, radius2) + 1) / (most + 1)};
     return ESF_OK;
 }

@@ -4,11 +4,6 @@
 
 #include "core/networks/sphere/pieces.h"
 
-/* Where along its axis a pair is cut. */
-typedef struct esf_cut {
-    double place, half_width, spread;
-} esf_cut;
-
 typedef struct esf_contact {
     double thinness;     /* of the fullest place on the cut, in standard errors */
     double straightness; /* that place's rows divided into those on the line between the means */
@@ -16,7 +11,7 @@ typedef struct esf_contact {
 
 /* Examines the pair in hand at `places`, which has room for one more. `scratch` has room for one
  * number more than there are rows. */
-esf_status esf_contact_examine(const esf_pieces *pieces, const esf_cut *cut, float *places,
+esf_status esf_contact_examine(const esf_pieces *pieces, const esf_profile *profile, float *places,
                                size_t place_count, uint32_t *scratch, esf_contact *contact);
 
 #endif

@@ -4,6 +4,7 @@
 #include "core/base/forest.h"
 #include "core/base/numbers.h"
 #include "core/base/sort.h"
+#include "core/networks/sphere/constants.h"
 #include "core/networks/sphere/contact.h"
 
 #include <math.h>
@@ -17,24 +18,6 @@ enum {
     BISECT_ROUNDS = 4,
     COLUMNS_CHARGED = 8
 };
-
-/* The log-likelihood that two humps must gain over one Gaussian, besides 1 for each column: to
- * put off a merge, and to refuse it. */
-static const double LUMPY_GAIN = 4;
-static const double TWO_HUMP_GAIN = 6;
-/* Two blobs have tails, so they keep this share of that gain against a plateau. Many columns
- * give tails to the parts of any shape, so each asks for a little more. */
-static const double TAIL_SHARE = 0.09;
-static const double TAIL_SHARE_A_COLUMN = 0.005;
-/* The contact of two blobs lies near the line between their means. */
-static const double STRAIGHT = 0.7;
-/* In standard errors: an empty window that counts as a gap, and how thin a contact must be to part
- * two blobs, or any other pieces. */
-static const double GAP_SCORE = 1.5;
-static const double THIN_BLOBS = 0.3;
-static const double THIN_CONTACT = 4;
-/* Two pieces with a smaller share of the sample merge untested at first, to save time. */
-static const double SMALL_SHARE = 0.004;
 
 typedef struct {
     uint32_t a, b; /* a is the lower */
@@ -61,17 +44,7 @@ static double column_charge(const parting *p) {
 
 static bool has_two_humps(const parting *p, const esf_profile *profile) {
     return profile->over_gaussian > TWO_HUMP_GAIN + column_charge(p) && profile->over_plateau > 0 &&
-           profile->depth > ESF_LEAST_DIP;
-}
-
-static bool is_apart(const parting *p, const esf_profile *profile) {
-    return profile->gap_score > GAP_SCORE || has_two_humps(p, profile);
-}
-
-static esf_cut best_cut(const parting *p, const esf_profile *profile) {
-    if (profile->gap_score > GAP_SCORE && !has_two_humps(p, profile))
-        return (esf_cut){profile->gap_centre, profile->gap_half_width, profile->narrower_spread};
-    return (esf_cut){profile->boundary, 0, profile->narrower_spread};
+           profile->depth > LEAST_DIP;
 }
 
 static border border_between(uint32_t a, uint32_t b, bool settled) {
@@ -150,13 +123,13 @@ static bool choose_partners(const parting *p) {
 static bool settle(parting *p, const border *b, bool strict) {
     const size_t rows[2] = {p->pieces.piece[b->a].rows, p->pieces.piece[b->b].rows};
     if (rows[0] + rows[1] < 2 * (size_t)FEWEST_ROWS ||
-        (!strict && (esf_min(rows[0], rows[1]) < FEWEST_ROWS ||
-                     (double)(rows[0] + rows[1]) < SMALL_SHARE * (double)p->graph->points.n)))
+        (!strict && esf_min(rows[0], rows[1]) < FEWEST_ROWS))
         return false;
     const esf_profile profile = esf_pieces_compare(&p->pieces, b->a, b->b);
-    if (!is_apart(p, &profile) && (strict || profile.over_gaussian < LUMPY_GAIN + column_charge(p)))
+    if (!has_two_humps(p, &profile) &&
+        (strict || profile.over_gaussian < LUMPY_GAIN + column_charge(p)))
         return false;
-    esf_pieces_divide(&p->pieces, (float)best_cut(p, &profile).place);
+    esf_pieces_divide(&p->pieces, (float)profile.boundary);
     return true;
 }
 
@@ -195,8 +168,8 @@ static bool try_bisecting(parting *p, uint32_t whole, uint32_t spare, esf_random
         bool apart = false;
         for (size_t round = 0; round < BISECT_ROUNDS; round++) {
             const esf_profile profile = esf_pieces_compare(&p->pieces, whole, spare);
-            apart = esf_pieces_divide(&p->pieces, (float)best_cut(p, &profile).place) &&
-                    is_apart(p, &profile);
+            apart = esf_pieces_divide(&p->pieces, (float)profile.boundary) &&
+                    has_two_humps(p, &profile);
         }
         if (apart)
             return true;
@@ -239,9 +212,8 @@ static size_t list_places(const parting *p, const border *b, float *places) {
 /* Two blobs, with tails and face to face, need little more than their two humps. Any other pair may
  * be parts of one bent shape, and must be plainly thin where they meet. */
 static bool is_parted(const parting *p, const esf_profile *profile, const esf_contact *contact) {
-    const double tail_share = TAIL_SHARE + TAIL_SHARE_A_COLUMN * (double)p->graph->points.d;
     const bool blobs = has_two_humps(p, profile) && contact->straightness > STRAIGHT &&
-                       profile->over_plateau > 1 + tail_share * profile->over_gaussian;
+                       profile->over_plateau > 1 + TAIL_SHARE * profile->over_gaussian;
     return contact->thinness >= (blobs ? THIN_BLOBS : THIN_CONTACT);
 }
 
@@ -253,11 +225,10 @@ static esf_status join_touching(parting *p, esf_arena *arena) {
         p->sorted[link] = border_of_link(p, &p->graph->links[link]);
     for (const border *b = p->borders; b < p->borders + p->border_count; b++) {
         const esf_profile profile = esf_pieces_compare(&p->pieces, b->a, b->b);
-        const esf_cut cut = best_cut(p, &profile);
-        float places[(MOST_PLACES + 1) * ESF_PIECE_COLUMNS];
+        float places[(MOST_PLACES + 1) * MOST_COLUMNS];
         esf_contact contact = {0};
-        if (cut.spread > 0)
-            ESF_TRY(esf_contact_examine(&p->pieces, &cut, places, list_places(p, b, places),
+        if (profile.narrower_spread > 0)
+            ESF_TRY(esf_contact_examine(&p->pieces, &profile, places, list_places(p, b, places),
                                         scratch, &contact));
         if (!is_parted(p, &profile, &contact))
             parent[esf_forest_root(parent, b->a)] = esf_forest_root(parent, b->b);

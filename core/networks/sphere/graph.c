@@ -12,7 +12,7 @@ const float esf_rung_rows[ESF_RUNGS] = {1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64
 
 enum {
     MOST_LINKS = 5,      /* that one sphere starts */
-    NEIGHBOURS = 24,     /* the spheres that it may link to */
+    CANDIDATES = 24,     /* the spheres that it may link to */
     BLOCK_SPHERES = 32,  /* whose distances to all others are found in one call */
     BINS_AN_OCTAVE = 16, /* of squared distance */
     BIN_SHIFT = 19,      /* leaves a float's exponent and four bits of its fraction */
@@ -25,7 +25,7 @@ typedef struct {
     esf_graph *graph;
     const esf_context *context;
     float *centre_gaps;   /* BLOCK_SPHERES by spheres */
-    uint32_t *weights;    /* each sphere's rows, capped so that NEIGHBOURS spheres are needed */
+    uint32_t *weights;    /* each sphere's rows, capped so that CANDIDATES spheres are needed */
     uint32_t *nearby;     /* spheres */
     float *nearby_gaps;   /* from the sphere in hand */
     uint32_t *order;      /* of `nearby`, nearest first */
@@ -114,7 +114,7 @@ static bool has_link(const survey *s, uint32_t from, uint32_t to) {
 static void add_links(const survey *s, uint32_t sphere, size_t nearby_count) {
     esf_graph *graph = s->graph;
     size_t found = 0;
-    for (size_t rank = 0; rank < esf_min(nearby_count, NEIGHBOURS) && found < MOST_LINKS; rank++) {
+    for (size_t rank = 0; rank < esf_min(nearby_count, CANDIDATES) && found < MOST_LINKS; rank++) {
         const uint32_t other = s->nearby[s->order[rank]];
         if (other == sphere || is_blocked(s, rank))
             continue;
@@ -166,7 +166,7 @@ static esf_status measure(const survey *s, uint32_t sphere, size_t rows, esf_ran
 
 static esf_status survey_spheres(const survey *s, esf_random *random) {
     const esf_points *centres = &s->graph->centres;
-    const size_t most_weight = NEARBY_ROWS / NEIGHBOURS;
+    const size_t most_weight = NEARBY_ROWS / CANDIDATES;
     for (size_t sphere = 0; sphere < centres->n; sphere++)
         s->weights[sphere] =
             (uint32_t)esf_min(esf_bucket_size(&s->graph->buckets, sphere), most_weight);

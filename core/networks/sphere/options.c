@@ -8,6 +8,8 @@ const esf_option esf_cluster_table[] = {
      .most = ESF_MAX_CLASSES, .unsaved = true},
     {"trials", "N", "Independent trials, which run in parallel", AT(trials), .initial = 8,
      .least = 1, .most = ESF_MAX_TRIALS},
+    {"min_size", "N", "Join each class of fewer rows to its closest neighbour", AT(min_size),
+     .least = 1, .most = UINT32_MAX},
     ESF_SEED_OPTION(esf_cluster_options),
     {0}};
 

@@ -1,12 +1,13 @@
 #include "core/networks/sphere/pieces.h"
 
 #include "core/base/error.h"
+#include "core/networks/sphere/constants.h"
 
 #include <math.h>
 #include <string.h>
 
 enum {
-    MOST_PRODUCTS = ESF_PIECE_COLUMNS * (ESF_PIECE_COLUMNS + 1) / 2
+    MOST_PRODUCTS = MOST_COLUMNS * (MOST_COLUMNS + 1) / 2
 };
 
 /* Scatter is shrunk toward a sphere's by this share, plus so many rows' worth for each column. */
@@ -22,7 +23,7 @@ static size_t triangle(size_t side) {
 }
 
 static void count_row(esf_piece *piece, const float *row, size_t d, double sign) {
-    double cells[ESF_PIECE_COLUMNS];
+    double cells[MOST_COLUMNS];
     double *restrict products = piece->products;
     for (size_t j = 0; j < d; j++) {
         cells[j] = row[j];
@@ -211,7 +212,7 @@ esf_profile esf_pieces_compare(esf_pieces *pieces, uint32_t a, uint32_t b) {
     add_scatter(first, d, scatter);
     add_scatter(second, d, scatter);
     const double freedom = factorise(scatter, d, pair->count, gap * LEAST_RIDGE);
-    double axis[ESF_PIECE_COLUMNS];
+    double axis[MOST_COLUMNS];
     for (size_t j = 0; j < d; j++)
         axis[j] = second->mean[j] - first->mean[j];
     const double separation = solve(scatter, d, axis);
@@ -220,7 +221,7 @@ esf_profile esf_pieces_compare(esf_pieces *pieces, uint32_t a, uint32_t b) {
     project(pieces, first->mean);
     if (freedom > 1)
         leave_one_out(pair, (freedom - 1) / (double)pair->count, separation);
-    return esf_profile_of(pair->along, pair->in_first, pair->count, pieces->points.n);
+    return esf_profile_of(pair->along, pair->in_first, pair->count);
 }
 
 bool esf_pieces_divide(esf_pieces *pieces, float cut) {

@@ -4,12 +4,9 @@
 
 #include "core/base/arena.h"
 #include "core/base/random.h"
+#include "core/networks/sphere/constants.h"
 #include "core/networks/sphere/points.h"
 #include "core/networks/sphere/profile.h"
-
-enum {
-    ESF_PIECE_COLUMNS = 32 /* the most that pieces may have */
-};
 
 typedef struct esf_piece {
     uint32_t rows, head, tail;
@@ -24,7 +21,7 @@ typedef struct esf_piece_pair {
     size_t count, in_first;
     uint32_t *rows; /* the first piece's, then the second's */
     float *along;
-    float axis[ESF_PIECE_COLUMNS];
+    float axis[MOST_COLUMNS];
 } esf_piece_pair;
 
 typedef struct esf_pieces {

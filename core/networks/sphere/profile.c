@@ -1,28 +1,22 @@
 #include "core/networks/sphere/profile.h"
 
 #include "core/base/numbers.h"
-#include "core/networks/sphere/sparseness.h"
+#include "core/networks/sphere/constants.h"
 
 #include <math.h>
 
 enum {
-    BINS = 128,
-    FIT_BINS = 64, /* smooth curves are fitted to pairs of bins */
-    MIDDLE_BIN = FIT_BINS / 2,
-    FLANKS = 4,
-    USUAL_FLANK = 2, /* the one that says how many rows a window should hold */
+    BINS = 64,
+    MIDDLE_BIN = BINS / 2,
     FIT_ROUNDS = 6,
     BOUNDARY_HALVINGS = 12,
     SQUARINGS = 4,
     LANES = 4
 };
 
-static const size_t FLANK_BINS[FLANKS] = {3, 6, 12, 24};
-static const size_t GAP_BINS[] = {1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64};
 static const double SPAN = 4;           /* standard deviations of each side in the histogram */
 static const double POOLING_ROWS = 6;   /* how far each hump's spread leans on the other's */
 static const double BIN_VARIANCE = 0.1; /* keeps a hump from shrinking to a point */
-static const double LEAST_GAIN = 6;     /* over one Gaussian, below which no plateau is fitted */
 /* A plateau's height at its foot, and the fall of its logarithm for each slope's width beyond. */
 static const double PLATEAU_TAIL = 0.03;
 static const double TAIL_FALL = 2;
@@ -68,7 +62,7 @@ static void draw(const hump *h, float *curve) {
     const float peak = (float)(h->rows / sqrt(2 * M_PI * h->variance));
     const float rate = (float)(0.5 / h->variance) / (1 << SQUARINGS);
     const float mean = (float)h->mean;
-    for (int bin = 0; bin < FIT_BINS; bin++) {
+    for (int bin = 0; bin < BINS; bin++) {
         float x = rate * ((float)bin - mean) * ((float)bin - mean);
         x = x < FARTHEST ? x : FARTHEST;
         float height = 1 / (1 + x * (1 + x * (0.5F + x * (1.0F / 6))));
@@ -80,7 +74,7 @@ static void draw(const hump *h, float *curve) {
 
 static hump summarise(const float *counts) {
     float sums[3][LANES] = {{0}};
-    for (int first = 0; first < FIT_BINS; first += LANES) {
+    for (int first = 0; first < BINS; first += LANES) {
         for (int lane = 0; lane < LANES; lane++) {
             const float place = (float)(first + lane - MIDDLE_BIN);
             sums[0][lane] += counts[first + lane];
@@ -97,7 +91,7 @@ static hump summarise(const float *counts) {
 }
 
 /* Expectation-maximisation. */
-static void fit_humps(const float *counts, hump humps[2], float curves[2][FIT_BINS]) {
+static void fit_humps(const float *counts, hump humps[2], float curves[2][BINS]) {
     for (size_t round = 0;; round++) {
         const double pooled =
             (humps[0].rows * humps[0].variance + humps[1].rows * humps[1].variance) /
@@ -109,8 +103,8 @@ static void fit_humps(const float *counts, hump humps[2], float curves[2][FIT_BI
         }
         if (round == FIT_ROUNDS)
             return;
-        float shares[2][FIT_BINS];
-        for (size_t bin = 0; bin < FIT_BINS; bin++) {
+        float shares[2][BINS];
+        for (size_t bin = 0; bin < BINS; bin++) {
             shares[0][bin] = counts[bin] * (curves[0][bin] / (curves[0][bin] + curves[1][bin]));
             shares[1][bin] = counts[bin] - shares[0][bin];
         }
@@ -121,13 +115,13 @@ static void fit_humps(const float *counts, hump humps[2], float curves[2][FIT_BI
 
 /* The log-likelihood of the best flat top with sloping ends, as boxes and balls look from aside. */
 static double fit_plateau(const float *counts, const hump *all) {
-    double best = -all->rows * esf_log(FIT_BINS);
+    double best = -all->rows * esf_log(BINS);
     for (int quarters = 1; quarters <= 3; quarters++) {
         const double slope_share = quarters / 4.0;
         const double half = sqrt(3 * all->variance / (1 + slope_share * slope_share));
         const double slope = 2 * half * slope_share;
         double fit = -all->rows * esf_log(2 * half);
-        for (int bin = 0; bin < FIT_BINS; bin++) {
+        for (int bin = 0; bin < BINS; bin++) {
             const double height = (half - fabs(bin - all->mean)) / slope + 0.5;
             if (counts[bin] > 0 && height < 1)
                 fit += counts[bin] *
@@ -152,102 +146,31 @@ static double find_boundary(const hump humps[2]) {
     return (ends[0] + ends[1]) / 2;
 }
 
-/* Places come out in fitting bins. */
+/* Places come out in bins. */
 static void weigh_humps(const float *counts, hump humps[2], esf_profile *profile) {
-    float curves[2][FIT_BINS];
+    float curves[2][BINS];
     fit_humps(counts, humps, curves);
     hump all = summarise(counts);
     all.variance += BIN_VARIANCE;
-    double sum[FIT_BINS];
+    double sum[BINS];
     double fit = 0;
-    for (size_t bin = 0; bin < FIT_BINS; bin++) {
+    for (size_t bin = 0; bin < BINS; bin++) {
         sum[bin] = curves[0][bin] + curves[1][bin];
         if (counts[bin] > 0)
             fit += counts[bin] * esf_log(sum[bin] / (humps[0].rows + humps[1].rows));
     }
     profile->over_gaussian = fit + 0.5 * all.rows * esf_log(2 * M_PI * M_E * all.variance);
-    const size_t left = nearest_bin(humps[0].mean, FIT_BINS);
-    const size_t right = nearest_bin(humps[1].mean, FIT_BINS);
+    const size_t left = nearest_bin(humps[0].mean, BINS);
+    const size_t right = nearest_bin(humps[1].mean, BINS);
     for (size_t bin = left; bin < right; bin++)
         profile->depth = larger(profile->depth, 1 - sum[bin] / smaller(sum[left], sum[right]));
-    if (profile->over_gaussian > LEAST_GAIN)
+    if (profile->over_gaussian > TWO_HUMP_GAIN)
         profile->over_plateau = fit - fit_plateau(counts, &all);
     profile->boundary = find_boundary(humps);
     profile->narrower_spread = sqrt(smaller(humps[0].variance, humps[1].variance));
 }
 
-/* The fullest window of each width that ends by each bin, from the left and from the right. */
-typedef struct {
-    int32_t rows[2][BINS + 1][FLANKS];
-} flanks;
-
-static int32_t fuller(int32_t a, int32_t b) {
-    return a > b ? a : b;
-}
-
-static void find_flanks(const int32_t *below, size_t first, size_t last, flanks *f) {
-    for (size_t size = 0; size < FLANKS; size++) {
-        const size_t width = FLANK_BINS[size];
-        int32_t most = 0;
-        for (size_t bin = 0; bin <= last; bin++)
-            f->rows[0][bin][size] = most =
-                fuller(most, below[bin] - below[bin - esf_min(bin, width)]);
-        most = 0;
-        for (size_t bin = BINS + 1; bin-- > first;)
-            f->rows[1][bin][size] = most =
-                fuller(most, below[esf_min(BINS, bin + width)] - below[bin]);
-    }
-}
-
-/* The first of the emptiest windows that start from `first` to `last`. */
-static size_t emptiest_window(const int32_t *below, size_t first, size_t last, size_t width) {
-    int32_t least = INT32_MAX;
-    for (size_t bin = first; bin <= last; bin++)
-        least = below[bin + width] - below[bin] < least ? below[bin + width] - below[bin] : least;
-    while (below[first + width] - below[first] > least)
-        first++;
-    return first;
-}
-
-static double against_flank(double rows, size_t width, const int32_t *flank) {
-    double best = 0;
-    for (size_t size = 0; size < FLANKS; size++)
-        best = larger(best,
-                      esf_sparseness(rows, (double)width, flank[size], (double)FLANK_BINS[size]));
-    return best;
-}
-
-/* Tries windows of all widths between two bins. A sample has room for more narrow windows than wide
- * ones, so chance empties them more often, and they are marked down for it. */
-static void scan_gaps(const int32_t *below, size_t first, size_t last, size_t sample_rows,
-                      esf_profile *profile) {
-    flanks f;
-    find_flanks(below, first, last, &f);
-    for (size_t size = 0; size < ESF_COUNT_OF(GAP_BINS); size++) {
-        const size_t width = GAP_BINS[size];
-        if (first + 1 + width > last)
-            return;
-        const size_t start = emptiest_window(below, first + 1, last - width, width);
-        const double rows = below[start + width] - below[start];
-        const int32_t *left = f.rows[0][start];
-        const int32_t *right = f.rows[1][start + width];
-        const double evidence =
-            smaller(against_flank(rows, width, left), against_flank(rows, width, right));
-        if (evidence < 1)
-            continue;
-        const double expected = smaller(left[USUAL_FLANK], right[USUAL_FLANK]) * (double)width /
-                                (double)FLANK_BINS[USUAL_FLANK];
-        const double windows = larger(1, (double)sample_rows / (expected + 1));
-        const double score = sqrt(2 * evidence) - sqrt(2 * esf_log(M_E * windows));
-        if (score > profile->gap_score) {
-            profile->gap_score = score;
-            profile->gap_half_width = (double)width / 2;
-            profile->gap_centre = (double)start + profile->gap_half_width;
-        }
-    }
-}
-
-esf_profile esf_profile_of(const float *along, size_t in_first, size_t count, size_t sample_rows) {
+esf_profile esf_profile_of(const float *along, size_t in_first, size_t count) {
     esf_profile profile = {0};
     float lowest = along[0];
     float highest = along[0];
@@ -262,24 +185,14 @@ esf_profile esf_profile_of(const float *along, size_t in_first, size_t count, si
         return profile;
     const double bin_width = (high - low) / (BINS - 0.01);
     const double scale = 1 / bin_width;
-    int32_t histogram[BINS] = {0};
+    float counts[BINS] = {0};
     for (size_t i = 0; i < count; i++)
         if (along[i] >= low && along[i] <= high)
-            histogram[(int)((along[i] - low) * scale)]++;
-    int32_t below[BINS + 1] = {0};
-    float counts[FIT_BINS] = {0};
-    for (size_t bin = 0; bin < BINS; bin++) {
-        below[bin + 1] = below[bin] + histogram[bin];
-        counts[bin / 2] += (float)histogram[bin];
-    }
-    scan_gaps(below, nearest_bin((humps[0].mean - low) * scale - 0.5, BINS),
-              nearest_bin((humps[1].mean - low) * scale - 0.5, BINS), sample_rows, &profile);
-    profile.gap_centre = low + profile.gap_centre * bin_width;
-    profile.gap_half_width *= bin_width;
+            counts[(int)((along[i] - low) * scale)]++;
     for (hump *h = humps; h < humps + 2; h++)
-        *h = (hump){h->rows, (h->mean - low) * scale / 2 - 0.5, h->variance * scale * scale / 4};
+        *h = (hump){h->rows, (h->mean - low) * scale - 0.5, h->variance * scale * scale};
     weigh_humps(counts, humps, &profile);
-    profile.boundary = low + (profile.boundary + 0.5) * 2 * bin_width;
-    profile.narrower_spread *= 2 * bin_width;
+    profile.boundary = low + (profile.boundary + 0.5) * bin_width;
+    profile.narrower_spread *= bin_width;
     return profile;
 }

@@ -4,22 +4,15 @@
 
 #include "core/esfera/base.h"
 
-/* The depth from which a dip between two humps counts. */
-#define ESF_LEAST_DIP 0.15
-
 /* A zeroed profile shows one hump. */
 typedef struct esf_profile {
     /* Two Gaussians fitted to the rows, and their log-likelihood beyond one hump's. */
     double over_gaussian, over_plateau;
     double depth; /* of the dip between them: 0 for none, 1 if it reaches the floor */
     double boundary, narrower_spread;
-    /* The emptiest window between the two sides, in standard errors beyond what chance gives. */
-    double gap_score;
-    double gap_centre, gap_half_width;
 } esf_profile;
 
-/* The first `in_first` values are one side's and the rest the other's; neither is empty. All were
- * drawn from a sample of `sample_rows`, in which chance had its pick of gaps. */
-esf_profile esf_profile_of(const float *along, size_t in_first, size_t count, size_t sample_rows);
+/* The first `in_first` values are one side's and the rest the other's; neither is empty. */
+esf_profile esf_profile_of(const float *along, size_t in_first, size_t count);
 
 #endif

@@ -5,15 +5,14 @@
 #include "core/base/numbers.h"
 #include "core/data/dataset.h"
 #include "core/esfera/search.h"
+#include "core/networks/sphere/constants.h"
 #include "core/networks/sphere/fill.h"
-#include "core/networks/sphere/pieces.h"
 #include "core/networks/sphere/ties.h"
 #include "core/numeric/principal.h"
 
 #include <string.h>
 
 enum {
-    SAMPLE_ROWS = 24000,  /* gives a class of one row in a thousand two dozen */
     FEWEST_ROWS = 2000,   /* in the sample of a very wide table */
     MOST_CELLS = 1 << 23, /* in the sample otherwise */
     PRINCIPAL_ROWS = 4000,
@@ -32,21 +31,21 @@ static esf_status keep_principal_axes(esf_points *points, esf_random *random,
                                       const esf_context *context, esf_arena *arena) {
     const size_t d = points->d;
     const size_t count = esf_min(points->n, PRINCIPAL_ROWS);
-    float variance[ESF_PIECE_COLUMNS];
-    esf_principal principal = {ESF_PIECE_COLUMNS, PRINCIPAL_ROUNDS, .variance = variance};
+    float variance[MOST_COLUMNS];
+    esf_principal principal = {MOST_COLUMNS, PRINCIPAL_ROUNDS, .variance = variance};
     principal.mean = ESF_NEW(arena, float, d, 1);
-    principal.axes = ESF_NEW(arena, float, ESF_PIECE_COLUMNS, d);
+    principal.axes = ESF_NEW(arena, float, MOST_COLUMNS, d);
     size_t *indices = ESF_NEW(arena, size_t, count, 1);
     float *chosen = ESF_NEW(arena, float, count, d);
-    float *projected = ESF_NEW(arena, float, points->n, ESF_PIECE_COLUMNS);
+    float *projected = ESF_NEW(arena, float, points->n, MOST_COLUMNS);
     ESF_TRY(esf_arena_status(arena));
     esf_random_sample(random, points->n, count, indices);
     for (size_t i = 0; i < count; i++)
         memcpy(chosen + i * d, esf_point(points, indices[i]), d * sizeof *chosen);
     ESF_TRY(esf_principal_axes(chosen, count, d, context, &principal));
-    ESF_TRY(esf_scores(points->values, points->n, principal.axes, ESF_PIECE_COLUMNS, d,
-                       ESF_METRIC_DOT, context, projected));
-    *points = (esf_points){projected, points->n, ESF_PIECE_COLUMNS};
+    ESF_TRY(esf_scores(points->values, points->n, principal.axes, MOST_COLUMNS, d, ESF_METRIC_DOT,
+                       context, projected));
+    *points = (esf_points){projected, points->n, MOST_COLUMNS};
     return ESF_OK;
 }
 
@@ -69,6 +68,6 @@ esf_status esf_sphere_sample_draw(const esf_dataset *dataset, uint64_t seed,
     ESF_TRY(esf_fill_missing(rows, n, d, &random, context));
     sample->points = sample->rows = (esf_points){rows, n, d};
     /* Rounding does not show along axes that mix many columns. */
-    return d > ESF_PIECE_COLUMNS ? keep_principal_axes(&sample->points, &random, context, arena)
-                                 : esf_undo_rounding(&sample->points, &random, arena);
+    return d > MOST_COLUMNS ? keep_principal_axes(&sample->points, &random, context, arena)
+                            : esf_undo_rounding(&sample->points, &random, arena);
 }

@@ -4,6 +4,7 @@
 #include "core/base/forest.h"
 #include "core/base/numbers.h"
 #include "core/networks/sphere/buckets.h"
+#include "core/networks/sphere/constants.h"
 #include "core/networks/sphere/pieces.h"
 
 #include <math.h>
@@ -20,11 +21,7 @@ enum {
 
 /* Added to a halving's log-likelihood, so that among shapeless classes the spread decides. */
 static const double GAIN_FLOOR = 3;
-/* The log-likelihood that two humps must gain over the best single one; and without a dip, for each
- * row as well. */
-static const double SHOULDER_GAIN = 6;
 static const double GAIN_A_COLUMN = 0.4;
-static const double GAIN_A_ROW = 0.1;
 static const double LEAST_SHARE = 0.04; /* of the rows: fewer may be a heavy tail */
 static const double FEWEST_COLUMNS_EXPLAINED = 1.1;
 
@@ -143,7 +140,7 @@ static bool is_hollow(const esf_pieces *pieces, uint32_t whole) {
 
 static bool try_shoulder(splitting *s, const esf_points *rows, uint32_t whole, uint32_t spare) {
     const double count = s->pieces.piece[whole].rows;
-    if (count <= ESF_BULK_SHARE * (double)rows->n || is_hollow(&s->pieces, whole))
+    if (count <= BULK_SHARE * (double)rows->n || is_hollow(&s->pieces, whole))
         return false;
     plan_halving(s, whole, spare);
     if (s->gain[whole] == -INFINITY)
@@ -153,10 +150,10 @@ static bool try_shoulder(splitting *s, const esf_points *rows, uint32_t whole, u
     const esf_profile profile = esf_pieces_compare(&s->pieces, whole, spare);
     const double gain = fmin(profile.over_gaussian, profile.over_plateau);
     const double smaller = (double)esf_min(pair->in_first, pair->count - pair->in_first);
-    if (gain > SHOULDER_GAIN + GAIN_A_COLUMN * (double)s->pieces.points.d &&
+    if (gain > TWO_HUMP_GAIN + GAIN_A_COLUMN * (double)s->pieces.points.d &&
         smaller >= fmax(FEWEST_ON_SHOULDER, LEAST_SHARE * count) &&
-        (profile.depth > ESF_LEAST_DIP ||
-         (gain > GAIN_A_ROW * count && columns_explained(rows, pair) > FEWEST_COLUMNS_EXPLAINED)))
+        (profile.depth > LEAST_DIP || (gain > SHOULDER_GAIN * count &&
+                                       columns_explained(rows, pair) > FEWEST_COLUMNS_EXPLAINED)))
         return true;
     esf_pieces_merge(&s->pieces, whole, spare);
     return false;
@@ -170,7 +167,7 @@ esf_status esf_split_at_shoulders(const esf_points *points, const esf_points *ro
     size_t largest = 0;
     for (size_t c = 0; c < classes->count; c++)
         largest = esf_max(largest, esf_bucket_size(&buckets, c));
-    if ((double)largest <= ESF_BULK_SHARE * (double)rows->n)
+    if ((double)largest <= BULK_SHARE * (double)rows->n)
         return ESF_OK;
     splitting s;
     ESF_TRY(begin(points, classes, most, seed, arena, &s));

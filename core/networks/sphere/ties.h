@@ -8,7 +8,7 @@
 #include "core/networks/sphere/points.h"
 
 /* Equal rows that chance cannot explain are copies, and not new evidence. Keeps one of each, but
- * more of a row that is far commoner than the others. Cells may be missing. */
+ * all of a large pile that lies apart from the other rows. Cells may be missing. */
 esf_status esf_drop_repeats(float *rows, size_t *n, size_t d);
 
 /* Spreads each rounded value evenly over its step, in a copy of the points. */

@@ -1,29 +1,23 @@
 #include "core/networks/sphere/trial.h"
 
 #include "core/base/error.h"
-#include "core/networks/sphere/buckets.h"
+#include "core/networks/sphere/borders.h"
+#include "core/networks/sphere/communities.h"
+#include "core/networks/sphere/constants.h"
 #include "core/networks/sphere/dips.h"
 #include "core/networks/sphere/valleys.h"
 
 #include <math.h>
 
-/* The least of three limits holds; each has a value for the coarsest and the finest cover. */
-static const double COARSE_SHARE = 0.25;
-static const double FINE_SHARE = 0.5;
-static const double COARSE_ROOTS = 3;
-static const double FINE_ROOTS = 10;
-static const double COARSE_MOST = 300;
-static const double FINE_MOST = 900;
-
 size_t esf_cover_size(size_t n, double fineness) {
     const double rows = (double)n;
-    const double coarse = fmin(fmin(COARSE_SHARE * rows, COARSE_ROOTS * sqrt(rows)), COARSE_MOST);
-    const double fine = fmin(fmin(FINE_SHARE * rows, FINE_ROOTS * sqrt(rows)), FINE_MOST);
+    const double finest = fmin(SPHERES_A_ROOT * sqrt(rows), MOST_SPHERES);
+    const double fine = fmin(rows / 2, finest), coarse = fmin(rows / 4, finest / 3);
     return (size_t)ceil(coarse + (fine - coarse) * fineness);
 }
 
-static esf_status run(const esf_points *points, size_t spheres, esf_random *random,
-                      const esf_context *context, esf_arena *arena, uint32_t *labels) {
+static esf_status by_density(const esf_points *points, size_t spheres, esf_random *random,
+                             const esf_context *context, esf_arena *arena, uint32_t *labels) {
     esf_cover cover;
     esf_graph graph;
     uint32_t *group = ESF_NEW(arena, uint32_t, spheres, 1);
@@ -38,12 +32,25 @@ static esf_status run(const esf_points *points, size_t spheres, esf_random *rand
     return esf_compact_labels(labels, points->n, cover.count, &classes);
 }
 
-esf_status esf_trial_run(const esf_points *points, uint64_t seed, size_t trial, size_t trials,
+static esf_status by_communities(const esf_points *points, const esf_affinity *graph, size_t wanted,
+                                 double fineness, esf_random *random, esf_arena *arena,
+                                 esf_classes *classes) {
+    ESF_TRY(esf_communities_find(graph, wanted, fineness, random, arena, classes));
+    ESF_TRY(esf_join_open_borders(points, graph, wanted, arena, classes));
+    return wanted ? esf_communities_reduce(graph, wanted, random, arena, classes) : ESF_OK;
+}
+
+esf_status esf_trial_run(const esf_points *points, const esf_affinity *graph,
+                         const esf_cluster_options *options, size_t trial,
                          const esf_context *context, uint32_t *labels) {
-    esf_random random = esf_random_stream(seed, "sphere trial", trial);
-    const size_t spheres = esf_cover_size(points->n, 1 - ((double)trial + 0.5) / (double)trials);
+    esf_random random = esf_random_stream(options->seed, "sphere trial", trial);
+    const double fineness = 1 - ((double)trial + 0.5) / (double)options->trials;
     esf_arena arena = {0};
-    const esf_status status = run(points, spheres, &random, context, &arena, labels);
+    const esf_status status =
+        graph ? by_communities(points, graph, options->classes, fineness, &random, &arena,
+                               &(esf_classes){.of_row = labels})
+              : by_density(points, esf_cover_size(points->n, fineness), &random, context, &arena,
+                           labels);
     esf_arena_free(&arena);
     return status;
 }

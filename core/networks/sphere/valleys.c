@@ -5,16 +5,9 @@
 #include "core/base/numbers.h"
 #include "core/base/sort.h"
 #include "core/networks/sphere/buckets.h"
-#include "core/networks/sphere/sparseness.h"
+#include "core/networks/sphere/constants.h"
 
 #include <math.h>
-
-/* Evidence is a log-likelihood ratio. Below this much, a link is plainly solid. */
-static const double SOLID_EVIDENCE = 1.5;
-/* Among n rows, chance opens gaps with evidence of about log n. A valley needs this much more. */
-static const double EVIDENCE_MARGIN = 1;
-/* What each link of a long border shows by chance. */
-static const double CHANCE_EVIDENCE = 1;
 
 enum {
     TIGHT_RUNG = 7 /* of 16 rows: it and those below say how crowded a place is */
@@ -56,6 +49,17 @@ static void usual_rows(const group_profile *group, const esf_ladder *ladder, dou
     }
 }
 
+/* The evidence, as a log-likelihood ratio, that a place with `count` rows in `room` is sparser than
+ * one with `reference` rows in `reference_room`. Each Poisson term is replaced by its rational
+ * lower bound, which needs no logarithm. */
+static double sparseness(double count, double room, double reference, double reference_room) {
+    const double expected = (count + reference) * room / (room + reference_room);
+    const double lack = expected - count;
+    if (lack <= 0)
+        return 0;
+    return 1.5 * lack * lack * (1 / (count + 2 * expected) + 1 / (3 * reference - 2 * lack));
+}
+
 /* At the most telling size, how much emptier is the link's sphere than both groups' usual one? */
 static double valley_evidence(const group_profile *a, const group_profile *b,
                               const esf_link *link) {
@@ -70,7 +74,7 @@ static double valley_evidence(const group_profile *a, const group_profile *b,
         if (usual <= esf_rung_rows[rung])
             continue;
         const double witnesses = smaller > usual ? smaller : usual;
-        const double evidence = esf_sparseness(esf_rung_rows[rung], usual, witnesses, witnesses);
+        const double evidence = sparseness(esf_rung_rows[rung], usual, witnesses, witnesses);
         best = evidence > best ? evidence : best;
     }
     return best;
@@ -168,7 +172,8 @@ static uint32_t weakest_border(joining *j) {
 }
 
 static void join_weak_borders(joining *j, uint32_t *scratch) {
-    const double needed = esf_log((double)j->graph->points.n) + EVIDENCE_MARGIN;
+    /* Among n rows, chance opens gaps with evidence of about log n. */
+    const double needed = esf_log((double)j->graph->points.n) + CHANCE_EVIDENCE;
     weakest_border(j);
     for (uint32_t group = 0; group < j->graph->centres.n; group++)
         if (j->parent[group] == group)

@@ -2,9 +2,10 @@
 
 #include "core/base/error.h"
 #include "core/base/sort.h"
+#include "core/esfera/search.h"
 #include "core/networks/sphere/buckets.h"
+#include "core/networks/sphere/constants.h"
 
-#include <math.h>
 #include <string.h>
 
 /* A bloc is the rows that every trial puts together, and one of its rows speaks for it. */
@@ -15,7 +16,7 @@ typedef struct {
 
 static uint32_t *founder_of(const election *e, size_t trial, uint32_t row) {
     const esf_ballots *ballots = e->ballots;
-    return &e->founder[trial * ballots->label_bound + ballots->labels[trial * ballots->n + row]];
+    return &e->founder[trial * ballots->n + ballots->labels[trial * ballots->n + row]];
 }
 
 /* A bloc founds a class if most trials keep it apart from the founders before it. */
@@ -53,9 +54,8 @@ esf_status esf_vote(const esf_ballots *ballots, esf_arena *arena, esf_classes *c
     ESF_TRY(esf_arena_status(arena));
     size_t blocs = 1;
     for (size_t trial = 0; trial < ballots->trials; trial++)
-        ESF_TRY(
-            esf_refine_labels(bloc, &blocs, ballots->labels + trial * n, ballots->label_bound, n));
-    const election e = {ballots, ESF_NEW(arena, uint32_t, ballots->trials, ballots->label_bound)};
+        ESF_TRY(esf_refine_labels(bloc, &blocs, ballots->labels + trial * n, ballots->n, n));
+    const election e = {ballots, ESF_NEW(arena, uint32_t, ballots->trials, ballots->n)};
     uint32_t *speaker = ESF_NEW(arena, uint32_t, blocs, 1);
     uint32_t *order = ESF_NEW(arena, uint32_t, blocs, 1);
     float *minus_rows = ESF_NEW(arena, float, blocs, 1);
@@ -75,25 +75,27 @@ esf_status esf_vote(const esf_ballots *ballots, esf_arena *arena, esf_classes *c
     return esf_compact_labels(bloc, n, n, &classes->count);
 }
 
-esf_status esf_absorb_strays(const esf_points *points, esf_arena *arena, esf_classes *classes) {
-    const uint32_t *voted = esf_arena_copy(arena, classes->of_row, points->n, sizeof *voted);
-    ESF_TRY(esf_arena_status(arena));
+esf_status esf_absorb_strays(const esf_points *points, const esf_context *context, esf_arena *arena,
+                             esf_classes *classes) {
+    const size_t n = points->n, d = points->d;
+    uint32_t *order = ESF_NEW(arena, uint32_t, n, 1); /* the rows that stay, then the strays */
+    uint32_t *nearest = ESF_NEW(arena, uint32_t, n, 1);
+    float *rows = ESF_NEW(arena, float, n, d);
     esf_buckets buckets;
-    ESF_TRY(esf_bucket_rows(voted, points->n, classes->count, arena, &buckets));
-    for (size_t row = 0; row < points->n; row++) {
-        if (esf_bucket_size(&buckets, voted[row]) >= ESF_FEWEST_IN_CLASS)
-            continue;
-        float nearest = INFINITY;
-        for (size_t other = 0; other < points->n; other++) {
-            const float gap =
-                esf_distance2(esf_point(points, row), esf_point(points, other), points->d);
-            if (gap < nearest && esf_bucket_size(&buckets, voted[other]) >= ESF_FEWEST_IN_CLASS) {
-                nearest = gap;
-                classes->of_row[row] = voted[other];
-            }
-        }
+    ESF_TRY(esf_bucket_rows(classes->of_row, n, classes->count, arena, &buckets));
+    size_t staying = 0, strays = 0;
+    for (uint32_t row = 0; row < n; row++) {
+        const bool stray = esf_bucket_size(&buckets, classes->of_row[row]) < FEWEST_IN_CLASS;
+        order[stray ? n - ++strays : staying++] = row;
     }
-    return esf_compact_labels(classes->of_row, points->n, classes->count, &classes->count);
+    if (staying > 0 && strays > 0) {
+        esf_gather_points(points, order, n, rows);
+        ESF_TRY(esf_search(rows + staying * d, strays, rows, staying, d, ESF_METRIC_EUCLIDEAN,
+                           context, &(esf_matches){.winner = nearest}));
+    }
+    for (size_t i = 0; i < strays; i++)
+        classes->of_row[order[staying + i]] = staying ? classes->of_row[order[nearest[i]]] : 0;
+    return esf_compact_labels(classes->of_row, n, classes->count, &classes->count);
 }
 
 /* For each of a trial's labels, the class with the most of its rows. */
@@ -117,15 +119,15 @@ static void find_chiefs(const uint32_t *labels, const esf_buckets *by_class, siz
 
 esf_status esf_vote_support(const esf_ballots *ballots, const esf_classes *classes,
                             esf_arena *arena, float *support) {
-    uint32_t *tally = ESF_NEW(arena, uint32_t, ballots->label_bound, 1);
-    uint32_t *most = ESF_NEW(arena, uint32_t, ballots->label_bound, 1);
-    uint32_t *chief = ESF_NEW(arena, uint32_t, ballots->label_bound, 1);
+    uint32_t *tally = ESF_NEW(arena, uint32_t, ballots->n, 1);
+    uint32_t *most = ESF_NEW(arena, uint32_t, ballots->n, 1);
+    uint32_t *chief = ESF_NEW(arena, uint32_t, ballots->n, 1);
     esf_buckets by_class;
     ESF_TRY(esf_bucket_rows(classes->of_row, ballots->n, classes->count, arena, &by_class));
     memset(support, 0, ballots->n * sizeof *support);
     for (size_t trial = 0; trial < ballots->trials; trial++) {
         const uint32_t *labels = ballots->labels + trial * ballots->n;
-        memset(most, 0, ballots->label_bound * sizeof *most);
+        memset(most, 0, ballots->n * sizeof *most);
         find_chiefs(labels, &by_class, classes->count, tally, most, chief);
         for (size_t row = 0; row < ballots->n; row++)
             support[row] += (float)(chief[labels[row]] == classes->of_row[row]);

@@ -1,0 +1,176 @@
+/* The Louvain method (Blondel and others, 2008), run down a ladder of resolutions. Communities
+ * compete for nodes: each node goes to the one that holds most of its edges' weight, less the
+ * resolution times what chance would give a community of that volume. On each step of the ladder,
+ * whole communities move first and single rows after them.
+ *
+ * Every step is a fair partition, and the hard part is to choose one. Halving a class cuts much
+ * weight, mostly toward one neighbour, whereas parting two classes cuts little. So a level earns a
+ * fixed amount for each doubling of its communities, and pays for the weight that it cuts, twice
+ * for that between each community and its closest neighbour. */
+#include "core/networks/sphere/communities.h"
+
+#include "core/base/error.h"
+#include "core/base/forest.h"
+#include "core/base/numbers.h"
+#include "core/networks/sphere/constants.h"
+
+#include <math.h>
+
+enum {
+    SWEEPS = 2
+};
+
+typedef struct {
+    const esf_affinity *graph;
+    double resolution;
+    uint32_t *labels;
+    double *volume; /* of each community */
+    float *pull;    /* of each community on the node in hand */
+} contest;
+
+static void move_node(const contest *c, size_t node) {
+    const esf_affinity *graph = c->graph;
+    const size_t first = graph->first[node], end = graph->first[node + 1];
+    const double price = c->resolution * graph->volume[node];
+    uint32_t winner = c->labels[node];
+    for (size_t edge = first; edge < end; edge++)
+        c->pull[c->labels[graph->to[edge]]] += graph->weight[edge];
+    c->volume[winner] -= graph->volume[node];
+    double most = c->pull[winner] - price * c->volume[winner];
+    for (size_t edge = first; edge < end; edge++) {
+        const uint32_t rival = c->labels[graph->to[edge]];
+        const double gain = c->pull[rival] - price * c->volume[rival];
+        if (gain > most && c->pull[rival] > 0) {
+            most = gain;
+            winner = rival;
+        }
+        c->pull[rival] = 0;
+    }
+    c->labels[node] = winner;
+    c->volume[winner] += graph->volume[node];
+}
+
+static esf_status compete(const esf_affinity *graph, double resolution, esf_random *random,
+                          esf_arena *arena, esf_classes *communities) {
+    contest c = {.graph = graph, .resolution = resolution, .labels = communities->of_row};
+    c.volume = ESF_NEW(arena, double, communities->count, 1);
+    c.pull = ESF_NEW(arena, float, communities->count, 1);
+    size_t *order = ESF_NEW(arena, size_t, graph->nodes, 1);
+    ESF_TRY(esf_arena_status(arena));
+    for (size_t node = 0; node < graph->nodes; node++) {
+        order[node] = node;
+        c.volume[c.labels[node]] += graph->volume[node];
+    }
+    esf_random_shuffle(random, order, graph->nodes);
+    for (size_t sweep = 0; sweep < SWEEPS; sweep++)
+        for (size_t i = 0; i < graph->nodes; i++)
+            move_node(&c, order[i]);
+    return esf_compact_labels(c.labels, graph->nodes, communities->count, &communities->count);
+}
+
+/* Moves the communities so far as wholes, and then their nodes. */
+static esf_status coarsen(const esf_affinity *graph, double resolution, esf_random *random,
+                          esf_arena *arena, esf_classes *communities) {
+    esf_affinity condensed;
+    ESF_TRY(
+        esf_affinity_condense(graph, communities->of_row, communities->count, arena, &condensed));
+    esf_classes above = {esf_forest_create(condensed.nodes, arena), condensed.nodes};
+    ESF_TRY(compete(&condensed, resolution, random, arena, &above));
+    if (above.count < condensed.nodes)
+        ESF_TRY(coarsen(&condensed, resolution, random, arena, &above));
+    for (size_t node = 0; node < graph->nodes; node++)
+        communities->of_row[node] = above.of_row[communities->of_row[node]];
+    communities->count = above.count;
+    return compete(graph, resolution, random, arena, communities);
+}
+
+static esf_status rate_level(const esf_affinity *graph, const esf_classes *communities,
+                             esf_arena *arena, double *merit) {
+    esf_affinity level;
+    ESF_TRY(esf_affinity_condense(graph, communities->of_row, communities->count, arena, &level));
+    double concentration = 0, cut = 0;
+    for (size_t node = 0; node < level.nodes; node++) {
+        float heaviest = 0;
+        for (size_t edge = level.first[node]; edge < level.first[node + 1]; edge++) {
+            cut += level.weight[edge];
+            heaviest = fmaxf(heaviest, level.weight[edge]);
+        }
+        cut += heaviest;
+        concentration += level.volume[node] * level.volume[node];
+    }
+    *merit = -LEVEL_REWARD * esf_log(concentration) - cut;
+    return ESF_OK;
+}
+
+esf_status esf_communities_find(const esf_affinity *graph, size_t fewest, double phase,
+                                esf_random *random, esf_arena *arena, esf_classes *found) {
+    const size_t n = graph->nodes;
+    esf_classes level = {esf_forest_create(n, arena), n};
+    ESF_TRY(esf_arena_status(arena));
+    double best = -INFINITY;
+    const size_t steps = (size_t)(esf_log(sqrt((double)n)) / esf_log(RESOLUTION_STEP));
+    for (size_t step = 0; step <= steps; step++) {
+        const double resolution =
+            LEAST_RESOLUTION * esf_pow(RESOLUTION_STEP, (double)(steps - step) + phase);
+        esf_arena scratch = {0};
+        double merit = 0;
+        esf_status status = coarsen(graph, resolution, random, &scratch, &level);
+        if (status == ESF_OK)
+            status = rate_level(graph, &level, &scratch, &merit);
+        esf_arena_free(&scratch);
+        ESF_TRY(status);
+        if (step == 0 || (merit > best && level.count >= fewest)) {
+            best = merit;
+            found->count = level.count;
+            memcpy(found->of_row, level.of_row, n * sizeof *level.of_row);
+        }
+    }
+    return ESF_OK;
+}
+
+/* Joins the closest two nodes in `labels`, or none if there is no edge. */
+static void join_closest(const esf_affinity *graph, uint32_t *labels) {
+    double most = 0;
+    uint32_t kept = 0, gone = 0;
+    for (uint32_t node = 0; node < graph->nodes; node++) {
+        for (size_t edge = graph->first[node]; edge < graph->first[node + 1]; edge++) {
+            const double closeness =
+                graph->weight[edge] / (graph->volume[node] * graph->volume[graph->to[edge]]);
+            if (closeness > most) {
+                most = closeness;
+                kept = node;
+                gone = graph->to[edge];
+            }
+        }
+    }
+    labels[gone] = kept;
+}
+
+/* `groups` labels the nodes of the graph. Its count stays if no edge is left. */
+static esf_status join_once(const esf_affinity *graph, esf_arena *arena, esf_classes *groups) {
+    esf_affinity level;
+    uint32_t *joined = esf_forest_create(groups->count, arena);
+    ESF_TRY(esf_affinity_condense(graph, groups->of_row, groups->count, arena, &level));
+    join_closest(&level, joined);
+    for (size_t node = 0; node < graph->nodes; node++)
+        groups->of_row[node] = joined[groups->of_row[node]];
+    return esf_compact_labels(groups->of_row, graph->nodes, groups->count, &groups->count);
+}
+
+esf_status esf_communities_reduce(const esf_affinity *graph, size_t wanted, esf_random *random,
+                                  esf_arena *arena, esf_classes *communities) {
+    esf_affinity start;
+    ESF_TRY(esf_affinity_condense(graph, communities->of_row, communities->count, arena, &start));
+    esf_classes groups = {esf_forest_create(start.nodes, arena), start.nodes};
+    ESF_TRY(esf_arena_status(arena));
+    for (size_t count = start.nodes; count > wanted && groups.count == count; count--) {
+        esf_arena scratch = {0};
+        const esf_status status = join_once(&start, &scratch, &groups);
+        esf_arena_free(&scratch);
+        ESF_TRY(status);
+    }
+    for (size_t row = 0; row < graph->nodes; row++)
+        communities->of_row[row] = groups.of_row[communities->of_row[row]];
+    communities->count = groups.count;
+    return compete(graph, 1, random, arena, communities);
+}
