@@ -126,15 +126,6 @@ esf_status esf_tame_selection(esf_selection *selection, const double *low, const
     return esf_measure_selection(selection, context);
 }
 
-static esf_separate_column set_apart(const esf_matrix *matrix, size_t column) {
-    if (matrix->separate)
-        return matrix->separate[matrix->column_at[column]];
-    return (esf_separate_column){.given = {.cells = matrix->base + matrix->column_at[column],
-                                           .stride = (ptrdiff_t)matrix->row_bytes,
-                                           .type = matrix->type,
-                                           .big_endian = matrix->swapped}};
-}
-
 /* Each level looks up the rows' codes in its own stretch of one array, of 0s with a 1 in the
  * middle. */
 static void lay_out_levels(const esf_levels *levels, esf_arena *arena,
@@ -168,7 +159,7 @@ static esf_status add_levels(esf_selection *selection, const esf_scaling *scalin
         column_at[j] = j;
         curve[j] = esf_curve_of(feature);
         if (!feature->level)
-            separate[j] = set_apart(&table->cells, *column);
+            separate[j] = esf_matrix_column(&table->cells, *column);
         else if (j == 0 || column[-1] != *column)
             lay_out_levels(&selection->levels[*column], arena, separate + j);
     }

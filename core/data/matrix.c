@@ -83,15 +83,22 @@ INLINE double load(const char *at, esf_cell_type type, bool swapped) {
     CASE(ESF_CELL_I64)
 
 /* Every NaN becomes the plain one, since others would be taken for words. */
+INLINE double plain_nan(double cell) {
+    return isnan(cell) ? NAN : cell;
+}
+
 INLINE void load_run_as(const esf_column *column, size_t row, size_t count, double *cells,
                         size_t step, esf_cell_type type) {
     const ptrdiff_t stride = column->stride;
     const char *first = (const char *)column->cells + (ptrdiff_t)row * stride;
     const bool swapped = column->big_endian;
-    for (size_t i = 0; i < count; i++) {
-        const double cell = load(first + (ptrdiff_t)i * stride, type, swapped);
-        cells[i * step] = isnan(cell) ? NAN : cell;
+    if (!swapped && step == 1 && stride == (ptrdiff_t)cell_bytes(type)) { /* which vectorises */
+        for (size_t i = 0; i < count; i++)
+            cells[i] = plain_nan(load(first + i * cell_bytes(type), type, false));
+        return;
     }
+    for (size_t i = 0; i < count; i++)
+        cells[i * step] = plain_nan(load(first + (ptrdiff_t)i * stride, type, swapped));
 }
 
 INLINE double decode(const esf_separate_column *column, size_t row, double cell) {
@@ -157,12 +164,36 @@ double esf_matrix_cell(const esf_matrix *matrix, size_t row, size_t column) {
                : cell;
 }
 
+esf_separate_column esf_matrix_column(const esf_matrix *matrix, size_t column) {
+    if (matrix->separate)
+        return matrix->separate[matrix->column_at[column]];
+    return (esf_separate_column){.given = {.cells = matrix->base + matrix->column_at[column],
+                                           .stride = (ptrdiff_t)matrix->row_bytes,
+                                           .type = matrix->type,
+                                           .big_endian = matrix->swapped}};
+}
+
+void esf_matrix_run(const esf_matrix *matrix, size_t column, size_t row, size_t count,
+                    double *cells) {
+    const esf_separate_column apart = esf_matrix_column(matrix, column);
+    /* The CPU cannot follow so many streams by itself. */
+    const size_t coming = esf_min(count, matrix->rows - row - count);
+    for (size_t i = 0; i < coming; i += ESF_CACHE_LINE / sizeof(double))
+        __builtin_prefetch((const char *)apart.given.cells +
+                               (ptrdiff_t)(row + count + i) * apart.given.stride,
+                           0, 2);
+    load_run(&apart, row, count, cells, 1);
+    blank_fills(matrix, column, cells, count, 1);
+    for (size_t i = 0; matrix->tame_low && i < count; i++)
+        cells[i] = tame_or_missing(cells[i], matrix->tame_low[column], matrix->tame_high[column]);
+}
+
 /* The longer side of the tile is the inner loop. */
-INLINE void load_tile_as(const esf_matrix *matrix, esf_tile *tile, esf_cell_type type) {
+INLINE void load_tile_as(const esf_matrix *matrix, esf_tile *tile, esf_cell_type type,
+                         bool swapped) {
     const size_t rows = tile->rows, columns = tile->columns, row_bytes = matrix->row_bytes;
     const char *base = matrix->base + tile->row * row_bytes;
     const size_t *column_at = matrix->column_at + tile->column;
-    const bool swapped = matrix->swapped;
     double *restrict cells = tile->room;
     if (rows > columns) {
         for (size_t j = 0; j < columns; j++)
@@ -175,11 +206,23 @@ INLINE void load_tile_as(const esf_matrix *matrix, esf_tile *tile, esf_cell_type
     }
 }
 
+static void load_swapped_tile(const esf_matrix *matrix, esf_tile *tile) {
+#define LOAD_SWAPPED_AS(type)                                                                      \
+    case type:                                                                                     \
+        load_tile_as(matrix, tile, type, true);                                                    \
+        break
+    switch (matrix->type) { FOR_EACH_TYPE(LOAD_SWAPPED_AS); }
+}
+
 static void load_any_tile(const esf_matrix *matrix, esf_tile *tile) {
 #define LOAD_TILE_AS(type)                                                                         \
     case type:                                                                                     \
-        load_tile_as(matrix, tile, type);                                                          \
+        load_tile_as(matrix, tile, type, false);                                                   \
         break
+    if (matrix->swapped) {
+        load_swapped_tile(matrix, tile);
+        return;
+    }
     switch (matrix->type) { FOR_EACH_TYPE(LOAD_TILE_AS); }
 }
 

@@ -58,6 +58,13 @@ static inline esf_matrix esf_matrix_at_face_value(const esf_matrix *matrix) {
 
 double esf_matrix_cell(const esf_matrix *matrix, size_t row, size_t column);
 
+/* Where a column's cells are stored. */
+esf_separate_column esf_matrix_column(const esf_matrix *matrix, size_t column);
+
+/* `count` cells of a column from this row down, of a matrix without a curve. */
+void esf_matrix_run(const esf_matrix *matrix, size_t column, size_t row, size_t count,
+                    double *cells);
+
 /* Passes go tile by tile, so that one flat loop serves narrow and wide data. A tile is as many
  * whole rows as fit, or else a part of one row. */
 enum {

@@ -1,6 +1,7 @@
 /* A dataset's scaled rows. */
 #include "core/base/error.h"
 #include "core/base/float_mode.h"
+#include "core/base/numbers.h"
 #include "core/base/parallel.h"
 #include "core/data/dataset.h"
 #include "core/data/pass.h"
@@ -12,6 +13,8 @@ enum {
     /* Beyond the caches, a second copy would be read no faster than the rows can be scaled. */
     MOST_HELD_CELLS = 1 << 22,
     MOST_HELD_FEATURES = 1 << 26, /* which take longer to make */
+    STRIP_ROWS = 64,
+    FEWEST_STRIP_ROWS = 8,
     LENGTH_LANES = 4,
     ROWS_PREFETCHED = 8
 };
@@ -30,6 +33,27 @@ static void scale_columns(const esf_dataset *dataset, size_t first, size_t count
                                 scaling->factor + tile.column, rows);
         rows += tile.count;
     }
+}
+
+/* Where each column lies together, a tile of a few rows would use little of each line that it
+ * loads. */
+static void scale_in_strips(const esf_dataset *dataset, size_t first, size_t count, float *rows) {
+    const size_t d = dataset->selection.count;
+    double cells[STRIP_ROWS];
+    for (size_t done = 0; done < count; done += STRIP_ROWS) {
+        const size_t height = esf_min(STRIP_ROWS, count - done);
+        for (size_t j = 0; j < d; j++) {
+            const double offset = dataset->scaling.offset[j], factor = dataset->scaling.factor[j];
+            esf_matrix_run(&dataset->selection.cells, j, first + done, height, cells);
+            for (size_t i = 0; i < height; i++)
+                rows[(done + i) * d + j] = (float)((cells[i] - offset) * factor);
+        }
+    }
+}
+
+static bool lies_by_column(const esf_matrix *cells) {
+    return cells->separate ||
+           (cells->columns > 1 && cells->row_bytes == esf_cell_bytes(cells->type));
 }
 
 static void scale_in_floats(const esf_dataset *dataset, size_t first, size_t count, float *rows) {
@@ -106,6 +130,9 @@ static void scale_rows(const esf_dataset *dataset, size_t first, size_t count, f
         scale_to_unit_length(dataset, first, count, rows);
     else if (dataset->float_offset)
         scale_in_floats(dataset, first, count, rows);
+    else if (count >= FEWEST_STRIP_ROWS && lies_by_column(&dataset->selection.cells) &&
+             !dataset->selection.cells.curve)
+        scale_in_strips(dataset, first, count, rows);
     else
         scale_columns(dataset, first, count, rows);
 }
