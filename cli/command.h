@@ -50,12 +50,7 @@ static inline bool cli_takes_several_files(const cli_command *command) {
     return command->network || command->several_files;
 }
 
-/* A column of the data, or of a file of labels with as many rows. */
-typedef struct cli_column {
-    const esf_table *table; /* NULL if the option was not given */
-    size_t index;
-    const char *name;
-} cli_column;
+typedef esf_known_column cli_column;
 
 typedef enum cli_phase {
     CLI_PHASE_READ,

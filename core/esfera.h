@@ -30,6 +30,7 @@
 #include "esfera/supervised.h"
 
 #include "esfera/options.h"
+#include "esfera/run.h"
 
 #include "esfera/embedding.h"
 #include "esfera/evaluation.h"

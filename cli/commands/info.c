@@ -19,11 +19,16 @@ static esf_status describe_machine(cli_job *job) {
     return esf_arena_status(&job->arena);
 }
 
+static void print_note(void *user, esf_note_kind kind, const char *text) {
+    (void)user, (void)kind;
+    cli_print("%s", text);
+}
+
 static esf_status describe_model(const esf_model *model, esf_arena *arena) {
     const esf_scaling *scaling = esf_model_scaling(model);
     cli_print("Network: %s", esf_model_network(model));
     cli_print("Columns: %s", cli_list(arena, scaling->names, scaling->columns));
-    cli_describe_features(scaling, arena, cli_print);
+    ESF_TRY(esf_describe_features(&(esf_listener){.hear = print_note}, scaling));
     if (scaling->reading)
         cli_print("Reading: %s", cli_reading_text(arena, scaling->reading));
     cli_print("Scaling: %s", esf_scale_name(scaling->scale));

@@ -1,11 +1,6 @@
 #include "cli/pipeline/findings.h"
 
-#include "cli/pipeline/team.h"
-#include "core/base/numbers.h"
-
-enum {
-    WILD_CELLS_SHOWN = 20
-};
+#include "cli/pipeline/run.h"
 
 static esf_cell_note keep_note(cli_job *job, esf_cell_note note) {
     note.row += job->rows;
@@ -32,42 +27,9 @@ esf_status cli_add_findings(cli_job *job) {
     return esf_arena_status(&job->arena);
 }
 
-static const char *place_of(cli_job *job, const esf_cell_note *note) {
-    return cli_format(&job->arena, "%s %zu%s%s, column %zu (%s)", note->line ? "line" : "row",
-                      note->line ? note->line : note->row + 1,
-                      !note->file  ? ""
-                      : note->line ? " of "
-                                   : " of all, in ",
-                      note->file ? note->file : "", note->column + 1, note->name);
-}
-
-static void describe_wild_cells(cli_job *job) {
-    const esf_findings *found = &job->findings;
-    cli_warn("%s, far beyond the rest of the column: %s, and %s marked as outside",
-             cli_amount(&job->arena, found->wild_cells, "wild cell"),
-             job->command->network ? "not learnt from" : "the labels may be wrong",
-             cli_amount(&job->arena, found->wild_rows, "row"));
-    const size_t shown = esf_min(found->wild_notes, WILD_CELLS_SHOWN);
-    for (const esf_cell_note *note = found->wild; note < found->wild + shown; note++)
-        cli_warn("  %s: %s", place_of(job, note), note->text);
-    if (found->wild_cells > shown)
-        cli_warn("  and %zu more; their rows have inside = 0", found->wild_cells - shown);
-}
-
 void cli_describe_findings(cli_job *job) {
-    const esf_findings *found = &job->findings;
-    if (found->rows_with_missing > found->rows_all_missing)
-        cli_say("Missing cells in %s: labelled from the cells that are there",
-                cli_amount(&job->arena, found->rows_with_missing - found->rows_all_missing, "row"));
-    if (found->rows_all_missing > 0)
-        cli_say("All cells missing in %s: left without a label",
-                cli_amount(&job->arena, found->rows_all_missing, "row"));
-    if (found->wild_cells > 0 && cli_leads(job))
-        describe_wild_cells(job);
-    if (found->unseen_cells > 0 && cli_leads(job))
-        cli_warn("%s of an unseen level, such as '%.80s' on %s: taken as missing",
-                 cli_amount(&job->arena, found->unseen_cells, "cell"), found->unseen.text,
-                 place_of(job, &found->unseen));
+    const esf_run run = cli_run_of(job);
+    esf_describe_findings(&run.listener, &job->findings, job->command->network != NULL);
 }
 
 json_t *cli_add_findings_json(const cli_job *job, json_t *object) {

@@ -1,9 +1,9 @@
 #include "cli/pipeline/input.h"
 
 #include "cli/pipeline/findings.h"
+#include "cli/pipeline/run.h"
 #include "cli/pipeline/scaling_text.h"
 #include "cli/pipeline/team.h"
-#include "cli/pipeline/twins.h"
 #include "core/base/numbers.h"
 
 #include <stdlib.h>
@@ -31,24 +31,6 @@ static esf_status find_labels(cli_job *job, const char *option, const char *valu
     ESF_TRY(esf_table_read_labels_of(value, job->table, &reading, &job->context, file));
     *column = (cli_column){*file, 0, basename(value)};
     return ESF_OK;
-}
-
-static esf_status create_dataset(cli_job *job, const esf_context *context) {
-    esf_dataset_options options = job->plan.dataset;
-    cli_texts ignore = {0};
-    for (size_t i = 0; i < options.ignore_count; i++)
-        cli_append(&job->arena, &ignore, options.ignore[i]);
-    if (job->target.table == job->table)
-        cli_append(&job->arena, &ignore, job->target.name);
-    if (job->truth.table == job->table)
-        cli_append(&job->arena, &ignore, job->truth.name);
-    if (job->row_name_column)
-        cli_append(&job->arena, &ignore, job->row_name_column);
-    ESF_TRY(esf_arena_status(&job->arena));
-    options.ignore = ignore.items;
-    options.ignore_count = ignore.length;
-    options.scaling = job->plan.scaling;
-    return esf_dataset_from_table(job->table, &options, context, &job->dataset);
 }
 
 /* A name that is wrong should not wait for the end of the training. */
@@ -94,51 +76,17 @@ esf_status cli_make_dataset(cli_job *job) {
     esf_context context = job->context;
     if (job->rows > 0)
         context.progress = NULL; /* a later batch would interrupt the labelling's progress */
-    ESF_TRY(create_dataset(job, &context));
+    esf_run run = cli_run_of(job);
+    run.listener.hear = NULL; /* the findings of all batches are told together */
+    ESF_TRY(esf_run_scale(&run, &job->plan, &context, &job->dataset));
     if (job->rows == 0)
         ESF_TRY(find_copied_columns(job));
     return cli_add_findings(job);
 }
 
-static bool is_column(const cli_job *job, const cli_column *column, const char *name) {
-    return column->table == job->table && strcmp(column->name, name) == 0;
-}
-
-const char *cli_left_out_reason(const cli_job *job, const esf_left_out *column) {
-    return is_column(job, &job->target, column->name)  ? "the target"
-           : is_column(job, &job->truth, column->name) ? "the truth"
-                                                       : column->reason;
-}
-
-/* A line for each reason. */
-static void describe_left_out(cli_job *job) {
-    const esf_left_out *columns;
-    const size_t count = esf_dataset_left_out(job->dataset, &columns);
-    cli_texts reasons = {0};
-    for (size_t i = 0; i < count; i++)
-        if (!cli_contains(&reasons, cli_left_out_reason(job, &columns[i])))
-            cli_append(&job->arena, &reasons, cli_left_out_reason(job, &columns[i]));
-    for (size_t reason = 0; reason < reasons.length; reason++) {
-        cli_texts names = {0};
-        for (size_t i = 0; i < count; i++)
-            if (strcmp(cli_left_out_reason(job, &columns[i]), reasons.items[reason]) == 0)
-                cli_append(&job->arena, &names, columns[i].name);
-        cli_say("Left out (%s): %s", reasons.items[reason],
-                cli_list(&job->arena, names.items, names.length));
-    }
-}
-
 void cli_describe_table(cli_job *job) {
-    const esf_scaling *scaling = esf_dataset_scaling(job->dataset);
-    cli_say("Using %s: %s", cli_amount(&job->arena, scaling->columns, "column"),
-            cli_list(&job->arena, scaling->names, scaling->columns));
-    cli_describe_features(scaling, &job->arena, cli_say);
-    describe_left_out(job);
-    const char *reason = job->plan.scaling ? "the model's" : esf_dataset_scale_reason(job->dataset);
-    if (!reason)
-        reason =
-            esf_options_given(job->options, "scale") ? "as asked" : "as the other options imply";
-    cli_say("Scaling: %s (%s)", esf_scale_name(scaling->scale), reason);
+    const esf_run run = cli_run_of(job);
+    esf_describe_dataset(&run, &job->plan, job->dataset);
 }
 
 const char *cli_data_name(cli_job *job) {
@@ -177,6 +125,5 @@ esf_status cli_load_files(cli_job *job) {
     cli_describe_table(job);
     if (!drawn_from) /* else the labelling will find more */
         cli_describe_findings(job);
-    ESF_TRY(cli_warn_of_twin_labels(job, &job->target));
-    return cli_warn_of_twin_labels(job, &job->truth);
+    return ESF_OK;
 }

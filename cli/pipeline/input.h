@@ -20,8 +20,6 @@ size_t cli_rows_drawn_from(const cli_job *job);
 /* Sets job->target, truth and dataset from job->table, and adds to the job's counts of rows. */
 esf_status cli_make_dataset(cli_job *job);
 
-const char *cli_left_out_reason(const cli_job *job, const esf_left_out *column);
-
 void cli_describe_table(cli_job *job);
 
 #endif

@@ -4,6 +4,7 @@
 #include "cli/pipeline/folder.h"
 #include "cli/pipeline/input.h"
 #include "cli/pipeline/listed_files.h"
+#include "cli/pipeline/run.h"
 #include "core/base/json.h"
 
 #include <ctype.h>
@@ -55,12 +56,13 @@ static json_t *model_json(const esf_model *model) {
 }
 
 static json_t *data_json(const cli_job *job) {
+    const esf_run run = cli_run_of(job);
     const esf_left_out *columns;
     const size_t count = esf_dataset_left_out(job->dataset, &columns);
     json_t *left_out = json_object();
     for (size_t i = 0; i < count; i++)
         left_out = esf_json_set(left_out, columns[i].name,
-                                json_string(cli_left_out_reason(job, &columns[i])));
+                                json_string(esf_left_out_reason(&run, &columns[i])));
     const esf_scaling *scaling = esf_dataset_scaling(job->dataset);
     json_t *data = json_pack("{s:o, s:I, s:I, s:o, s:o, s:s}", "data", path_json(job->data_path),
                              "rows", (json_int_t)job->rows, "incomplete_rows",

@@ -71,6 +71,9 @@ typedef struct esf_option {
 #define ESF_CHOICES(...) .choices = (const char *const[]){__VA_ARGS__, NULL}
 /* clang-format on */
 
+/* How a front end spells a value: "flag", "count", "real", "counts", "size", "list" or "text". */
+ESF_API const char *esf_option_kind_name(esf_option_kind kind);
+
 /* What an option takes, in words: "a whole number from 1 up to 256". Valid until this thread's next
  * call that takes an option. */
 ESF_API const char *esf_option_range(const esf_option *option);
@@ -130,6 +133,7 @@ typedef struct esf_run_plan {
     bool supervised;               /* it needs a target, and the next two are set */
     esf_goal goal;                 /* for esf_target_from_table */
     esf_training_options training; /* for esf_split_rows */
+    bool scale_implied; /* dataset.scale was not given, but may follow from other options */
 } esf_run_plan;
 
 /* Refuses options that are missing or do not go together, and reads the files that they name. */

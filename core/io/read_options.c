@@ -13,8 +13,8 @@ static const esf_option table[] = {
     {"skip", "N", "Lines to pass over at the top", AT(skip_lines)},
     {"missing", "TEXT", "A spelling of a missing cell, such as ? or -999; may be repeated",
      ESF_FIELDS(ESF_OPTION_TEXTS, esf_read_options, more_missing, more_missing_count)},
-    {"no-compensate", NULL, "Do not apply an FCS file's spillover matrix", AT(no_compensate)},
-    {"train-rows", "N", "Of several files, the most rows to learn from (default: 500000)",
+    {"no_compensate", NULL, "Do not apply an FCS file's spillover matrix", AT(no_compensate)},
+    {"train_rows", "N", "Of several files, the most rows to learn from (default: 500000)",
      AT(training_rows), .least = 1},
     {0}};
 

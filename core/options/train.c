@@ -87,6 +87,7 @@ esf_status esf_options_plan(esf_options *options, esf_run_plan *plan) {
         options->plan.dataset.use_categories = options->plan.supervised;
         options->plan.reading.verbatim = options->plan.dataset.categorical;
         options->plan.reading.verbatim_count = options->plan.dataset.categorical_count;
+        options->plan.scale_implied = !esf_options_given(options, "scale");
         options->planned = true;
     }
     *plan = options->plan;

@@ -60,6 +60,27 @@ static void append(char text[RANGE_BYTES], const char *before, const char *word)
     snprintf(text + length, RANGE_BYTES - length, "%s%s", before, word);
 }
 
+const char *esf_option_kind_name(esf_option_kind kind) {
+    switch (kind) {
+    case ESF_OPTION_FLAG:
+        return "flag";
+    case ESF_OPTION_COUNT:
+    case ESF_OPTION_SEED:
+        return "count";
+    case ESF_OPTION_REAL:
+        return "real";
+    case ESF_OPTION_COUNTS:
+        return "counts";
+    case ESF_OPTION_SIZE:
+        return "size";
+    case ESF_OPTION_TEXTS:
+    case ESF_OPTION_NAMES:
+        return "list";
+    default:
+        return "text";
+    }
+}
+
 const char *esf_option_range(const esf_option *option) {
     static const char *const KINDS[] = {
         [ESF_OPTION_FLAG] = "true or false",

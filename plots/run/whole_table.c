@@ -2,7 +2,6 @@
 #include "core/base/error.h"
 
 #include <esfera.h>
-#include <esfera/run.h>
 
 typedef struct {
     esf_dataset *dataset;

@@ -10,6 +10,8 @@ import warnings
 from collections.abc import Callable, Mapping
 from typing import Self, TypeAlias
 
+from sklearn.exceptions import ConvergenceWarning
+
 from . import _core
 
 Verbose: TypeAlias = int | Callable[[str, int, int], object]
@@ -35,12 +37,12 @@ def count_threads(n_jobs: int | None) -> int:
     return n_jobs if n_jobs > 0 else max(1, _core.defaults()[1] + 1 + n_jobs)
 
 
-def warn(text: str) -> None:
+def warn(text: str, category: type[Warning]) -> None:
     """Blames the first caller outside this package."""
     frame, level = inspect.currentframe(), 1
     while frame and frame.f_globals.get("__package__") == __package__:
         frame, level = frame.f_back, level + 1
-    warnings.warn(text, EsferaWarning, stacklevel=level)
+    warnings.warn(text, category, stacklevel=level)
 
 
 class Call:
@@ -50,6 +52,7 @@ class Call:
         self, n_jobs: int | None, verbose: Verbose = 0, parameters: Mapping[str, str] | None = None
     ) -> None:
         self.notes: list[str] = []
+        self.unfinished: list[str] = []  # the warnings that training stopped too soon
         self._warnings: list[str] = []
         self._threads = count_threads(n_jobs)
         self._verbose = verbose
@@ -68,8 +71,9 @@ class Call:
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         self._show("")
         if error is None:
+            unfinished = [self._respell(text) for text in self.unfinished]
             for text in self._warnings:
-                warn(text)
+                warn(text, ConvergenceWarning if text in unfinished else EsferaWarning)
         elif len(error.args) == 1 and isinstance(error.args[0], str):
             error.args = (self._respell(error.args[0]),)
 

@@ -13,7 +13,7 @@ from . import _core
 from ._model import Model
 from ._network import Network
 from ._parameters import parameter, with_parameters
-from ._tables import NOT_KNOWN, Data, Path, as_table, as_weights
+from ._tables import NOT_KNOWN, Data, Path, as_weights
 
 
 class Clusterer(ClusterMixin, Network):
@@ -28,8 +28,8 @@ class Clusterer(ClusterMixin, Network):
 
         `sample_weight` has a weight for each row, or names a column of them.
         """
-        table = as_table(X, n_jobs=self.n_jobs)
         with self._call() as call:
+            table = self._read(X, None, call)
             dataset = self._train(X, table, NOT_KNOWN, sample_weight, call)
             kept = [name for name in self._kept_outputs if name in self._model.outputs]
             outputs = [self._label_output, *kept]
@@ -78,7 +78,7 @@ class Quantiser(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Clusterer):
         """The distance from each row to each unit."""
         model = self._fitted
         with self._call() as call:
-            rows = _core.scaled_rows(self._scale(X, call)[0])
+            rows = _core.scaled_rows(self._scale(self._fresh_table(X, call), call))
             squares = _core.squared_distances(rows, model.tensors["codes"], call.arguments)
         distances: _core.Array = np.sqrt(squares, dtype=np.float64)
         distances *= model.distance_unit
@@ -88,9 +88,9 @@ class Quantiser(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Clusterer):
     def score(self, X: Data, y: Any = None, sample_weight: Any = None) -> float:
         """Minus the sum of the rows' squared distances from their units."""
         distances = self._output(X, "distance")
-        if sample_weight is None:
-            return -_inertia(distances, None)
-        return -_inertia(distances, as_weights(sample_weight, self._fresh_table(X)))
+        if sample_weight is not None:
+            sample_weight = as_weights(sample_weight, self._fresh_table(X, self._call()))
+        return -_inertia(distances, sample_weight)
 
 
 def _inertia(distances: _core.Array, weights: _core.Array | None) -> float:

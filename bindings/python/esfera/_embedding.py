@@ -23,7 +23,10 @@ def embed(
     Only nearness means anything there. The options are the command's for choosing and scaling
     columns, such as `scale="none"` or `ignore=["id"]`.
     """
-    run = (as_table(X, n_jobs=n_jobs)._handle, NOT_KNOWN, NOT_KNOWN, None)
+    settings = to_settings("dataset", options)
     with Call(n_jobs, verbose) as call:
-        dataset = _core.fit_scale(to_settings("dataset", options), run, call.arguments)
+        table = as_table(X, ("dataset", settings, None), call)
+        dataset = _core.fit_scale(
+            settings, (table._handle, NOT_KNOWN, NOT_KNOWN, None), call.arguments
+        )
         return _core.embed(dataset, seed_from(random_state), call.arguments)

@@ -45,7 +45,8 @@ class Model:
         self.class_names: list[str] = found["class_names"]
         self.classes: int = found["classes"]
         self.units: int = found["units"]
-        self.outputs: list[str] = found["outputs"]
+        self.label_columns: dict[str, str] = dict(found["label_columns"])
+        self.outputs = list(self.label_columns.values())
         self.settings: dict[str, str | float] = dict(found["settings"])
         self.figures: dict[str, str | float] = dict(found["figures"])
         self._predictor: Prepared[_core.Predictor] = Prepared()

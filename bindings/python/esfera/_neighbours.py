@@ -21,7 +21,7 @@ METRICS = ("euclidean", "dot")
 
 
 def _floats(matrix: _core.Array) -> _core.Array:
-    return np.require(matrix, np.float32, "CA")
+    return np.require(matrix, np.float32, ["C", "A"])
 
 
 def _is_dot(metric: str) -> bool:

@@ -18,7 +18,19 @@ from ._calls import Call, Verbose
 from ._model import Model
 from ._options import from_setting, options_of, seed_from, to_settings
 from ._parameters import parameter, parameter_names, with_parameters
-from ._tables import NOT_KNOWN, Data, Path, Table, as_table, as_weights, known_labels, numbered
+from ._tables import (
+    NOT_KNOWN,
+    Data,
+    Path,
+    Table,
+    as_table,
+    as_weights,
+    is_files,
+    known_labels,
+    numbered,
+)
+
+UNFINISHED = ("warning_stuck", "warning_stopped_short", "warning_not_converged")
 
 
 class TrainingData(NamedTuple):
@@ -39,6 +51,7 @@ class Network(BaseEstimator):
     columns: Sequence[str] | None = None
     ignore: Sequence[str] | None = None
     categorical: Sequence[str] | None = None
+    missing: float | str | Sequence[float | str] | None = None
     transformation: str | None = None
     transform_columns: Sequence[str] | None = None
     cofactor: float | Mapping[str, float] | None = None
@@ -68,22 +81,38 @@ class Network(BaseEstimator):
             raise NotFittedError(f"This {name} is not fitted yet: call 'fit' first.") from None
 
     def _option_values(self) -> dict[str, Any]:
-        values = {option: getattr(self, name) for option, name in parameter_names(self).items()}
-        if "seed" in values:
-            values["seed"] = seed_from(values["seed"])
-        return values
+        """But for the seed, which may be drawn afresh."""
+        names = parameter_names(self).items()
+        return {option: getattr(self, name) for option, name in names if option != "seed"}
 
     def _start(self) -> _core.Model | None:
         """The model that training goes on from."""
         return None
 
     def _call(self) -> Call:
-        return Call(self.n_jobs, self.verbose, parameter_names(self) | {"weights": "sample_weight"})
+        return Call(
+            self.n_jobs,
+            self.verbose,
+            parameter_names(self) | {"weights": "sample_weight"},
+        )
+
+    def _read(self, X: Data, y: Any, call: Call) -> Table:
+        """The table to learn from."""
+        values = self._option_values()
+        start = self._start()
+        return as_table(
+            X,
+            (self._network, to_settings(self._network, values), start),
+            call,
+            label_column=y if isinstance(y, str) else None,
+        )
 
     def _train(
         self, X: Data, table: Table, target: _core.Known, sample_weight: Any, call: Call
     ) -> _core.Dataset:
         values = self._option_values()
+        if "seed" in options_of(self._network):
+            values["seed"] = seed_from(self.random_state)
         weights = as_weights(sample_weight, table)
         run = (table._handle, target, NOT_KNOWN, weights)
         if isinstance(sample_weight, str):
@@ -103,6 +132,7 @@ class Network(BaseEstimator):
         self.notes_ = call.notes
         self._constants = {name: value for name, reason, value in left_out if reason == "constant"}
         self._data = TrainingData(X, target, weights, uses)
+        call.unfinished = [str(self.figures_[name]) for name in UNFINISHED if name in self.figures_]
         return dataset
 
     def _adopt(self, model: Model, inputs: list[str], named: bool) -> None:
@@ -133,13 +163,12 @@ class Network(BaseEstimator):
         loaded._adopt(model, inputs, inputs != numbered(len(inputs)))
         return loaded
 
-    def _fresh_table(self, X: Data) -> Table:
+    def _fresh_table(self, X: Data, call: Call) -> Table:
         """Columns are matched by name if both sides have names, and else by place."""
         named = hasattr(self, "feature_names_in_")
-        table = as_table(
-            X, self._inputs if named else None, named, self.n_jobs, self._fitted.handle
-        )
-        by_place = not isinstance(X, str | os.PathLike | Table) and not (named and table._named)
+        reading: _core.Reading = ("reading", [], self._fitted.handle)
+        table = as_table(X, reading, call, names=self._inputs if named else (), own_names=named)
+        by_place = not is_files(X) and not table._named
         if by_place and len(table.columns) != self.n_features_in_:
             raise ValueError(
                 f"X has {len(table.columns)} features, but {type(self).__name__} is expecting "
@@ -147,10 +176,9 @@ class Network(BaseEstimator):
             )
         return table
 
-    def _scale(self, X: Data, call: Call) -> tuple[_core.Dataset, int]:
-        model, table = self._fitted, self._fresh_table(X)
+    def _scale(self, table: Table, call: Call) -> _core.Dataset:
         run = (table._handle, NOT_KNOWN, NOT_KNOWN, None)
-        return _core.scale(model.handle, run, call.arguments), len(table)
+        return _core.scale(self._fitted.handle, run, call.arguments)
 
     def _output(self, X: Data, name: str) -> _core.Array:
         model = self._fitted
@@ -159,13 +187,23 @@ class Network(BaseEstimator):
             if found is not None:
                 return found
         with self._call() as call:
-            return model.label(*self._scale(X, call), [name], call.arguments)[name]
+            table = self._fresh_table(X, call)
+            return model.label(self._scale(table, call), len(table), [name], call.arguments)[name]
 
     def label(self, X: Data) -> dict[str, _core.Array]:
         """All that the model says of each row: the columns of the command's labels.csv."""
         model = self._fitted
         with self._call() as call:
-            return model.label(*self._scale(X, call), model.outputs, call.arguments)
+            table = self._fresh_table(X, call)
+            dataset = self._scale(table, call)
+            found = model.label(dataset, len(table), model.outputs, call.arguments)
+        columns = {name: found[output] for name, output in model.label_columns.items()}
+        if name := _core.name_column(dataset):
+            columns["name"] = table[name]
+        if table.files:
+            names, rows = zip(*table.files, strict=True)
+            columns["sample"] = np.repeat(np.array(names, object), rows)
+        return columns
 
     @property
     def tensors_(self) -> dict[str, _core.Array]:
@@ -192,12 +230,12 @@ class Network(BaseEstimator):
         data = vars(self).get("_data") if X is None else TrainingData(X, NOT_KNOWN, None, None)
         if data is None:
             raise ValueError("a model that was saved or pickled holds no rows, so give report() X")
-        table = self._fresh_table(data.X)
-        known = known_labels(y, table)
-        supervised = hasattr(self, "classes_") or "value" in model.outputs
-        target = known if supervised and y is not None else data.target
-        run = (table._handle, target, NOT_KNOWN if supervised else known, data.weights)
         with self._call() as call:
+            table = self._fresh_table(data.X, call)
+            known = known_labels(y, table)
+            supervised = "prediction" in model.label_columns
+            target = known if supervised and y is not None else data.target
+            run = (table._handle, target, NOT_KNOWN if supervised else known, data.weights)
             arguments = (*call.arguments[:2], None)
             title = title or type(self).__name__
             _core.report(model.handle, run, data.uses, title, os.fsencode(path), arguments)

@@ -24,7 +24,7 @@ class Option(NamedTuple):
 
 @functools.cache
 def options_of(subject: str) -> dict[str, Option]:
-    """Those of "reading", of a "dataset", or of a network and its dataset."""
+    """Those of "reading", or with them those of a "dataset", or with both a network's."""
     return {row[0]: Option(*row) for row in _core.list_options(subject)}
 
 

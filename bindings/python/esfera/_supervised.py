@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from typing import Any, ClassVar, Self
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar, Self, TypeAlias
 
 import numpy as np
 from sklearn.base import ClassifierMixin, RegressorMixin
@@ -15,7 +15,9 @@ from . import _core, _frames
 from ._model import Model
 from ._network import Network
 from ._parameters import parameter, with_parameters
-from ._tables import Data, Table, as_known, as_table, name_of
+from ._tables import Data, as_known, name_of
+
+Trainer: TypeAlias = "Callable[[_core.Column], object]"
 
 HELD_OUT = 2  # of esf_row_use
 
@@ -31,10 +33,28 @@ class Supervised(Network):
     def _option_values(self) -> dict[str, Any]:
         return super()._option_values() | {"task": self._task}
 
-    def _fit(self, X: Data, table: Table, target: _core.Known, sample_weight: Any) -> None:
+    def fit(self, X: Data, y: Any, sample_weight: Any = None) -> Self:
+        """Learns `y` from `X`. Rows whose `y` is missing are left out.
+
+        `y` and `sample_weight` each have an entry for every row, or name a column of `X`.
+        """
         with self._call() as call:
-            self._train(X, table, target, sample_weight, call)
+            table = self._read(X, y if self._task == "classify" else None, call)
+            if isinstance(y, str):
+                self._train(X, table, table._find(y), sample_weight, call)
+            else:
+                self._learn(
+                    self._target_cells(y),
+                    name_of(y),
+                    lambda column: self._train(
+                        X, table, as_known(column, table), sample_weight, call
+                    ),
+                )
         self.held_out_ = np.equal(np.asarray(self._data.uses), HELD_OUT)
+        return self
+
+    def _learn(self, cells: _core.Array, name: str, train: Trainer) -> None:
+        raise NotImplementedError
 
     def _target_cells(self, y: Any) -> _core.Array:
         if y is None:
@@ -61,16 +81,7 @@ def _classes_from_names(names: list[str]) -> _core.Array:
 class Classifier(ClassifierMixin, Supervised):
     _task = "classify"
 
-    def fit(self, X: Data, y: Any, sample_weight: Any = None) -> Self:
-        """Learns the classes `y` from `X`. Rows whose class is missing are left out.
-
-        `y` and `sample_weight` each have an entry for every row, or name a column of `X`.
-        """
-        table = as_table(X, n_jobs=self.n_jobs)
-        if isinstance(y, str):
-            self._fit(X, table, table._find(y), sample_weight)
-            return self
-        cells = self._target_cells(y)
+    def _learn(self, cells: _core.Array, name: str, train: Trainer) -> None:
         if cells.dtype.kind == "O":
             known = ~np.fromiter(map(_is_missing, cells), bool, len(cells))
         else:
@@ -79,10 +90,8 @@ class Classifier(ClassifierMixin, Supervised):
         codes = np.full(len(cells), -1, np.int32)
         classes, codes[known] = np.unique(cells[known], return_inverse=True)
         names = [_class_name(label) for label in classes]
-        target = as_known(_frames.text_column(name_of(y), codes, names), table)
-        self._fit(X, table, target, sample_weight)
+        train(_frames.text_column(name, codes, names))
         self._set_classes(classes, names)
-        return self
 
     def _adopt(self, model: Model, inputs: list[str], named: bool) -> None:
         super()._adopt(model, inputs, named)
@@ -99,7 +108,7 @@ class Classifier(ClassifierMixin, Supervised):
 
     def _to_labels(self, indices: _core.Array) -> _core.Array:
         labels: _core.Array = self._model_classes[indices]
-        if -1 in indices.tolist() if len(indices) < 64 else indices.min() < 0:
+        if (indices[0] if len(indices) == 1 else indices.min()) < 0:
             labels = labels if labels.dtype.kind in "if" else labels.astype(object)
             labels[indices < 0] = -1
         return labels
@@ -107,6 +116,10 @@ class Classifier(ClassifierMixin, Supervised):
     def predict(self, X: Data) -> _core.Array:
         """Each row's class, or -1 for a row without cells."""
         return self._to_labels(self._output(X, "class_index"))
+
+    def label(self, X: Data) -> dict[str, _core.Array]:
+        columns = super().label(X)
+        return columns | {"prediction": self._to_labels(columns["prediction"])}
 
     def predict_proba(self, X: Data) -> _core.Array:
         """Each row's probability of each of `classes_`."""
@@ -120,19 +133,8 @@ class Classifier(ClassifierMixin, Supervised):
 class Regressor(RegressorMixin, Supervised):
     _task = "regress"
 
-    def fit(self, X: Data, y: Any, sample_weight: Any = None) -> Self:
-        """Learns the numbers `y` from `X`. Rows whose number is missing are left out.
-
-        `y` and `sample_weight` each have an entry for every row, or name a column of `X`.
-        """
-        table = as_table(X, n_jobs=self.n_jobs)
-        if isinstance(y, str):
-            target = table._find(y)
-        else:
-            values = np.asarray(self._target_cells(y), np.float64)
-            target = as_known(_frames.numbers_column(name_of(y), values), table)
-        self._fit(X, table, target, sample_weight)
-        return self
+    def _learn(self, cells: _core.Array, name: str, train: Trainer) -> None:
+        train(_frames.numbers_column(name, np.asarray(cells, np.float64)))
 
     def predict(self, X: Data) -> _core.Array:
         """Each row's number, or NaN for a row without cells."""

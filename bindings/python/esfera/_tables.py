@@ -11,11 +11,11 @@ from sklearn.utils.validation import check_array, column_or_1d
 
 from . import _core, _frames
 from ._calls import Call
-from ._options import encode, to_settings
+from ._options import encode, options_of, to_settings
 
 Path: TypeAlias = str | os.PathLike[str]
 Data: TypeAlias = Any
-"""An array, a frame of pandas or Polars, a file's path, or a Table."""
+"""An array, a frame of pandas or Polars, a path or a list of them, or a Table."""
 
 NOT_KNOWN: _core.Known = (None, 0)
 
@@ -23,12 +23,14 @@ NOT_KNOWN: _core.Known = (None, 0)
 class Table:
     """The rows of a file, from `read`. Any estimator takes it in place of an array.
 
-    `table.columns` has the names, and `table[name]` copies a column.
+    `table.columns` has the names, and `table[name]` copies a column. If it comes from several
+    files, `table.files` has each one's name and number of rows.
     """
 
     def __init__(self, handle: _core.Table, named: bool | None = None) -> None:
         self._handle = handle
-        self._rows, self.columns = _core.describe_table(handle)
+        self._rows, self.columns, files = _core.describe_table(handle)
+        self.files = files
         self._named = self.columns != numbered(len(self.columns)) if named is None else named
 
     def __len__(self) -> int:
@@ -51,56 +53,75 @@ def numbered(count: int) -> list[str]:
     return [f"x{place}" for place in range(1, count + 1)]
 
 
-def read(path: Path, *, n_jobs: int | None = None, **options: Any) -> Table:
-    """Reads any file that the command reads, with its options: `read("a.csv", missing=["?"])`."""
-    return _read(path, options, n_jobs, None)
-
-
-def _read(
-    path: Path, options: dict[str, Any], n_jobs: int | None, model: _core.Model | None
-) -> Table:
-    os.stat(path)  # raises the kind of OSError that callers expect
+def read(paths: Path | Sequence[Path], *, n_jobs: int | None = None, **options: Any) -> Table:
+    """Reads what the command reads, with its options: `read("a.csv", separator=";")`."""
     with Call(n_jobs) as call:
-        settings = to_settings("reading", options)
-        return Table(_core.read_table(os.fsencode(path), settings, model, call.arguments))
+        return _read(paths, ("reading", to_settings("reading", options), None), None, call)
+
+
+def _read(paths: Any, reading: _core.Reading, label_column: str | None, call: Call) -> Table:
+    encoded = [os.fsencode(path) for path in ([paths] if _is_path(paths) else paths)]
+    for path in encoded:
+        os.stat(os.fsdecode(path))  # raises the kind of OSError that callers expect
+    return Table(_core.read_table(encoded, reading, label_column, call.arguments))
+
+
+def _is_path(value: object) -> bool:
+    return isinstance(value, str | os.PathLike)
+
+
+def is_files(X: Data) -> bool:
+    """Whether it is a path, a list of them, or a table that was read from such."""
+    if isinstance(X, list | tuple):
+        return len(X) > 0 and all(map(_is_path, X))
+    return _is_path(X) or isinstance(X, Table)
 
 
 def as_matrix(X: Any, name: str = "X") -> _core.Array:
     """Numbers in two dimensions. An array is not copied."""
-    if np.ma.isMaskedArray(X):
-        X = X.astype(np.result_type(X.dtype, np.float32)).filled(np.nan)
+    if isinstance(X, np.ma.MaskedArray):
+        X = np.where(np.ma.getmask(X), np.nan, X.data)
     if type(X) is np.ndarray and X.ndim == 2 and X.size and X.dtype.kind in "biuf":
         return X
     matrix: _core.Array = check_array(X, ensure_all_finite=False, input_name=name)
     return matrix
 
 
-def as_table(
-    X: Data,
-    names: Sequence[str] | None = None,
-    own_names: bool = True,
-    n_jobs: int | None = None,
-    model: _core.Model | None = None,
-) -> Table:
-    """`names` are for data that has none, if it has as many columns. Without `own_names`, a frame
-    counts as such data. A file is read as the model's data was."""
-    if isinstance(X, Table):
-        return X
-    if isinstance(X, str | os.PathLike):
-        return _read(X, {}, n_jobs, model)
+def _over_memory(X: Data, names: Sequence[str], own_names: bool) -> Table:
     series = _frames.frame_series(X)
     if series is None:
         matrix = as_matrix(X)
-        fits = names is not None and len(names) == matrix.shape[1]
-        given = [encode(name) for name in names] if names and fits else None
+        given = [encode(name) for name in names] if len(names) == matrix.shape[1] else None
         return Table(_core.table_from_array(matrix, given), named=False)
     named = own_names and any(isinstance(label, str) for label, _ in series)
     if named:
         names = [str(label) for label, _ in series]
-    elif names is None or len(names) != len(series):
+    elif len(names) != len(series):
         names = [""] * len(series)
     columns = [_frames.series_column(name, s) for name, (_, s) in zip(names, series, strict=True)]
     return Table(_core.table_from_columns([c for c in columns if c], len(X)), named)
+
+
+def as_table(
+    X: Data,
+    reading: _core.Reading,
+    call: Call,
+    *,
+    label_column: str | None = None,
+    names: Sequence[str] = (),
+    own_names: bool = True,
+) -> Table:
+    """`names` are for data that has none, if it has as many columns. Without `own_names`, a frame
+    counts as such data."""
+    if isinstance(X, Table):
+        if any(name in options_of("reading") for name, _ in reading[1]):
+            raise ValueError("this table has been read: give the options of reading to read()")
+        return X
+    if is_files(X):
+        return _read(X, reading, label_column, call)
+    table = _over_memory(X, names, own_names)
+    _core.set_missing(table._handle, reading)
+    return table
 
 
 def name_of(y: Any) -> str:

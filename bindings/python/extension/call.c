@@ -33,14 +33,11 @@ static bool hear_progress(void *user, const char *phase, uint64_t done, uint64_t
 }
 
 void py_hear_note(void *user, esf_note_kind kind, const char *text) {
-    static const char *const kinds[] = {[ESF_NOTE_REMARK] = "remark",
-                                        [ESF_NOTE_OMISSION] = "omission",
-                                        [ESF_NOTE_WARNING] = "warning"};
     py_call *call = user;
     if (call->raised || call->note == Py_None)
         return;
     PyEval_RestoreThread(call->thread);
-    resume(call, PyObject_CallFunction(call->note, "sN", kinds[kind], py_text(text)));
+    resume(call, PyObject_CallFunction(call->note, "sN", esf_note_kind_name(kind), py_text(text)));
 }
 
 int py_to_call(PyObject *tuple, void *address) {

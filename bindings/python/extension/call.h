@@ -15,7 +15,7 @@ typedef struct py_call {
 /* Converts a tuple of the threads, progress(phase, done, total) and note(kind, text). */
 int py_to_call(PyObject *tuple, void *call);
 
-/* An esf_note_fn, whose user is the call. */
+/* For an esf_listener whose user is the call. */
 void py_hear_note(void *call, esf_note_kind kind, const char *text);
 
 /* Whether the work, an expression of type esf_status, succeeded. If not, an exception is set. */

@@ -27,10 +27,11 @@ static PyObject *new_output(const esf_model *model, const char *name, size_t row
     if (strcmp(name, "probability") == 0 && esf_model_probabilities(model) > 0)
         return py_new_array("float32", rows, esf_model_probabilities(model),
                             (void **)&labels->probability);
-    const esf_output *outputs;
-    const size_t count = esf_outputs(&outputs);
-    for (const esf_output *output = outputs; output < outputs + count; output++) {
-        if (!(esf_model_outputs(model) & output->bit) || strcmp(output->name, name) != 0)
+    esf_label_column columns[ESF_MAX_LABEL_COLUMNS];
+    const size_t count = esf_label_columns(model, columns);
+    for (size_t i = 0; i < count; i++) {
+        const esf_output *output = columns[i].output;
+        if (strcmp(output->name, name) != 0)
             continue;
         /* Taken as signed, ESF_NO_UNIT is -1. */
         const char *dtype = strcmp(output->type, "uint32") == 0 ? "int32" : output->type;
@@ -58,8 +59,8 @@ PY_FUNCTION(label) {
         const char *name = PyUnicode_AsUTF8AndSize(PyList_GetItem(names, i), NULL);
         py_append(&arrays, name ? new_output(model, name, rows, &labels) : NULL);
     }
-    if (arrays && !PY_WITHOUT_GIL(&call, esf_predictor_label(predictor, dataset, 0, rows,
-                                                             &call.context, &labels)))
+    if (arrays &&
+        !PY_WITHOUT_GIL(&call, esf_run_label(model, predictor, dataset, &call.context, &labels)))
         Py_CLEAR(arrays);
     return arrays;
 }
@@ -103,8 +104,10 @@ PY_FUNCTION(label_few) {
     if (!py_require_vector(&places, ESF_CELL_I32, scaling->columns))
         return NULL;
     double rows[FEW_CELLS];
-    if (!places.cells || scaling->features || array.type > ESF_CELL_F32 || array.big_endian ||
-        array.rows == 0 || array.rows > FEW_CELLS / scaling->columns ||
+    if (!places.cells || scaling->features ||
+        (scaling->reading && scaling->reading->more_missing_count > 0) ||
+        array.type > ESF_CELL_F32 || array.big_endian || array.rows == 0 ||
+        array.rows > FEW_CELLS / scaling->columns ||
         !gather_plain_rows(&array, places.cells, scaling, rows))
         Py_RETURN_NONE;
     esf_labels labels = {0};

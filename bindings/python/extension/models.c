@@ -24,13 +24,13 @@ static PyObject *sources_of(const esf_scaling *scaling) {
     return list;
 }
 
-static PyObject *outputs_of(const esf_model *model) {
-    const esf_output *outputs;
-    const size_t count = esf_outputs(&outputs);
+/* Each with the name of its output. */
+static PyObject *label_columns_of(const esf_model *model) {
+    esf_label_column columns[ESF_MAX_LABEL_COLUMNS];
+    const size_t count = esf_label_columns(model, columns);
     PyObject *list = PyList_New(0);
     for (size_t i = 0; list && i < count; i++)
-        if (esf_model_outputs(model) & outputs[i].bit)
-            py_append(&list, py_text(outputs[i].name));
+        py_append(&list, Py_BuildValue("ss", columns[i].name, columns[i].output->name));
     return list;
 }
 
@@ -51,7 +51,7 @@ PY_FUNCTION(describe_model) {
         "class_names", py_texts(class_names, named),
         "classes", esf_model_classes(model),
         "units", esf_model_units(model),
-        "outputs", outputs_of(model),
+        "label_columns", label_columns_of(model),
         "settings", facts_of(model, ESF_SETTING),
         "figures", facts_of(model, ESF_FIGURE));
     /* clang-format on */

@@ -20,35 +20,14 @@ esf_options *py_new_options(const char *subject, PyObject *settings) {
     const char *network = reading || strcmp(subject, "dataset") == 0 ? NULL : subject;
     esf_options *options = NULL;
     bool fine = py_succeeded(esf_options_create(network, &options)) &&
-                py_succeeded(esf_options_add(options, reading ? esf_read_option_table()
-                                                              : esf_dataset_option_table()));
+                (reading || py_succeeded(esf_options_add(options, esf_dataset_option_table()))) &&
+                py_succeeded(esf_options_add(options, esf_read_option_table()));
     for (Py_ssize_t i = 0; fine && settings && i < PyList_Size(settings); i++)
         fine = apply(options, PyList_GetItem(settings, i));
     if (fine)
         return options;
     esf_options_free(options);
     return NULL;
-}
-
-static const char *kind_name(esf_option_kind kind) {
-    switch (kind) {
-    case ESF_OPTION_FLAG:
-        return "flag";
-    case ESF_OPTION_COUNT:
-    case ESF_OPTION_SEED:
-        return "count";
-    case ESF_OPTION_REAL:
-        return "real";
-    case ESF_OPTION_COUNTS:
-        return "counts";
-    case ESF_OPTION_SIZE:
-        return "size";
-    case ESF_OPTION_TEXTS:
-    case ESF_OPTION_NAMES:
-        return "list";
-    default:
-        return "text";
-    }
 }
 
 PY_FUNCTION(list_options) {
@@ -59,7 +38,7 @@ PY_FUNCTION(list_options) {
     PyObject *list = options ? PyList_New(0) : NULL;
     const esf_option *option;
     for (size_t i = 0; list && (option = esf_options_at(options, i)); i++)
-        py_append(&list, Py_BuildValue("ssszz", option->name, kind_name(option->kind),
+        py_append(&list, Py_BuildValue("ssszz", option->name, esf_option_kind_name(option->kind),
                                        esf_option_range(option), option->help,
                                        esf_options_text(options, option->name)));
     esf_options_free(options);

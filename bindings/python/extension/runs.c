@@ -23,8 +23,7 @@ static int to_run(PyObject *tuple, void *address) {
 static PyObject *scale_run(esf_run *run, const esf_run_plan *plan, py_call *call,
                            PyObject *lender) {
     esf_dataset *dataset = NULL;
-    run->note = py_hear_note;
-    run->note_user = call;
+    run->listener = (esf_listener){py_hear_note, call};
     if (PY_WITHOUT_GIL(call, esf_run_scale(run, plan, &call->context, &dataset)))
         return py_wrap_dataset(dataset, lender);
     esf_dataset_free(dataset);
@@ -150,6 +149,13 @@ PY_FUNCTION(list_left_out) {
     return list;
 }
 
+PY_FUNCTION(name_column) {
+    esf_dataset *dataset;
+    if (!PyArg_ParseTuple(arguments, "O&", py_to_dataset, &dataset))
+        return NULL;
+    return py_text(esf_dataset_name_column(dataset));
+}
+
 PY_FUNCTION(scaled_rows) {
     esf_dataset *dataset;
     if (!PyArg_ParseTuple(arguments, "O&", py_to_dataset, &dataset))
@@ -168,5 +174,6 @@ PY_FUNCTION(scaled_rows) {
 }
 
 PyMethodDef py_run_functions[] = {
-    PY_ENTRY(train),  PY_ENTRY(scale),         PY_ENTRY(fit_scale),   PY_ENTRY(embed),
-    PY_ENTRY(report), PY_ENTRY(list_left_out), PY_ENTRY(scaled_rows), {0}};
+    PY_ENTRY(train),       PY_ENTRY(scale),       PY_ENTRY(fit_scale),
+    PY_ENTRY(embed),       PY_ENTRY(report),      PY_ENTRY(list_left_out),
+    PY_ENTRY(name_column), PY_ENTRY(scaled_rows), {0}};

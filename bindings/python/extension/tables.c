@@ -2,7 +2,6 @@
 #include "bindings/python/extension/functions.h"
 #include "bindings/python/extension/options.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static bool name_columns(PyObject *names, esf_arena *arena, esf_array *array) {
@@ -72,29 +71,63 @@ PY_FUNCTION(table_from_columns) {
     return made ? py_wrap_table(table, arguments) : NULL;
 }
 
-/* With a model, the file is read as its data was. */
-PY_FUNCTION(read_table) {
-    const char *path;
+/* From (subject, settings, model). With a model, the data is taken as its own was. */
+static esf_options *plan_reading(PyObject *tuple, esf_run_plan *plan) {
+    const char *subject;
     PyObject *settings;
     esf_model *model;
-    py_call call;
-    if (!PyArg_ParseTuple(arguments, "yO!O&O&", &path, &PyList_Type, &settings, py_to_model, &model,
-                          py_to_call, &call))
+    if (!PyArg_ParseTuple(tuple, "sO!O&", &subject, &PyList_Type, &settings, py_to_model, &model))
         return NULL;
-    esf_options *options = py_new_options("reading", settings);
+    esf_options *options = py_new_options(subject, settings);
+    if (!options || !py_succeeded(esf_options_plan(options, plan))) {
+        esf_options_free(options);
+        return NULL;
+    }
+    plan->scaling = model ? esf_model_scaling(model) : plan->scaling;
+    return options;
+}
+
+PY_FUNCTION(read_table) {
+    PyObject *list, *reading;
+    const char *label_column;
+    py_call call;
+    if (!PyArg_ParseTuple(arguments, "OOzO&", &list, &reading, &label_column, py_to_call, &call))
+        return NULL;
+    esf_arena arena = {0};
+    size_t count = 0;
+    const char *const *paths = py_borrow_texts(list, &arena, &count);
     esf_run_plan plan;
-    void *lists = NULL;
+    esf_options *options = paths ? plan_reading(reading, &plan) : NULL;
     esf_table *table = NULL;
     const bool made =
-        options && py_succeeded(esf_options_plan(options, &plan)) &&
-        (!model || py_succeeded(esf_scaling_read_options(esf_model_scaling(model), &plan.reading,
-                                                         &plan.reading, &lists))) &&
-        PY_WITHOUT_GIL(&call, esf_table_read(path, &plan.reading, &call.context, &table));
-    free(lists);
+        options && PY_WITHOUT_GIL(&call, esf_run_read(paths, count, &plan, label_column,
+                                                      &call.context, &table));
     esf_options_free(options);
+    esf_arena_free(&arena);
     if (!made)
         esf_table_free(table);
     return made ? py_wrap_table(table, NULL) : NULL;
+}
+
+PY_FUNCTION(set_missing) {
+    esf_table *table;
+    PyObject *reading;
+    if (!PyArg_ParseTuple(arguments, "O&O", py_to_table, &table, &reading))
+        return NULL;
+    esf_run_plan plan;
+    esf_options *options = plan_reading(reading, &plan);
+    const bool done = options && py_succeeded(esf_run_set_missing(table, &plan));
+    esf_options_free(options);
+    return done ? Py_NewRef(Py_None) : NULL;
+}
+
+static PyObject *files_of(const esf_table *table) {
+    const esf_data_file *files;
+    const size_t count = esf_table_files(table, &files);
+    PyObject *list = PyList_New(0);
+    for (size_t i = 0; list && i < count; i++)
+        py_append(&list, Py_BuildValue("Nn", py_text(files[i].name), files[i].rows));
+    return list;
 }
 
 PY_FUNCTION(describe_table) {
@@ -102,7 +135,7 @@ PY_FUNCTION(describe_table) {
     PyObject *names = PyArg_ParseTuple(arguments, "O&", py_to_table, &table) ? PyList_New(0) : NULL;
     for (size_t j = 0; names && j < esf_table_columns(table); j++)
         py_append(&names, py_text(esf_table_column_name(table, j)));
-    return names ? Py_BuildValue("nN", esf_table_rows(table), names) : NULL;
+    return names ? Py_BuildValue("nNN", esf_table_rows(table), names, files_of(table)) : NULL;
 }
 
 PY_FUNCTION(find_column) {
@@ -144,10 +177,7 @@ PY_FUNCTION(copy_column) {
     return Py_BuildValue("NO", numbers, Py_None);
 }
 
-PyMethodDef py_table_functions[] = {PY_ENTRY(table_from_array),
-                                    PY_ENTRY(table_from_columns),
-                                    PY_ENTRY(read_table),
-                                    PY_ENTRY(describe_table),
-                                    PY_ENTRY(find_column),
-                                    PY_ENTRY(copy_column),
-                                    {0}};
+PyMethodDef py_table_functions[] = {PY_ENTRY(table_from_array), PY_ENTRY(table_from_columns),
+                                    PY_ENTRY(read_table),       PY_ENTRY(set_missing),
+                                    PY_ENTRY(describe_table),   PY_ENTRY(find_column),
+                                    PY_ENTRY(copy_column),      {0}};

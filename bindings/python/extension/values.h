@@ -8,7 +8,6 @@
 #include "core/base/arena.h"
 
 #include <esfera.h>
-#include <esfera/run.h>
 
 /* Raises the exception that suits a failure, with the library's message. */
 bool py_succeeded(esf_status status);

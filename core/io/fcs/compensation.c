@@ -15,7 +15,7 @@ enum {
 
 static esf_status unusable(const esf_fcs_keywords *keywords, const char *fault) {
     return ESF_FAIL(ESF_ERROR_INPUT,
-                    "%s: its spillover matrix %s; mend it, or do without with `no-compensate`",
+                    "%s: its spillover matrix %s; mend it, or do without with `no_compensate`",
                     keywords->source, fault);
 }
 

@@ -1,4 +1,4 @@
-#include "cli/frame/texts.h"
+#include "core/base/texts.h"
 
 #include <stdarg.h>
 #include <string.h>
@@ -7,7 +7,7 @@ enum {
     MOST_LISTED = 12
 };
 
-void cli_append(esf_arena *arena, cli_texts *list, const char *text) {
+void esf_append(esf_arena *arena, esf_texts *list, const char *text) {
     /* The room doubles, so a list is full whenever its length is a power of two. */
     if ((list->length & (list->length - 1)) == 0) {
         const char **grown = ESF_NEW(arena, const char *, list->length ? 2 * list->length : 1, 1);
@@ -21,14 +21,14 @@ void cli_append(esf_arena *arena, cli_texts *list, const char *text) {
         list->items[list->length++] = text;
 }
 
-bool cli_contains(const cli_texts *list, const char *text) {
+bool esf_contains(const esf_texts *list, const char *text) {
     for (size_t i = 0; i < list->length; i++)
         if (strcmp(list->items[i], text) == 0)
             return true;
     return false;
 }
 
-const char *cli_format(esf_arena *arena, const char *format, ...) {
+const char *esf_format(esf_arena *arena, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     const char *text = esf_arena_vformat(arena, format, arguments);
@@ -36,7 +36,7 @@ const char *cli_format(esf_arena *arena, const char *format, ...) {
     return text ? text : "";
 }
 
-const char *cli_join(esf_arena *arena, const char *const *texts, size_t count,
+const char *esf_join(esf_arena *arena, const char *const *texts, size_t count,
                      const char *separator) {
     size_t size = 1;
     for (size_t i = 0; i < count; i++)
@@ -47,13 +47,13 @@ const char *cli_join(esf_arena *arena, const char *const *texts, size_t count,
     return joined ? joined : "";
 }
 
-const char *cli_list(esf_arena *arena, const char *const *texts, size_t count) {
+const char *esf_list(esf_arena *arena, const char *const *texts, size_t count) {
     if (count <= MOST_LISTED)
-        return cli_join(arena, texts, count, ", ");
-    return cli_format(arena, "%s and %zu more", cli_join(arena, texts, MOST_LISTED / 2, ", "),
+        return esf_join(arena, texts, count, ", ");
+    return esf_format(arena, "%s and %zu more", esf_join(arena, texts, MOST_LISTED / 2, ", "),
                       count - MOST_LISTED / 2);
 }
 
-const char *cli_amount(esf_arena *arena, size_t count, const char *noun) {
-    return cli_format(arena, "%zu %s%s", count, noun, count == 1 ? "" : "s");
+const char *esf_amount(esf_arena *arena, size_t count, const char *noun) {
+    return esf_format(arena, "%zu %s%s", count, noun, count == 1 ? "" : "s");
 }

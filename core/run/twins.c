@@ -1,4 +1,6 @@
-#include "cli/pipeline/twins.h"
+/* Labels that look like one class, but count as two. */
+#include "core/base/error.h"
+#include "core/run/notes.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,29 +27,33 @@ static void make_key(const char *label, char *key) {
     key[length > 1 ? length : 0] = 0;
 }
 
-static esf_status warn_of_first_pair(cli_job *job, const char *name, const esf_categories *labels) {
-    char(*keys)[KEY_BYTES] = esf_arena_allocate(&job->arena, labels->classes, KEY_BYTES, 1);
+static esf_status warn_of_first_pair(const esf_listener *listener, const char *name,
+                                     const esf_categories *labels) {
+    esf_arena arena = {0};
+    char(*keys)[KEY_BYTES] = esf_arena_allocate(&arena, labels->classes, KEY_BYTES, 1);
     for (size_t i = 0; keys && i < labels->classes; i++) {
         make_key(labels->names[i], keys[i]);
         for (size_t j = 0; keys[i][0] && j < i; j++) {
             if (strcmp(keys[i], keys[j]) == 0) {
-                cli_warn("%s has both '%s' and '%s', which count as two classes: they differ only "
+                esf_note(listener, ESF_NOTE_WARNING,
+                         "%s has both '%s' and '%s', which count as two classes: they differ only "
                          "in letter case, letter forms or a closing point",
                          name, labels->names[j], labels->names[i]);
-                return ESF_OK;
+                return esf_end_notes(&arena);
             }
         }
     }
-    return esf_arena_status(&job->arena);
+    return esf_end_notes(&arena);
 }
 
-esf_status cli_warn_of_twin_labels(cli_job *job, const cli_column *column) {
-    if (!column->table || !esf_table_column_is_text(column->table, column->index))
+esf_status esf_warn_of_twin_labels(const esf_listener *listener, esf_known_column known) {
+    if (!known.table || !esf_table_column_is_text(known.table, known.index))
         return ESF_OK;
     esf_categories labels;
-    ESF_TRY(esf_table_categories(column->table, column->index, &labels));
-    const esf_status status =
-        labels.classes <= MOST_COMPARED ? warn_of_first_pair(job, column->name, &labels) : ESF_OK;
+    ESF_TRY(esf_table_categories(known.table, known.index, &labels));
+    const esf_status status = labels.classes <= MOST_COMPARED
+                                  ? warn_of_first_pair(listener, esf_known_name(known), &labels)
+                                  : ESF_OK;
     esf_categories_free(&labels);
     return status;
 }
