@@ -1,5 +1,6 @@
 /* Each network's learning rule, against mathematics worked out here in doubles. */
 #include "core/networks/supervised/examples.h"
+#include "core/networks/supervised/preparation.h"
 #include "tests/core/supervised_support.h"
 
 #include <stdio.h>

@@ -28,10 +28,6 @@ typedef struct esf_examples {
     double target_offset, target_scale; /* a regression learns (value - offset) / scale */
 } esf_examples;
 
-esf_status esf_examples_prepare(const esf_dataset *dataset, const esf_target *target,
-                                const esf_training_options *training, const esf_context *context,
-                                esf_arena *arena, esf_examples *examples);
-
 static inline double esf_example_weight(const esf_examples *examples, size_t row) {
     return examples->weight ? examples->weight[row] : 1;
 }

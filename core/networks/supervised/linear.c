@@ -10,6 +10,7 @@
 #include "core/model/model.h"
 #include "core/networks/supervised/errors.h"
 #include "core/networks/supervised/options.h"
+#include "core/networks/supervised/preparation.h"
 #include "core/networks/supervised/trainer.h"
 
 #include <string.h>

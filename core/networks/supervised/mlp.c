@@ -4,6 +4,7 @@
 #include "core/model/model.h"
 #include "core/networks/supervised/backpropagation.h"
 #include "core/networks/supervised/options.h"
+#include "core/networks/supervised/preparation.h"
 #include "core/networks/supervised/trainer.h"
 
 #include <math.h>
