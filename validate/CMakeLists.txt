@@ -37,4 +37,9 @@ else()
 
   add_executable(esfera-matrix-report matrix/report.c)
   target_link_libraries(esfera-matrix-report PRIVATE esfera_validate)
+
+  add_executable(esfera-split EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/cli/main.c matrix/split_loops.c)
+  target_link_libraries(esfera-split PRIVATE esfera_cli)
+  target_link_options(esfera-split PRIVATE LINKER:--wrap=esf_parallel_for)
+  set_target_properties(esfera-split PROPERTIES LINKER_LANGUAGE C)
 endif()

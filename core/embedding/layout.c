@@ -129,7 +129,8 @@ esf_status esf_lay_out(const esf_affinities *graph, esf_random *random, const es
         state.x.place[i] = START_SPREAD * plane[2 * (i % rows)];
         state.y.place[i] = START_SPREAD * plane[2 * (i % rows) + 1];
     }
-    ESF_TRY(esf_hold_workers(esf_worker_count(context, rows / BLOCK_ROWS), run_epochs, &state));
+    ESF_TRY(esf_hold_workers(esf_worker_count(context, esf_divide_up(rows, BLOCK_ROWS)), run_epochs,
+                             &state));
     for (size_t row = 0; row < rows; row++) {
         plane[2 * row] = state.x.place[row];
         plane[2 * row + 1] = state.y.place[row];

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# Sourced by the checks of esfera-mpi: data for it, and a way to start it on this machine alone.
+# Sourced by the checks of the command's files: data, digests, and a way to start esfera-mpi on this
+# machine alone.
 
 # Open MPI keeps its memory until the process ends.
 export ASAN_OPTIONS=${ASAN_OPTIONS:+$ASAN_OPTIONS:}detect_leaks=0
@@ -21,4 +22,25 @@ write_array() {
     }' >"$1.rows"
     for ((copy = 0; copy < copies; copy++)); do cat "$1.rows"; done >>"$1"
     rm "$1.rows"
+}
+
+enter_scratch() {
+    scratch=$(mktemp -d)
+    trap 'rm -rf "$scratch"' EXIT
+    cd "$scratch" || exit
+}
+
+digest() {
+    sha256sum | cut -c 1-16
+}
+
+# add_entry FOLDER: notes the digest of a job's tables and model.
+add_entry() {
+    echo "$1 $(find "$1" -name '*.csv' -o -name '*.safetensors' | LC_ALL=C sort | xargs cat | digest)" >>entries
+}
+
+# print_entries SUBJECT: as esfera-digest would. Cells are compared within their subject.
+print_entries() {
+    jq --raw-input --null-input --arg subject "$1" --arg digest "$(digest <entries)" \
+        '{$subject, $digest, entries: [inputs | split(" ") | {(.[0]): .[1]}] | add}' entries
 }

@@ -6,23 +6,16 @@ set -euo pipefail
 source "$(dirname "$0")/launch.sh"
 ranks=$2 program=("$(realpath "$1")/esfera")
 [ "$ranks" = 0 ] || program=("${MPIRUN[@]}" -n "$ranks" "${program[0]}-mpi")
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-cd "$scratch"
-
-digest() {
-    sha256sum | cut -c 1-16
-}
+enter_scratch
 
 # job NAME ARGUMENT...
 job() {
     "${program[@]}" "${@:2}" -o "$1" --no-report --quiet </dev/null
     # A job that fell back on one rank would prove nothing.
     jq -e ".ranks == ([$ranks, 1] | max)" "$1/summary.json" >/dev/null
-    echo "$1 $(cat "$1"/*.{csv,safetensors} | digest)" >>entries
+    add_entry "$1"
 }
 
-shopt -s nullglob
 # Two ranks take two turns each at the long file, and no team divides it evenly. The short one is a
 # single block, and the tiny one has fewer rows than five ranks.
 write_array long.npy 31013 8 17
@@ -35,5 +28,4 @@ job cluster cluster short.npy --trials 4
 job classic cluster short.npy --classic --trials 4 --iterations 2000
 job tiny som tiny.npy --grid 2x1
 
-jq --raw-input --null-input --arg digest "$(digest <entries)" \
-    '{subject: "files", $digest, entries: [inputs | split(" ") | {(.[0]): .[1]}] | add}' entries
+print_entries files
