@@ -8,6 +8,7 @@
 
 enum {
     STAGES = 256,
+    TICKS_A_ROW = 16, /* of the clock, so that an epoch can skip any share of its rows */
     MEASURED_ROWS = 64,
     /* Rows fetched together, so that their cache misses overlap but they leave the codes cached. */
     FETCHED_CELLS = 1024,
@@ -21,8 +22,9 @@ typedef struct {
     size_t fetched_rows;
     size_t *row_numbers;
     float *rows;
-    uint64_t step, steps, stage_end, fetches;
-    uint64_t stride; /* the steps that one row counts for */
+    uint64_t fetches;
+    uint64_t tick, ticks, epoch_ticks, stage_end;
+    uint64_t stride; /* the ticks that a row takes in this stage */
     /* In this epoch. */
     uint64_t rows_learnt;
     double distance_sum;
@@ -40,10 +42,10 @@ esf_stage esf_stage_of_step(uint64_t step, uint64_t steps) {
 }
 
 static void begin_stage(trainer *t) {
-    const esf_stage stage = esf_stage_of_step(t->step, t->steps);
+    const esf_stage stage = esf_stage_of_step(t->tick, t->ticks);
     const size_t needed = t->rule->begin_stage(t->rule->self, stage.time);
     t->stage_end = stage.end;
-    t->stride = esf_max(t->run->tally->repeats.length / needed, 1);
+    t->stride = esf_max(t->epoch_ticks / needed, TICKS_A_ROW);
 }
 
 static void learn_row(trainer *t, const float *row, size_t row_number) {
@@ -67,21 +69,21 @@ static void learn_row(trainer *t, const float *row, size_t row_number) {
 
 static esf_status run_epoch(trainer *t, size_t epoch) {
     const esf_tally *tally = t->run->tally;
-    const uint64_t end = (uint64_t)tally->repeats.length * (epoch + 1);
+    const uint64_t end = t->epoch_ticks * (epoch + 1);
     esf_row_order order = esf_row_order_of_epoch(&tally->repeats, t->run->seed, epoch);
     t->distance_sum = 0;
     t->rows_learnt = 0;
-    for (t->step = end - tally->repeats.length; t->step < end;) {
-        const size_t count = esf_min(end - t->step, t->fetched_rows);
+    for (t->tick = end - t->epoch_ticks; t->tick < end;) {
+        const size_t count = esf_min(esf_divide_up(end - t->tick, TICKS_A_ROW), t->fetched_rows);
         esf_row_order_take(&order, count, t->row_numbers);
         esf_dataset_gather(tally->dataset, t->row_numbers, count, t->rows);
-        for (size_t i = 0; i < count && t->step < end; i++, t->step += t->stride) {
-            if (t->step >= t->stage_end)
+        for (size_t i = 0; i < count && t->tick < end; i++, t->tick += t->stride) {
+            if (t->tick >= t->stage_end)
                 begin_stage(t);
             learn_row(t, t->rows + i * tally->d, t->row_numbers[i]);
         }
-        if (++t->fetches % FETCHES_BETWEEN_REPORTS == 0 || t->step >= t->steps)
-            ESF_TRY(esf_progress(tally->context, "train", esf_min(t->step, t->steps), t->steps));
+        if (++t->fetches % FETCHES_BETWEEN_REPORTS == 0 || t->tick >= t->ticks)
+            ESF_TRY(esf_progress(tally->context, "train", esf_min(t->tick, t->ticks), t->ticks));
     }
     t->run->epoch_error[epoch] = t->distance_sum / fmax((double)t->rows_learnt, 1);
     return ESF_OK;
@@ -131,7 +133,8 @@ esf_status esf_train_online(const esf_online_run *run, const esf_online_rule *ru
     const size_t d = tally->d;
     esf_arena arena = {0};
     trainer t = {.run = run, .rule = rule, .fetched_rows = esf_divide_up(FETCHED_CELLS, d)};
-    t.steps = (uint64_t)tally->repeats.length * run->epochs;
+    t.epoch_ticks = tally->repeats.length * TICKS_A_ROW;
+    t.ticks = t.epoch_ticks * run->epochs;
     t.online.kernels = ESF_KERNELS(esf_online_kernels, tally->context->isa);
     t.online.layer = (esf_layer){
         .units = run->units, .d = d, .dot = tally->metric == ESF_METRIC_DOT, .gaps = tally->gaps};

@@ -6,7 +6,7 @@ enum {
     FEWEST_SPARES = 4
 };
 
-static const esf_effort EFFORTS[ESF_MOST_EFFORT] = {{0.3, 1, 2, 256, 4.5, 0.5, 0.25, 0},
+static const esf_effort EFFORTS[ESF_MOST_EFFORT] = {{0.3, 1, 2, 256, 4.5, 0.4, 0.25, 0},
                                                     {0.5, 1, 3, 512, 10, 1, 0.1, 0},
                                                     {0.7, 3, 3, 2048, 20, 1.2, 0.02, 1e-4},
                                                     {1, 6, 5, 4096, 48, 2.5, 0.01, 2e-5},

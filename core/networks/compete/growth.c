@@ -12,10 +12,9 @@ enum {
     MOST_BARREN_STEPS = 4 /* in which too few units can be split, as among repeated rows */
 };
 
-static const double GROWTH = 0.25; /* the share of units that a step splits */
 static const double BATCH_GROWTH = 1.3;
 static const double KEPT_GROWING = 0.4; /* of a code's rows, at each batch */
-static const float SPLIT_SHARE = 0.05F; /* of the way to the far row */
+static const float SPLIT_OFFSET = 0.05F; /* of the way to the far row */
 
 /* A tally has no squares for each unit, so all rows but the farthest count at their mean distance.
  */
@@ -60,7 +59,7 @@ static void split(esf_clusters *layer, const esf_tally *tally, size_t unit) {
         return;
     const bool parted = far2 > layer->error[unit] / 2;
     for (size_t j = 0; !parted && j < d; j++) {
-        const float offset = SPLIT_SHARE * (twin_code[j] - code[j]);
+        const float offset = SPLIT_OFFSET * (twin_code[j] - code[j]);
         twin_code[j] = code[j] + offset;
         code[j] -= offset;
     }
@@ -95,7 +94,7 @@ esf_status esf_grow(esf_growth *growth, size_t units, size_t steps) {
     }
     for (size_t barren = 0; layer->count < units && barren < MOST_BARREN_STEPS;) {
         const size_t before = layer->count;
-        const size_t wanted = esf_min(units, before + 1 + (size_t)(GROWTH * (double)before));
+        const size_t wanted = esf_min(units, before + 1 + (size_t)(growth->split_share * (double)before));
         ESF_TRY(step(growth, growth->rows_a_unit * (double)before, KEPT_GROWING));
         ESF_TRY(split_worst(layer, growth->tally, wanted));
         ESF_TRY(esf_progress(growth->tally->context, "grow", layer->count, units));

@@ -14,6 +14,7 @@ typedef struct esf_growth {
     esf_clusters layer; /* if empty, it begins with one unit */
     double rows_a_unit; /* in a batch */
     size_t fewest_rows;
+    double split_share; /* of the units, after each batch */
 } esf_growth;
 
 /* Splits units until there are so many, or the rows allow no more. `steps` batches follow. */

@@ -114,7 +114,7 @@ static esf_status grow_part(const division *all, size_t index, esf_tally *part) 
     region *own = &all->regions[index];
     esf_growth growth = {part,
                          esf_row_order_of_epoch(&part->repeats, all->growth->order.seed + index, 0),
-                         clusters_of(all, own), all->growth->rows_a_unit, FEWEST_BATCH_ROWS};
+                         clusters_of(all, own), all->growth->rows_a_unit, FEWEST_BATCH_ROWS, all->growth->split_share};
     ESF_TRY(esf_grow(&growth, own->units, 0));
     ESF_TRY(esf_settle(&growth, ceil(all->passes * (double)own->rows)));
     own->units = growth.layer.count;

@@ -38,6 +38,9 @@ static esf_status place_units(esf_growth *growth, size_t units, const esf_effort
                               double rows) {
     const esf_clusters *layer = &growth->layer;
     const bool divided = units >= FEWEST_DIVIDED_UNITS + FEWEST_DIVIDED_CELLS / layer->d;
+    /* Slow growth is better, but should not take many more rows than settling does. */
+    const double batches = rows * (divided ? ROWS_IN_REGIONS : 1) / (growth->rows_a_unit * (double)units);
+    growth->split_share = fmin(fmax(3 / batches, 0.25), 0.6);
     ESF_TRY(divided ? breathe_by_regions(growth, units, effort, rows)
                     : breathe(growth, units, effort));
     for (size_t breath = 1; breath < effort->breaths; breath++) {
@@ -64,7 +67,7 @@ esf_status esf_compete_start(esf_tally *tally, size_t units, const esf_effort *e
     esf_growth growth = {
         tally, esf_row_order_of_epoch(&tally->repeats, seed, ESF_MAX_EPOCHS),
         esf_clusters_create(codes, esf_units_with_spares(units, effort), tally->d, &arena),
-        fmax(FEWEST_ROWS_A_UNIT, sample / SAMPLE_OVER_FIRST_BATCH), effort->fewest_rows};
+        fmax(FEWEST_ROWS_A_UNIT, sample / SAMPLE_OVER_FIRST_BATCH), .fewest_rows = effort->fewest_rows};
     const esf_status status =
         arena.failed ? ESF_ERROR_MEMORY
                      : place_units(&growth, units, effort, ceil(sample * (double)units));

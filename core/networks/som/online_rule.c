@@ -1,13 +1,20 @@
 #include "core/networks/som/online_rule.h"
 
+#include "core/base/numbers.h"
 #include "core/networks/som/plan.h"
 #include "core/networks/som/stencil.h"
+
+#include <math.h>
 
 enum {
     /* Inhibition widens a gap by at most a twentieth in a step: 500-fold in so many, which is far
      * from overflow. */
     STEPS_BETWEEN_CONFINING = 128
 };
+
+/* Fewer rows must pull harder: in proportion, for codes to travel as far; by the root, to add less
+ * noise. Between the two, both errors stay as all rows would leave them. */
+static const double SKIPPING_POWER = 0.75;
 
 typedef struct {
     const esf_som_options *plan;
@@ -27,8 +34,11 @@ static void confine(const esf_tally *tally, float *code) {
 static size_t begin_stage(void *self, double time) {
     map_rule *rule = self;
     const double radius = esf_som_radius(rule->plan, time);
-    esf_stencil_set(&rule->stencil, radius, esf_som_rate(rule->plan, time));
-    return esf_som_epoch_rows(rule->plan, radius, false);
+    const size_t rows = esf_som_epoch_rows(rule->plan, radius, false);
+    const double skipping = fmax((double)rule->tally->repeats.length / (double)rows, 1);
+    const double rate = fmin(esf_som_rate(rule->plan, time) * esf_pow(skipping, SKIPPING_POWER), rule->plan->rate);
+    esf_stencil_set(&rule->stencil, radius, rate);
+    return rows;
 }
 
 static void learn(void *self, const esf_online_layer *online, const esf_online_step *step) {

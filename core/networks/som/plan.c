@@ -18,7 +18,7 @@ enum {
     /* At the default effort. With these, samples leave both errors as all rows would. */
     FEWEST_EPOCH_ROWS = 1 << 14,
     BATCH_ROWS_A_UNIT = 36, /* at a radius of 1 */
-    ONLINE_ROWS_A_UNIT = 150,
+    ONLINE_ROWS_A_UNIT = 64,
     LAST_ROWS_A_UNIT = 1024,
     EFFORT_BITS = 2 /* each step of effort takes four times the rows */
 };
