@@ -29,3 +29,20 @@ def fashion(part: str = "train") -> tuple[Floats, NDArray[np.uint8]]:
 
     pixels = cells("images-idx3", 16).reshape(-1, 28 * 28).astype(np.float32)
     return pixels / np.float32(255), cells("labels-idx1", 8)
+
+
+def embeddings(rows: int, columns: int, seed: int = 1, topics: int = 300) -> Floats:
+    """Rows like a text model's: of length 1, around topics of unequal size that come in families,
+    with a spread that falls by a power law along axes that are not the columns."""
+    random = np.random.default_rng(seed)
+    spread = (np.arange(columns, dtype=np.float32) + 5) ** np.float32(-0.6)
+
+    def noise(count: int) -> Floats:
+        return random.standard_normal((count, columns), dtype=np.float32) * spread
+
+    families = noise(topics // 15)
+    centres = 0.7 * (families[random.integers(len(families), size=topics)] + noise(topics))
+    sizes = random.lognormal(0, 0.7, topics)
+    plain = centres[random.choice(topics, rows, p=sizes / sizes.sum())] + noise(rows)
+    turned = plain @ np.linalg.qr(random.standard_normal((columns, columns)))[0].astype(np.float32)
+    return np.asarray(turned / np.linalg.norm(turned, axis=1, keepdims=True), np.float32)

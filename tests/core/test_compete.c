@@ -108,8 +108,8 @@ static void regions_find_the_blobs_on_any_threads_and_kernels(void) {
         rows[j] = NAN;
     esf_dataset *dataset = test_dataset(rows, N, D, ESF_SCALE_NONE);
     esf_model *reference =
-        compete_with_effort(dataset, UNITS, 1, &(esf_context){.isa = ESF_ISA_SCALAR, .threads = 1});
-    esf_model *model = compete_with_effort(dataset, UNITS, 1, &(esf_context){.threads = 3});
+        compete_with_effort(dataset, UNITS, 2, &(esf_context){.isa = ESF_ISA_SCALAR, .threads = 1});
+    esf_model *model = compete_with_effort(dataset, UNITS, 2, &(esf_context){.threads = 3});
     CU_ASSERT(test_same_models(model, reference));
     CU_ASSERT(test_figure(model, "mean_squared_error") < D);
     esf_model_free(model);

@@ -6,7 +6,7 @@
 
 typedef struct esf_effort {
     double spares;      /* units that the start adds, as a share of those asked for */
-    size_t breaths;     /* how often it adds spares and joins them again */
+    size_t breaths;     /* how often it adds spares and joins them again; regions count as two */
     size_t steps;       /* that spares get to settle */
     size_t fewest_rows; /* in a batch */
     /* The start's last batches hold, for each unit, `sample` times the root of the table's rows

@@ -13,7 +13,7 @@ enum {
 };
 
 static const double BATCH_GROWTH = 1.3;
-static const double KEPT_GROWING = 0.4; /* of a code's rows, at each batch */
+static const double KEPT_GROWING = 0.4;  /* of a code's rows, at each batch */
 static const float SPLIT_OFFSET = 0.05F; /* of the way to the far row */
 
 /* A tally has no squares for each unit, so all rows but the farthest count at their mean distance.
@@ -94,7 +94,8 @@ esf_status esf_grow(esf_growth *growth, size_t units, size_t steps) {
     }
     for (size_t barren = 0; layer->count < units && barren < MOST_BARREN_STEPS;) {
         const size_t before = layer->count;
-        const size_t wanted = esf_min(units, before + 1 + (size_t)(growth->split_share * (double)before));
+        const size_t wanted =
+            esf_min(units, before + 1 + (size_t)(growth->split_share * (double)before));
         ESF_TRY(step(growth, growth->rows_a_unit * (double)before, KEPT_GROWING));
         ESF_TRY(split_worst(layer, growth->tally, wanted));
         ESF_TRY(esf_progress(growth->tally->context, "grow", layer->count, units));

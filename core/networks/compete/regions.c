@@ -10,8 +10,14 @@
 
 enum {
     FEWEST_BATCH_ROWS = 64,
-    BISECTIONS = 64
+    BISECTIONS = 64,
+    /* The batch that finds units of strays. */
+    TRIAL_ROWS_A_UNIT = 16,
+    TABLE_OVER_TRIAL = 12,
+    FEWEST_OWED_ROWS = 3
 };
+
+static const double LOOSE = 1.2; /* times the mean squared error */
 
 /* One row's match, as a word that ranks can combine. 0 for a row without cells. */
 typedef union {
@@ -114,7 +120,10 @@ static esf_status grow_part(const division *all, size_t index, esf_tally *part) 
     region *own = &all->regions[index];
     esf_growth growth = {part,
                          esf_row_order_of_epoch(&part->repeats, all->growth->order.seed + index, 0),
-                         clusters_of(all, own), all->growth->rows_a_unit, FEWEST_BATCH_ROWS, all->growth->split_share};
+                         clusters_of(all, own),
+                         all->growth->rows_a_unit,
+                         FEWEST_BATCH_ROWS,
+                         all->growth->split_share};
     ESF_TRY(esf_grow(&growth, own->units, 0));
     ESF_TRY(esf_settle(&growth, ceil(all->passes * (double)own->rows)));
     own->units = growth.layer.count;
@@ -165,6 +174,25 @@ static esf_status collect(const division *all, size_t index) {
     return ESF_OK;
 }
 
+/* Strays from several clusters across a border can share a unit, which is far from them all and
+ * wins none once all units compete. So a unit with a large error that is owed several rows of a
+ * batch, and wins none, is left to be joined for free. */
+static esf_status discount_strays(const division *all) {
+    esf_growth *growth = all->growth;
+    const esf_clusters *layer = &growth->layer;
+    const size_t count =
+        esf_min(TRIAL_ROWS_A_UNIT * layer->count, growth->tally->repeats.length / TABLE_OVER_TRIAL);
+    ESF_TRY(esf_tally_batch(growth->tally, layer->codes, layer->count, &growth->order, count));
+    const double loose_error = LOOSE * esf_tally_errors(growth->tally).squared_distance;
+    for (size_t unit = 0; unit < layer->count; unit++) {
+        const double owed = layer->rows[unit] * (double)count / (double)all->sampled;
+        const bool loose = layer->error[unit] > loose_error * layer->rows[unit];
+        if (loose && owed >= FEWEST_OWED_ROWS && esf_tally_unit_rows(growth->tally, unit) == 0)
+            layer->rows[unit] = layer->error[unit] = 0;
+    }
+    return ESF_OK;
+}
+
 static esf_status divide_and_grow(division *all, size_t units) {
     ESF_TRY(sort_sample(all));
     deal_at_most(all, units);
@@ -172,7 +200,7 @@ static esf_status divide_and_grow(division *all, size_t units) {
     all->growth->layer.count = 0;
     for (size_t index = 0; index < all->count; index++)
         ESF_TRY(collect(all, index));
-    return ESF_OK;
+    return discount_strays(all);
 }
 
 esf_status esf_grow_regions(esf_growth *growth, size_t units, double rows) {

@@ -13,12 +13,14 @@ enum {
     SAMPLE_OVER_LAST_BREATH = 3,
     ROWS_A_REGION = 192, /* that place the regions */
     /* Regions save time from FEWEST + CELLS / columns units on. */
-    FEWEST_DIVIDED_UNITS = 384,
+    FEWEST_DIVIDED_UNITS = 192,
     FEWEST_DIVIDED_CELLS = 16384
 };
 
 /* Rows cost less in regions, and more of them make up for the regions' hard borders. */
-static const double ROWS_IN_REGIONS = 2.5;
+static double rows_in_regions(const esf_growth *growth, double rows) {
+    return rows + fmin(1.5 * rows, 0.7 * (double)growth->tally->repeats.length);
+}
 
 static esf_status breathe(esf_growth *growth, size_t units, const esf_effort *effort) {
     ESF_TRY(esf_grow(growth, esf_units_with_spares(units, effort), effort->steps));
@@ -30,7 +32,8 @@ static esf_status breathe_by_regions(esf_growth *growth, size_t units, const esf
     const size_t regions = (size_t)sqrt((double)units);
     ESF_TRY(breathe(growth, regions, effort));
     ESF_TRY(esf_settle(growth, ROWS_A_REGION * (double)regions));
-    ESF_TRY(esf_grow_regions(growth, esf_units_with_spares(units, effort), ROWS_IN_REGIONS * rows));
+    ESF_TRY(esf_grow_regions(growth, esf_units_with_spares(units, effort),
+                             rows_in_regions(growth, rows)));
     return esf_join_clusters(&growth->layer, units, growth->tally);
 }
 
@@ -39,11 +42,12 @@ static esf_status place_units(esf_growth *growth, size_t units, const esf_effort
     const esf_clusters *layer = &growth->layer;
     const bool divided = units >= FEWEST_DIVIDED_UNITS + FEWEST_DIVIDED_CELLS / layer->d;
     /* Slow growth is better, but should not take many more rows than settling does. */
-    const double batches = rows * (divided ? ROWS_IN_REGIONS : 1) / (growth->rows_a_unit * (double)units);
+    const double batches =
+        (divided ? rows_in_regions(growth, rows) : rows) / (growth->rows_a_unit * (double)units);
     growth->split_share = fmin(fmax(3 / batches, 0.25), 0.6);
     ESF_TRY(divided ? breathe_by_regions(growth, units, effort, rows)
                     : breathe(growth, units, effort));
-    for (size_t breath = 1; breath < effort->breaths; breath++) {
+    for (size_t breath = divided ? 2 : 1; breath < effort->breaths; breath++) {
         /* What is left to gain shrinks, and takes more rows to see. */
         growth->rows_a_unit *=
             growth->rows_a_unit * SAMPLE_OVER_LAST_BREATH * (double)units < rows ? 2 : 1;
@@ -67,7 +71,8 @@ esf_status esf_compete_start(esf_tally *tally, size_t units, const esf_effort *e
     esf_growth growth = {
         tally, esf_row_order_of_epoch(&tally->repeats, seed, ESF_MAX_EPOCHS),
         esf_clusters_create(codes, esf_units_with_spares(units, effort), tally->d, &arena),
-        fmax(FEWEST_ROWS_A_UNIT, sample / SAMPLE_OVER_FIRST_BATCH), .fewest_rows = effort->fewest_rows};
+        fmax(FEWEST_ROWS_A_UNIT, sample / SAMPLE_OVER_FIRST_BATCH),
+        .fewest_rows = effort->fewest_rows};
     const esf_status status =
         arena.failed ? ESF_ERROR_MEMORY
                      : place_units(&growth, units, effort, ceil(sample * (double)units));

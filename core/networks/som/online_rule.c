@@ -36,7 +36,8 @@ static size_t begin_stage(void *self, double time) {
     const double radius = esf_som_radius(rule->plan, time);
     const size_t rows = esf_som_epoch_rows(rule->plan, radius, false);
     const double skipping = fmax((double)rule->tally->repeats.length / (double)rows, 1);
-    const double rate = fmin(esf_som_rate(rule->plan, time) * esf_pow(skipping, SKIPPING_POWER), rule->plan->rate);
+    const double rate =
+        fmin(esf_som_rate(rule->plan, time) * esf_pow(skipping, SKIPPING_POWER), rule->plan->rate);
     esf_stencil_set(&rule->stencil, radius, rate);
     return rows;
 }
