@@ -9,6 +9,7 @@ Numba's compilation: as FlowSOM, which its tutorial uses, and as the bare estima
 import os
 import subprocess
 import tempfile
+import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -39,7 +40,7 @@ class Panel:
         return 5 if self.kind == "mass" else 150
 
 
-PANELS = (Panel("flow", 20_000, 8), Panel("flow", 500_000, 12), Panel("mass", 200_000, 36))
+PANELS = (Panel("flow", 20_000, 8), Panel("flow", 200_000, 12), Panel("mass", 100_000, 36))
 
 
 def write_file(path: Path, panel: Panel, seed: int) -> Any:
@@ -62,8 +63,9 @@ def write_file(path: Path, panel: Panel, seed: int) -> Any:
         readings = random.normal(light, np.sqrt(50**2 + light))
         keywords["spillover"] = ",".join(map(str, [panel.markers, *channels, *spillover.ravel()]))
     cells = np.column_stack([readings, np.arange(panel.events)]).astype(np.float32)
+    markers = [f"CD{j + 1}" for j in range(panel.markers)]
     with path.open("wb") as file:
-        flowio.create_fcs(file, cells.ravel(), [*channels, "Time"], metadata_dict=keywords)
+        flowio.create_fcs(file, cells.ravel(), [*channels, "Time"], [*markers, "Time"], keywords)
     return truth
 
 
@@ -103,6 +105,7 @@ def compare(path: Path, panel: Panel, truth: Any, rounds: int, results: harness.
 
 def main() -> None:
     options = harness.arguments(__doc__, "cytometry").parse_args()
+    warnings.simplefilter("ignore")  # flowsom sets off some in its own dependencies
     results = harness.Results("cytometry", "From an FCS file to labels", ["flowsom", "numba"])
     with tempfile.TemporaryDirectory() as folder:
         warm_up = Panel("flow", 2_000, 8)

@@ -143,10 +143,12 @@ static esf_status read_next(esf_reader *reader, bool whole, esf_table **table) {
     }
     ESF_TRY(read_format(reader, whole, table));
     (*table)->reading = esf_read_options_copy(&(*table)->arena, &reader->options);
+    ESF_TRY(esf_arena_status(&(*table)->arena));
+    if (reader->format != TEXT)
+        ESF_TRY(esf_table_apply_missing(*table));
     esf_data_file file = reader->files[reader->index];
     file.rows = (*table)->cells.rows;
-    return reader->count > 1 ? esf_table_set_files(*table, &file, 1)
-                             : esf_arena_status(&(*table)->arena);
+    return reader->count > 1 ? esf_table_set_files(*table, &file, 1) : ESF_OK;
 }
 
 static esf_status read_table(esf_reader *reader, bool whole, esf_table **table) {

@@ -118,6 +118,14 @@ static void offsets_as_instruments_write_them(void) {
     }
 }
 
+static void declared_values_are_missing(void) {
+    esf_table *table =
+        read_fcs((test_fcs){.keywords = TWO_BY_TWO}, &(esf_read_options){.missing = "-2"});
+    CU_ASSERT(isnan(esf_matrix_cell(&table->cells, 0, 1)) &&
+              esf_matrix_cell(&table->cells, 1, 0) == 300);
+    esf_table_free(table);
+}
+
 static void columns_go_by_marker_or_by_channel(void) {
     const float event[5] = {0};
     esf_table *table = read_fcs(
@@ -184,6 +192,12 @@ static void spillover_is_undone(void) {
         EXPECT_CELLS(read_fcs(made, NULL), 100, 7, 8);
         EXPECT_CELLS(read_fcs(made, &(esf_read_options){.no_compensate = true}), 104, 7, 33);
     }
+}
+
+static void a_matrix_without_numbers_is_none(void) {
+    EXPECT_CELLS(read_fcs((test_fcs){.keywords = TWO_BY_TWO "$SPILLOVER/2,FL1-A,FL2-A/"}, NULL),
+                 1.5, -2, 300, 4e5);
+    EXPECT_CELLS(read_fcs((test_fcs){.keywords = TWO_BY_TWO "SPILL/0/"}, NULL), 1.5, -2, 300, 4e5);
 }
 
 static void faults_are_named(void) {
@@ -255,6 +269,7 @@ static void batches_and_threads_give_the_same_bytes(void) {
 
 TEST_MAIN(TEST(integers_of_mixed_widths_are_masked), TEST(each_channel_may_have_its_own_type),
           TEST(gain_and_logarithms_are_undone), TEST(offsets_as_instruments_write_them),
-          TEST(columns_go_by_marker_or_by_channel), TEST(time_scatter_and_shape_are_known),
-          TEST(spillover_is_undone), TEST(faults_are_named), TEST(cofactors_follow_the_noise),
-          TEST(batches_and_threads_give_the_same_bytes))
+          TEST(declared_values_are_missing), TEST(columns_go_by_marker_or_by_channel),
+          TEST(time_scatter_and_shape_are_known), TEST(spillover_is_undone),
+          TEST(a_matrix_without_numbers_is_none), TEST(faults_are_named),
+          TEST(cofactors_follow_the_noise), TEST(batches_and_threads_give_the_same_bytes))

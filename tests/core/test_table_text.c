@@ -140,6 +140,7 @@ static void cells_of_every_kind(void) {
         {"k,a,b\n1,total,2\n2,total,5\n", "k a b|1 'total' 2|2 'total' 5", {0}},
         {"a,b\n1,part\n2,total\n", "a b|1 'part'|2 'total'", {0}},
         {"# of rooms,area\n2,8.5\n", "# of rooms area|2 8.5", {0}},
+        {"# of rooms\n2\n3\n", "# of rooms|2|3", {0}},
         {"#beds,#baths,area\n2,1,8.5\n", "#beds #baths area|2 1 8.5", {0}},
         {"#\ta\tb\n1\t5\t8.5\n", "# a b|1 5 8.5", {0}},
         {"2\n1 2 A weight=3\n3 4 fixed=1,1\n5 6 fixed=0,1 B C\n",

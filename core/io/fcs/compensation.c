@@ -75,7 +75,7 @@ static const char *stated_matrix(const esf_fcs_keywords *keywords) {
     static const char *const keys[] = {"$SPILLOVER", "SPILL", "$SPILL", "SPILLOVER"};
     for (size_t i = 0; i < ESF_COUNT_OF(keys); i++) {
         const char *value = esf_fcs_value(keywords, keys[i]);
-        if (value[strspn(value, "0, ")])
+        if (strpbrk(value, "123456789"))
             return value;
     }
     return NULL;
@@ -97,6 +97,10 @@ esf_status esf_find_compensation(const esf_fcs_keywords *keywords, const esf_fcs
     double *rows = ESF_NEW(arena, double, size, 2 * size);
     ESF_TRY(esf_arena_status(arena));
     ESF_TRY(take_channels(keywords, channels, &list, place, found));
+    if (!*list) { /* the MACSQuant names the channels even if it has no matrix for them */
+        *found = (esf_compensation){0};
+        return ESF_OK;
+    }
     const size_t n = found->count;
     bool is_identity = true;
     for (size_t i = 0; i < size * size; i++) {

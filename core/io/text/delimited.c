@@ -39,8 +39,11 @@ static bool hash_means_number(const char *names, const char *end, char separator
 static esf_status take_commented_header(const esf_survey *s, const esf_sample_row *first,
                                         esf_layout *layout) {
     const bool asked = s->head->options.header == ESF_HEADER_YES;
-    if (!first->comment || *first->comment != '#' ||
-        (!asked && (s->columns == 1 || s->sample->separator == ESF_BLANKS)))
+    if (!first->comment || *first->comment != '#')
+        return ESF_OK;
+    const bool keeps_hash =
+        hash_means_number(first->comment + 1, first->start, s->sample->separator);
+    if (!asked && ((s->columns == 1 && !keeps_hash) || s->sample->separator == ESF_BLANKS))
         return ESF_OK;
     esf_head comment = *s->head;
     comment.text = first->comment + 1;
@@ -54,7 +57,8 @@ static esf_status take_commented_header(const esf_survey *s, const esf_sample_ro
     if (!fits || (s->columns == 2 && !asked &&
                   memmem(comment.text, (size_t)(comment.end - comment.text), prose, sizeof prose)))
         return status;
-    const bool keeps_hash = hash_means_number(comment.text, comment.end, s->sample->separator);
+    layout->body = first->start;
+    layout->body_line = first->line;
     return take_names(s, comment.text - keeps_hash, first->line - 1, 0, layout);
 }
 
