@@ -177,6 +177,9 @@ static esf_status take_note(cli_labelling *labelling, stripe next) {
     if (labelling->evaluation)
         ESF_TRY(
             esf_evaluation_add(labelling->evaluation, labelling->block, next.first, next.count));
+    if (labelling->counts)
+        ESF_TRY(esf_file_counts_add(labelling->counts, labelling->job->table, next.first,
+                                    next.count, labelling->block));
     return labelling->collector ? collect(labelling, next.first, next.count) : ESF_OK;
 }
 

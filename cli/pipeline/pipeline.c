@@ -66,6 +66,8 @@ static void return_to_training_rows(cli_job *job, const cli_job *training) {
 
 static esf_status write_results(cli_labelling *labelling, const cli_job *training) {
     cli_job *job = labelling->job;
+    if (job->data_files.length > 1 && !(esf_model_outputs(job->model) & ESF_OUTPUT_VALUE))
+        ESF_TRY(esf_file_counts_create(job->model, job->data_files.length, &labelling->counts));
     ESF_TRY(cli_write_file(job, CLI_LABELS_FILE, write_labels, &labelling));
     cli_leave_team(job);
     if (labelling->reader) {

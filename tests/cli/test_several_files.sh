@@ -30,8 +30,10 @@ test_several_files_give_the_model_of_their_rows() {
     expect_equal "$(sed 's/,[^,]*$//' parts/labels.csv)" "$(cat whole/labels.csv)"
     expect_equal "$(sed 's/.*,//' parts/labels.csv | uniq -c | xargs)" \
         '1 sample 100 a.csv 299 b.txt 201 c.gz'
+    expect_equal "$(sed -n '1p;4p' parts/counts.csv | xargs)" 'sample,0,1,2 c.gz,67,67,67'
     esfera predict parts/model.safetensors a.csv b.txt c.gz -o again -q --no-report
     cmp parts/labels.csv again/labels.csv
+    cmp parts/counts.csv again/counts.csv
 }
 
 test_a_sample_of_the_rows_trains_and_all_are_labelled() {
@@ -39,6 +41,7 @@ test_a_sample_of_the_rows_trains_and_all_are_labelled() {
     "${TRAIN[@]}" a.csv b.txt c.gz --train-rows 60 --truth kind -o out 2>said.txt >/dev/null
     expect_text said.txt 'Learning from 60 rows'
     expect_json out/summary.json '.rows == 600 and .ari == 1 and .left_out.kind == "the truth"'
+    expect_equal "$(tail -n 1 out/counts.csv)" 'c.gz,67,67,67'
     expect_whole out
 }
 

@@ -18,7 +18,7 @@ typedef struct esf_compensation {
 } esf_compensation;
 
 esf_status esf_find_compensation(const esf_fcs_keywords *keywords, const esf_fcs_channels *channels,
-                                 esf_arena *arena, esf_compensation *compensation);
+                                 esf_arena *arena, esf_compensation *found);
 
 void esf_compensate(const esf_compensation *compensation, double *events, size_t count,
                     size_t channels);
