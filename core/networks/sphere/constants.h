@@ -44,9 +44,9 @@ static const double LEAST_DIP = 0.15;
 static const double TAIL_SHARE = 0.1;  /* of that gain, which blobs keep against a plateau */
 static const double STRAIGHT = 0.7;    /* how nearly two blobs meet on the line between them */
 static const double THIN_BLOBS = 0.3;  /* standard errors by which their contact must be thin */
-static const double THIN_CONTACT = 4;  /* and that of any other two pieces */
+static const double THIN_CONTACT = 3;  /* and that of any other two pieces */
 static const double SOLID_RATIO = 0.9; /* a contact with this share of its due is not thin */
-static const double DEEP_ROWS = 2500;  /* times columns past 2, at which that share is halved */
+static const double DEEP_ROWS = 2500;  /* times columns past 3, at which that share is halved */
 
 /* Second looks. */
 enum {

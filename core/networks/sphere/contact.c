@@ -73,7 +73,7 @@ static double thinness(double rows, double expected) {
  * ones. So the contact of two such pieces must be deep as well: down to a third. */
 static double solid_ratio(const esf_piece_pair *pair, size_t d) {
     const double rows = (double)esf_min(pair->in_first, pair->count - pair->in_first);
-    const double bulk = rows * (double)(d - esf_min(d, 2));
+    const double bulk = rows * (double)(d - esf_min(d, 3));
     return SOLID_RATIO * (bulk + DEEP_ROWS) / (3 * bulk + DEEP_ROWS);
 }
 

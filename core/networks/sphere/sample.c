@@ -10,6 +10,7 @@
 #include "core/networks/sphere/ties.h"
 #include "core/numeric/principal.h"
 
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -25,6 +26,16 @@ static size_t drop_empty_rows(float *rows, size_t n, size_t d) {
         if (!esf_row_is_blank(rows + i * d, d) && kept++ < i)
             memcpy(rows + (kept - 1) * d, rows + i * d, d * sizeof *rows);
     return kept;
+}
+
+/* Takes the least variance for noise, and takes that much off every axis. Otherwise dozens of axes
+ * of noise would drown a few that part the classes. */
+static void damp_noise(const esf_principal *principal, size_t d) {
+    float noise = INFINITY;
+    for (size_t axis = 0; axis < principal->count; axis++)
+        noise = fminf(noise, principal->variance[axis]);
+    for (size_t cell = 0; noise > 0 && isfinite(noise) && cell < principal->count * d; cell++)
+        principal->axes[cell] *= sqrtf(1 - noise / principal->variance[cell / d]);
 }
 
 static esf_status keep_principal_axes(esf_points *points, esf_random *random,
@@ -43,6 +54,7 @@ static esf_status keep_principal_axes(esf_points *points, esf_random *random,
     for (size_t i = 0; i < count; i++)
         memcpy(chosen + i * d, esf_point(points, indices[i]), d * sizeof *chosen);
     ESF_TRY(esf_principal_axes(chosen, count, d, context, &principal));
+    damp_noise(&principal, d);
     ESF_TRY(esf_scores(points->values, points->n, principal.axes, MOST_COLUMNS, d, ESF_METRIC_DOT,
                        context, projected));
     *points = (esf_points){projected, points->n, MOST_COLUMNS};
