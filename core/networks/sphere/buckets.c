@@ -1,11 +1,12 @@
 #include "core/networks/sphere/buckets.h"
 
+#include "core/base/error.h"
+
 esf_status esf_bucket_rows(const uint32_t *labels, size_t n, size_t label_bound, esf_arena *arena,
                            esf_buckets *buckets) {
     uint32_t *first = ESF_NEW(arena, uint32_t, label_bound + 2, 1);
     uint32_t *members = ESF_NEW(arena, uint32_t, n, 1);
-    if (!first || !members)
-        return ESF_ERROR_MEMORY;
+    ESF_TRY(esf_arena_status(arena));
     /* Counted two places on, so that filling the buckets leaves each start in its own place. */
     for (size_t i = 0; i < n; i++)
         first[labels[i] + 2]++;
