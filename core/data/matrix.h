@@ -58,6 +58,12 @@ static inline esf_matrix esf_matrix_at_face_value(const esf_matrix *matrix) {
 
 double esf_matrix_cell(const esf_matrix *matrix, size_t row, size_t column);
 
+/* For a loop down a column. The row may lie past the end. */
+static inline void esf_matrix_prefetch(const esf_matrix *matrix, size_t row, size_t column) {
+    if (row < matrix->rows && !matrix->separate)
+        __builtin_prefetch(matrix->base + row * matrix->row_bytes + matrix->column_at[column]);
+}
+
 /* Where a column's cells are stored. */
 esf_separate_column esf_matrix_column(const esf_matrix *matrix, size_t column);
 

@@ -291,9 +291,14 @@ static bool counts_rows(const esf_table *table, size_t column, const esf_column_
                        !is_axis_name(table->names[column]);
     if (!leads && !is_counter_name(table->names[column]))
         return false;
-    for (size_t row = 0; row < rows; row++)
-        if (esf_matrix_cell(&table->cells, row, column) != found->low + (double)row)
-            return false;
+    double cells[ESF_TILE_CELLS];
+    for (size_t first = 0; first < rows; first += ESF_TILE_CELLS) {
+        const size_t count = esf_min(rows - first, ESF_TILE_CELLS);
+        esf_matrix_run(&table->cells, column, first, count, cells);
+        for (size_t i = 0; i < count; i++)
+            if (cells[i] != found->low + (double)(first + i))
+                return false;
+    }
     return true;
 }
 

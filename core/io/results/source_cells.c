@@ -11,6 +11,10 @@
 /* Before a kept column's name, if labels.csv has a use of its own for that. */
 #define KEPT_PREFIX "data."
 
+enum {
+    ROWS_AHEAD = 16
+};
+
 static esf_status add_column(esf_source_cells *cells, const char *name) {
     const esf_table *table = cells->dataset->selection.table;
     size_t column = 0;
@@ -25,7 +29,9 @@ static esf_status add_column(esf_source_cells *cells, const char *name) {
 
 static size_t longest_text(const esf_table *table, size_t column, size_t first, size_t rows) {
     size_t longest = ESF_NUMBER_TEXT_BYTES;
-    for (size_t row = first; table->counts && row < first + rows; row++) {
+    const bool has_text = esf_table_column_has_words(table, column) || table->spelt_cells.bytes > 0;
+    for (size_t row = first; has_text && row < first + rows; row++) {
+        esf_matrix_prefetch(&table->cells, row + ROWS_AHEAD, column);
         const char *spelling = esf_table_spelling(table, row, column);
         longest = esf_max(longest, spelling ? strlen(spelling) : 0);
     }
@@ -110,6 +116,8 @@ char *esf_source_cells_text(char *text, const esf_source_cells *cells, size_t i,
                     : '1';
     }
     for (size_t j = 0; j < cells->count; j++) {
+        esf_matrix_prefetch(&cells->dataset->selection.table->cells, row + ROWS_AHEAD,
+                            cells->columns[j]);
         char number[ESF_NUMBER_TEXT_BYTES + 1];
         const char *cell =
             esf_table_cell_text(cells->dataset->selection.table, row, cells->columns[j], number);
