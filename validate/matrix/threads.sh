@@ -66,8 +66,11 @@ write_table 3000 100 >wide.csv
 write_fcs 60000 >events.fcs
 write_array array.npy 31013 8 5
 write_array plane.npy 31013 2 10
-job som som long.csv --ignore weight --grid 20x20 --epochs 3 --classes 3
-job som_plane som plane.npy --grid 30x30 --epochs 2 --checkpoint-every 0
+# Labels that come late make a checkpoint due.
+mkfifo late
+{ sleep 1.2 && cut -d , -f 8 long.csv; } >late &
+job som som long.csv --ignore weight --grid 20x20 --epochs 3 --classes 3 --truth late
+job som_plane som plane.npy --grid 30x30 --epochs 2
 job som_weighted som gaps.csv --weights weight --grid 6x5 --epochs 2 --scale standard
 job som_wide som wide.csv --ignore weight --grid 10x10 --epochs 2
 job compete compete long.csv -k 300 --weights weight --truth kind
