@@ -59,8 +59,9 @@ static int compare_labels(const void *a, const void *b) {
 
 static uint32_t *find_slot(const label_set *set, const label *wanted) {
     const label *labels = set->labels.data;
-    size_t at = isnan(wanted->number) ? XXH3_64bits(wanted->text, strlen(wanted->text))
-                                      : XXH3_64bits(&wanted->number, sizeof wanted->number);
+    size_t at = wanted->text && isnan(wanted->number)
+                    ? XXH3_64bits(wanted->text, strlen(wanted->text))
+                    : XXH3_64bits(&wanted->number, sizeof wanted->number);
     for (;; at++) {
         uint32_t *slot = &set->slots[at & (set->slot_count - 1)];
         if (*slot == 0 || compare_labels(&labels[*slot - 1], wanted) == 0)

@@ -4,6 +4,7 @@
 #include "core/data/features.h"
 #include "core/data/scaling.h"
 #include "core/data/transforms.h"
+#include "core/data/width.h"
 #include "core/data/wild.h"
 
 #include <math.h>

@@ -7,7 +7,7 @@
 
 static void add_text(const char **list, size_t *count, const char *text) {
     for (size_t i = 0; text && i < *count; i++)
-        if (strcmp(list[i], text) == 0)
+        if (list[i] && strcmp(list[i], text) == 0)
             return;
     if (text)
         list[(*count)++] = text;

@@ -139,7 +139,7 @@ static double stored_cell(const esf_matrix *matrix, size_t row, size_t column) {
 }
 
 static double tame_or_missing(double cell, double low, double high) {
-    return (cell < low) | (cell > high) ? NAN : cell;
+    return ((cell < low) | (cell > high)) ? NAN : cell;
 }
 
 /* In `count` cells of a column, `step` apart. What a code stands for is no fill. */

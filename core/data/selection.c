@@ -1,8 +1,9 @@
 #include "core/data/selection.h"
 
 #include "core/base/error.h"
-#include "core/base/letters.h"
 #include "core/base/numbers.h"
+#include "core/data/row_ids.h"
+#include "core/data/width.h"
 
 #include <math.h>
 #include <string.h>
@@ -47,9 +48,6 @@ static const char *const reasons[] = {
 };
 
 enum {
-    /* Fewer rows may well count up by chance. */
-    LEAST_COUNTED_ROWS = 10,
-    ID_ROWS_COMPARED = 256,
     REASONS_LISTED = 8
 };
 
@@ -178,36 +176,6 @@ esf_status esf_select_all(const esf_table *table, const esf_context *context, es
     return measure(&s, context);
 }
 
-static bool is_ignored(const char *name, const esf_dataset_options *options) {
-    for (size_t i = 0; options->ignore && i < options->ignore_count; i++)
-        if (options->ignore[i] && esf_compare_caseless(name, options->ignore[i]) == 0)
-            return true;
-    return options->weight_column && esf_compare_caseless(name, options->weight_column) == 0;
-}
-
-size_t esf_columns_before_ignored(const esf_table *table, const esf_dataset_options *options) {
-    size_t columns = table->cells.columns;
-    while (columns > 0 && is_ignored(table->names[columns - 1], options))
-        columns--;
-    return columns;
-}
-
-/* Without names, only the number of columns shows that they are the ones that the scaling had. */
-static esf_status check_width(const esf_table *table, const esf_dataset_options *options) {
-    const size_t most = options->scaling->unnamed_columns;
-    const size_t fewest = options->scaling->fewest_unnamed_columns;
-    const size_t all = table->cells.columns, heeded = esf_columns_before_ignored(table, options);
-    if (table->by_name || most == 0 || all == most || all == fewest || heeded == most ||
-        heeded == fewest)
-        return ESF_OK;
-    return ESF_FAIL(ESF_ERROR_INPUT,
-                    "%s has %zu columns without names, but the model's data had %zu%s",
-                    table->source, all, most,
-                    table->cells.rows == most || table->cells.rows == fewest ? "; is it transposed?"
-                    : all > most ? "; if the last are extra, name them in `ignore`"
-                                 : "");
-}
-
 /* The features of a category lie together. Returns how many there are from this one on. */
 static size_t name_levels(const esf_scaling *scaling, size_t first, esf_arena *arena,
                           esf_levels *levels) {
@@ -224,7 +192,7 @@ esf_status esf_select_named(const esf_table *table, const esf_dataset_options *o
                             esf_selection *selection) {
     const esf_scaling *scaling = options->scaling;
     selector s;
-    ESF_TRY(check_width(table, options));
+    ESF_TRY(esf_check_width(table, options));
     ESF_TRY(start(&s, table, scaling->columns, arena, selection));
     for (size_t column = 0; column < table->cells.columns; column++)
         s.verdicts[column] = NOT_CHOSEN;
@@ -264,60 +232,6 @@ static verdict judge_kind(const esf_table *table, size_t column) {
     return stated == USED && esf_table_column_holds_quantities(table, column) ? USED : TEXT;
 }
 
-static bool is_among(const char *name, const char *const *names) {
-    while (*names && esf_compare_caseless(name, *names) != 0)
-        names++;
-    return *names;
-}
-
-static bool is_counter_name(const char *name) {
-    static const char *const names[] = {"index", "row", "rowid", "rownames", "no", "seq", NULL};
-    return esf_is_id_name(name) || is_among(name, names);
-}
-
-/* A measurement taken at even steps. R calls a counter that it has read back X, in upper case. */
-static bool is_axis_name(const char *name) {
-    static const char *const names[] = {"t",    "time",  "step", "hour", "day",
-                                        "week", "month", "year", "age",  NULL};
-    return strcmp(name, "x") == 0 || is_among(name, names);
-}
-
-/* Counts up under a counter's name, or from 0 or 1 in the first column of any table but a bare
- * array. */
-static bool counts_rows(const esf_table *table, size_t column, const esf_column_statistics *found) {
-    const size_t rows = table->cells.rows;
-    const bool leads = (table->counts || table->by_name) && column == 0 &&
-                       rows >= LEAST_COUNTED_ROWS && (found->low == 0 || found->low == 1) &&
-                       !is_axis_name(table->names[column]);
-    if (!leads && !is_counter_name(table->names[column]))
-        return false;
-    double cells[ESF_TILE_CELLS];
-    for (size_t first = 0; first < rows; first += ESF_TILE_CELLS) {
-        const size_t count = esf_min(rows - first, ESF_TILE_CELLS);
-        esf_matrix_run(&table->cells, column, first, count, cells);
-        for (size_t i = 0; i < count; i++)
-            if (cells[i] != found->low + (double)(first + i))
-                return false;
-    }
-    return true;
-}
-
-/* Under an id's name, the first rows hold whole numbers that never repeat. */
-static bool identifies_rows(const esf_table *table, size_t column) {
-    if (table->cells.rows < LEAST_COUNTED_ROWS || !esf_is_id_name(table->names[column]))
-        return false;
-    double ids[ID_ROWS_COMPARED];
-    for (size_t row = 0; row < esf_min(table->cells.rows, ID_ROWS_COMPARED); row++) {
-        ids[row] = esf_matrix_cell(&table->cells, row, column);
-        if (floor(ids[row]) < ids[row])
-            return false;
-        for (size_t above = 0; above < row; above++)
-            if (ids[above] == ids[row])
-                return false;
-    }
-    return true;
-}
-
 static verdict judge_values(const selector *s, size_t j, const esf_dataset_options *options) {
     const esf_table *table = s->table;
     const esf_selection *selection = s->selection;
@@ -331,9 +245,9 @@ static verdict judge_values(const selector *s, size_t j, const esf_dataset_optio
     /* A constant still bears on a row's direction. */
     if (found->low == found->high)
         return options->keep_constant || options->scale == ESF_SCALE_UNIT ? USED : CONSTANT;
-    if (counts_rows(table, column, &selection->statistics[j]))
+    if (esf_counts_rows(table, column, &selection->statistics[j]))
         return COUNTS_ROWS;
-    return identifies_rows(table, column) ? ROW_ID : USED;
+    return esf_identifies_rows(table, column) ? ROW_ID : USED;
 }
 
 /* Returns the mildest verdict. */

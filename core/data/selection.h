@@ -41,9 +41,6 @@ esf_status esf_select_usable(const esf_table *table, const esf_dataset_options *
 esf_status esf_select_named(const esf_table *table, const esf_dataset_options *options,
                             const esf_context *context, esf_arena *arena, esf_selection *selection);
 
-/* How many columns there are, less the ignored ones at the end. */
-size_t esf_columns_before_ignored(const esf_table *table, const esf_dataset_options *options);
-
 /* Every column, as numbers. */
 esf_status esf_select_all(const esf_table *table, const esf_context *context, esf_arena *arena,
                           esf_selection *selection);
