@@ -145,6 +145,14 @@ const char *esf_finish_number(const char *text, const char *mark, const char *at
     return stop;
 }
 
+const char *esf_scan_number(const char *text, const char *end, char decimal_mark, double *number) {
+    const bool negative = text < end && *text == '-';
+    text += negative || (text < end && *text == '+');
+    const char *stop = esf_finish_number(text, text, text, end, decimal_mark, 0, number);
+    *number = negative ? -*number : *number;
+    return stop;
+}
+
 bool esf_parse_number(const char *text, double *number) {
     const char *end = text + strlen(text);
     const esf_float_mode host_mode = esf_float_mode_enter();

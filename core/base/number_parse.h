@@ -52,13 +52,10 @@ static inline bool esf_may_continue_number(char c) {
 const char *esf_finish_number(const char *text, const char *mark, const char *at, const char *end,
                               char decimal_mark, uint64_t digits, double *size);
 
-/* Reads the decimal number that the text starts with, and returns its end, or NULL if there is
- * none. One that is too large is infinite. The floating-point mode must be the standard one. */
-static inline const char *esf_scan_number(const char *text, const char *end, char decimal_mark,
-                                          double *number) {
+/* esf_scan_number, for text whose last byte is a newline. */
+static inline const char *esf_scan_number_in_line(const char *text, const char *end,
+                                                  char decimal_mark, double *number) {
     static const double signs[] = {1, -1};
-    if (text == end)
-        return NULL;
     const size_t negative = *text == '-';
     if (__builtin_expect_with_probability(*text == '+', true, 0))
         text++;
@@ -66,12 +63,12 @@ static inline const char *esf_scan_number(const char *text, const char *end, cha
     const esf_digit_run whole = esf_read_digit_run(text, end);
     const char *stop = text + whole.length;
     esf_digit_run fraction = {0};
-    if (stop < end && *stop == decimal_mark) {
+    if (*stop == decimal_mark) {
         fraction = esf_read_digit_run(stop + 1, end);
         stop += 1 + fraction.length;
     }
     const uint64_t digits = whole.value * esf_run_powers[fraction.length] + fraction.value;
-    if (whole.length == 0 || (stop < end && esf_may_continue_number(*stop))) {
+    if (whole.length == 0 || esf_may_continue_number(*stop)) {
         stop =
             esf_finish_number(text, text + whole.length, stop, end, decimal_mark, digits, number);
         *number *= signs[negative];
@@ -83,6 +80,10 @@ static inline const char *esf_scan_number(const char *text, const char *end, cha
     }
     return stop;
 }
+
+/* Reads the decimal number that the text starts with, and returns its end, or NULL if there is
+ * none. One that is too large is infinite. The floating-point mode must be the standard one. */
+const char *esf_scan_number(const char *text, const char *end, char decimal_mark, double *number);
 
 /* Whether the whole text is one finite number, with a decimal point. */
 bool esf_parse_number(const char *text, double *number);

@@ -19,6 +19,7 @@ typedef enum esf_header {
 
 /* How to read a file. Zeroed options, or NULL, work everything out from it. Where that can be done
  * in two ways, the error names the option that settles it. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): programs rely on the order */
 typedef struct esf_read_options {
     const char *encoding; /* an iconv name; NULL is UTF-8 */
     char separator;       /* ' ' stands for any run of spaces and tabs */

@@ -17,6 +17,13 @@ static void expect_as_strtod(const char *text) {
     const double wanted = strtod(text, &wanted_end);
     double found = 0;
     const char *end = esf_scan_number(text, text + strlen(text), '.', &found);
+    char line[TEXT_BYTES + 1];
+    double in_line = 0;
+    const char *line_end =
+        esf_scan_number_in_line(line, line + sprintf(line, "%s\n", text), '.', &in_line);
+    REQUIRE(end ? line_end == line + (end - text) && in_line == found &&
+                      !signbit(in_line) == !signbit(found)
+                : !line_end);
     const bool same = wanted_end == text ? !end
                                          : end == wanted_end && found == wanted &&
                                                !signbit(found) == !signbit(wanted);

@@ -82,7 +82,7 @@ static esf_status read_cells(esf_text_piece *piece, double *cells, reading *row)
         if (__builtin_expect(!may_start_number(*at), false))
             at = esf_skip_padding(at, separator);
         const char *stop =
-            may_start_number(*at) ? esf_scan_number(at, end, decimal, &cells[j]) : NULL;
+            may_start_number(*at) ? esf_scan_number_in_line(at, end, decimal, &cells[j]) : NULL;
         stop = stop ? esf_field_stop(stop, separator) : NULL;
         if (__builtin_expect(verbatim[j] | any_missing_number, false) && stop &&
             (esf_is_missing_number(&layout->spelling, cells[j]) ||
