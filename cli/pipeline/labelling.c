@@ -24,6 +24,8 @@ static esf_status load_known(cli_labelling *labelling, const cli_column *column)
         if (!labelling->known_values)
             return ESF_FAIL(ESF_ERROR_MEMORY, "out of memory");
         ESF_TRY(esf_table_numbers(column->table, column->index, 0, rows, labelling->known_values));
+        if (column == &labelling->job->target)
+            cli_blank_wild_targets(labelling->job, labelling->known_values);
     } else {
         ESF_TRY(esf_table_categories(column->table, column->index, classes));
     }

@@ -3,6 +3,8 @@
 #include "cli/pipeline/run.h"
 #include "plots/supervised/supervised.h"
 
+#include <math.h>
+
 /* The run's target and split, for the steps after training. They lie in the job's arena. */
 static struct {
     esf_target target;
@@ -32,6 +34,12 @@ esf_status cli_supervise(cli_job *job) {
     for (size_t row = 0; row < kept.target.rows; row++)
         kept.held_out += kept.uses[row] == ESF_ROW_HELD_OUT;
     return ESF_OK;
+}
+
+void cli_blank_wild_targets(const cli_job *job, double *values) {
+    for (size_t row = 0; row < kept.target.rows; row++)
+        if (esf_row_has_wild_target(job->dataset, &kept.target, kept.uses, row))
+            values[row] = NAN;
 }
 
 static esf_status write_held_out(const void *subject, FILE *stream) {

@@ -29,6 +29,9 @@ esf_status esf_dataset_gather_together(const esf_dataset *dataset, const size_t 
 /* Counts the incomplete rows, and fills in the findings. */
 esf_status esf_dataset_survey(esf_dataset *dataset, const esf_context *context);
 
+/* The cell's text lies in the arena. */
+esf_cell_note esf_note_cell(const esf_table *table, size_t row, size_t column, esf_arena *arena);
+
 /* A row scaled with its wild cells, as far out as distances can be computed. */
 void esf_dataset_row_at_face_value(const esf_dataset *dataset, size_t row, float *scaled);
 

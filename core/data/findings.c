@@ -99,8 +99,7 @@ static esf_status count_rows(esf_dataset *dataset, const esf_context *context) {
     return ESF_OK;
 }
 
-static esf_cell_note note_cell(esf_dataset *dataset, size_t row, size_t column) {
-    const esf_table *table = dataset->selection.table;
+esf_cell_note esf_note_cell(const esf_table *table, size_t row, size_t column, esf_arena *arena) {
     char number[ESF_NUMBER_TEXT_BYTES + 1];
     const esf_data_file *file = esf_table_file_of(table, row);
     return (esf_cell_note){
@@ -108,7 +107,7 @@ static esf_cell_note note_cell(esf_dataset *dataset, size_t row, size_t column) 
         esf_table_line(table, row),
         column,
         table->names[column],
-        esf_arena_copy_text(&dataset->arena, esf_table_cell_text(table, row, column, number)),
+        esf_arena_copy_text(arena, esf_table_cell_text(table, row, column, number)),
         file ? file->name : NULL};
 }
 
@@ -136,7 +135,8 @@ static void note_wild_cells(esf_dataset *dataset) {
         for (size_t j = next_wild_cell(dataset, row, 0);
              j < chosen->count && findings->wild_notes < wanted;
              j = next_wild_cell(dataset, row, j + 1))
-            notes[findings->wild_notes++] = note_cell(dataset, row, chosen->columns[j]);
+            notes[findings->wild_notes++] =
+                esf_note_cell(chosen->table, row, chosen->columns[j], &dataset->arena);
 }
 
 esf_status esf_dataset_survey(esf_dataset *dataset, const esf_context *context) {
@@ -151,7 +151,8 @@ esf_status esf_dataset_survey(esf_dataset *dataset, const esf_context *context) 
     for (size_t column = 0; column < chosen->table->cells.columns; column++) {
         const esf_levels *levels = &chosen->levels[column];
         if (levels->unseen > 0 && dataset->findings.unseen_cells == 0)
-            dataset->findings.unseen = note_cell(dataset, levels->first_unseen_row, column);
+            dataset->findings.unseen =
+                esf_note_cell(chosen->table, levels->first_unseen_row, column, &dataset->arena);
         dataset->findings.unseen_cells += levels->unseen;
     }
     return esf_arena_status(&dataset->arena);

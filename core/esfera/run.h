@@ -62,6 +62,11 @@ ESF_API esf_status esf_run_train(const esf_run *run, esf_options *options,
                                  const esf_dataset *dataset, const esf_context *context,
                                  esf_row_use *uses, esf_model **model);
 
+/* Whether training left the row out for its wild target, which should then spoil no score either.
+ */
+ESF_API bool esf_row_has_wild_target(const esf_dataset *dataset, const esf_target *target,
+                                     const esf_row_use *uses, size_t row);
+
 /* A column of labels.csv that comes from the model. */
 typedef struct esf_label_column {
     const char *name;

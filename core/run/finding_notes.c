@@ -1,7 +1,10 @@
 /* Notes on missing, wild and unseen cells. */
 #include "core/base/error.h"
 #include "core/base/numbers.h"
+#include "core/data/dataset.h"
 #include "core/run/notes.h"
+
+#include <math.h>
 
 enum {
     WILD_CELLS_SHOWN = 20
@@ -49,5 +52,34 @@ esf_status esf_describe_findings(const esf_listener *listener, const esf_finding
                  "%s of an unseen level, such as '%.80s' on %s: taken as missing",
                  esf_amount(arena, found->unseen_cells, "cell"), found->unseen.text,
                  place_of(arena, &found->unseen));
+    return esf_end_notes(arena);
+}
+
+bool esf_row_has_wild_target(const esf_dataset *dataset, const esf_target *target,
+                             const esf_row_use *uses, size_t row) {
+    if (!target || !target->values || !uses || row >= esf_dataset_rows(dataset) ||
+        uses[row] != ESF_ROW_UNUSED)
+        return false;
+    /* Then it is, unless the row has another reason to be unused. */
+    const double *weights = esf_dataset_weights(dataset);
+    bool has_cells = false;
+    for (size_t j = 0; !has_cells && j < dataset->selection.count; j++)
+        has_cells = !isnan(esf_matrix_cell(&dataset->selection.cells, row, j));
+    return has_cells && !isnan(target->values[row]) && (!weights || weights[row] > 0) &&
+           !esf_dataset_row_is_wild(dataset, row);
+}
+
+esf_status esf_describe_wild_targets(const esf_run *run, const esf_dataset *dataset,
+                                     const esf_target *target, const esf_row_use *uses) {
+    esf_arena *arena = &(esf_arena){0};
+    for (size_t row = 0, shown = 0; row < target->rows && shown < WILD_CELLS_SHOWN; row++) {
+        if (!esf_row_has_wild_target(dataset, target, uses, row))
+            continue;
+        const esf_cell_note note = esf_note_cell(run->target.table, row, run->target.index, arena);
+        ESF_TRY(arena->failed ? esf_end_notes(arena) : ESF_OK);
+        esf_note(&run->listener, ESF_NOTE_WARNING, "a wild target on %s: %s",
+                 place_of(arena, &note), note.text);
+        shown++;
+    }
     return esf_end_notes(arena);
 }

@@ -23,6 +23,10 @@ esf_status esf_warn_of_twin_labels(const esf_listener *listener, esf_known_colum
 esf_status esf_describe_split(const esf_run *run, const esf_target *target,
                               const esf_row_use *uses);
 
+/* Names the wild targets by line and column. */
+esf_status esf_describe_wild_targets(const esf_run *run, const esf_dataset *dataset,
+                                     const esf_target *target, const esf_row_use *uses);
+
 /* How the training ended, and the model's warnings. */
 void esf_describe_outcome(const esf_listener *listener, const esf_model *model);
 

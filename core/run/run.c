@@ -96,6 +96,8 @@ static esf_status split(const esf_run *run, const esf_run_plan *plan, const esf_
         status = esf_split_rows(dataset, target, &plan->training, uses);
     if (status == ESF_OK)
         status = esf_describe_split(run, target, uses);
+    if (status == ESF_OK)
+        status = esf_describe_wild_targets(run, dataset, target, uses);
     esf_arena_free(&arena);
     return status;
 }

@@ -57,6 +57,27 @@ test_a_regression_on_clean_rows_extrapolates() {
     expect_equal "$(outside far/labels.csv)" 1
 }
 
+test_a_wild_target_is_named_and_spoils_no_score() {
+    awk 'BEGIN { print "a,y"; for (i = 0; i < 200; i++) { a = rand(); print a "," (i == 5 ? 9999 : 2 * a) } }' >line.csv
+    esfera adaline line.csv --target y -o out "${QUIET[@]}" 2>said.txt
+    expect_text said.txt 'line 7, column 2 \(y\): 9999'
+    expect_json out/summary.json '.r2 > 0.999'
+}
+
+test_weights_are_repeated_rows_or_refused() {
+    make_people
+    awk -F, '{ print $2 "," $3 "," (NR == 1 ? "w" : $4 == "k0" ? 0 : NR % 3 + 1) }' clean.csv >weighted.csv
+    awk -F, '{ for (i = 0; i < (NR == 1 ? 1 : $3); i++) print $1 "," $2 }' weighted.csv >repeated.csv
+    local command words
+    for command in "compete -k 3" "som --grid 3x3" cluster; do
+        read -ra words <<<"$command"
+        esfera "${words[@]}" weighted.csv --weights w -o weighted "${QUIET[@]}"
+        esfera "${words[@]}" repeated.csv -o repeated "${QUIET[@]}"
+        cmp <(cut -d, -f1-3 weighted/codes.csv) <(cut -d, -f1-3 repeated/codes.csv)
+    done
+    expect_error 2 'take no --weights' esfera cluster weighted.csv --weights w --classic
+}
+
 test_a_table_of_categories_is_learnt_and_shown_by_name() {
     awk 'BEGIN { print "sex,genre,buys"; split("crime,=poems,travel", genres, ",")
                  for (i = 0; i < 120; i++)

@@ -263,6 +263,8 @@ esf_status esf_cluster_classic(const esf_dataset *dataset, const esf_classic_opt
     const esf_classic_options defaults = esf_classic_defaults();
     options = options ? options : &defaults;
     ESF_TRY(esf_training_check(dataset, esf_classic_table, options, model));
+    if (esf_dataset_weights(dataset))
+        return ESF_FAIL(ESF_ERROR_ARGUMENT, "the classic rules take no `weights`");
     esf_call call;
     ESF_TRY(esf_call_begin(&call, context));
     contest job = {.options = options, .context = &call.context};

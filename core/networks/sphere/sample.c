@@ -9,6 +9,7 @@
 #include "core/networks/sphere/fill.h"
 #include "core/networks/sphere/ties.h"
 #include "core/numeric/principal.h"
+#include "core/prototype/repeats.h"
 
 #include <math.h>
 #include <string.h>
@@ -66,12 +67,15 @@ esf_status esf_sphere_sample_draw(const esf_dataset *dataset, uint64_t seed,
                                   esf_sphere_sample *sample) {
     const size_t d = esf_dataset_columns(dataset);
     const size_t most = esf_clamp(MOST_CELLS / d, FEWEST_ROWS, SAMPLE_ROWS);
-    size_t n = esf_min(esf_dataset_rows(dataset), most);
+    esf_repeats repeats;
+    ESF_TRY(esf_repeats_create(dataset, arena, &repeats));
+    size_t n = esf_min(repeats.length, most);
     size_t *indices = ESF_NEW(arena, size_t, n, 1);
     float *rows = ESF_NEW(arena, float, n, d);
     ESF_TRY(esf_arena_status(arena));
     esf_random random = esf_random_stream(seed, "sphere sample", 0);
-    esf_random_sample(&random, esf_dataset_rows(dataset), n, indices);
+    esf_random_sample(&random, repeats.length, n, indices);
+    esf_repeats_locate(&repeats, 0, n, indices);
     ESF_TRY(esf_dataset_gather_together(dataset, indices, n, context, rows));
     n = drop_empty_rows(rows, n, d);
     if (n == 0)
