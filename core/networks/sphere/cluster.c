@@ -15,10 +15,6 @@
 #include "core/networks/sphere/trial.h"
 #include "core/networks/sphere/units.h"
 
-enum {
-    FINAL_FINENESS = 2 /* the saved cover's spheres, over the finest trial's */
-};
-
 typedef struct {
     esf_cluster_options options;
     const esf_context *context;
@@ -27,7 +23,8 @@ typedef struct {
     esf_affinity affinity;
     const esf_affinity *graph; /* that, if the trials look for communities */
     uint32_t *trial_labels;
-    esf_cover cover; /* from which the network's spheres are cut */
+    size_t final_fineness; /* the saved cover's spheres, over the finest trial's */
+    esf_cover cover;       /* from which the network's spheres are cut */
     esf_classes classes;
     float *support;
     esf_spheres spheres;
@@ -58,7 +55,7 @@ static esf_status run_task(void *argument, const esf_task *task) {
                              c->trial_labels + task->index * points->n);
     esf_random random = esf_random_stream(c->options.seed, "sphere cover", 0);
     const size_t spheres =
-        esf_min(FINAL_FINENESS * esf_cover_size(points->n, 1), points->n / 2 + 1);
+        esf_min(c->final_fineness * esf_cover_size(points->n, 1), points->n / 2 + 1);
     return esf_cover_grow(points, spheres, &random, task->context, &c->arena, &c->cover);
 }
 
@@ -150,6 +147,9 @@ static esf_status train(clustering *c, const esf_dataset *dataset, esf_model **f
     c->support = ESF_NEW(&c->arena, float, n, 1);
     float *agreement = ESF_NEW(&c->arena, float, trials, trials);
     ESF_TRY(esf_arena_status(&c->arena));
+    /* Labelling a long, wide table takes more time than all the rest, and more with each sphere. */
+    const bool costly = c->sample.rows.d > MOST_COLUMNS && esf_dataset_rows(dataset) > SAMPLE_ROWS;
+    c->final_fineness = costly ? 1 : 2;
     ESF_TRY(choose_evidence(c));
     ESF_TRY(esf_parallel_for(c->context, "train", trials + 1, run_task, c));
     ESF_TRY(esf_team_pool(c->context, c->trial_labels, trials, n * sizeof *c->trial_labels));

@@ -1,9 +1,9 @@
-/* The Louvain method (Blondel and others, 2008), run down a ladder of resolutions. Communities
+/* The Louvain method (Blondel and others, 2008), run at ever half the resolution. Communities
  * compete for nodes: each node goes to the one that holds most of its edges' weight, less the
- * resolution times what chance would give a community of that volume. On each step of the ladder,
+ * resolution times what chance would give a community of that volume. At each resolution,
  * whole communities move first and single rows after them.
  *
- * Every step is a fair partition, and the hard part is to choose one. Halving a class cuts much
+ * Every level is a fair partition, and the hard part is to choose one. Halving a class cuts much
  * weight, mostly toward one neighbour, whereas parting two classes cuts little. So a level earns a
  * fixed amount for each doubling of its communities, and pays for the weight that it cuts, twice
  * for that between each community and its closest neighbour. */
@@ -16,10 +16,6 @@
 
 #include <math.h>
 
-enum {
-    SWEEPS = 2
-};
-
 typedef struct {
     const esf_affinity *graph;
     double resolution;
@@ -27,6 +23,16 @@ typedef struct {
     double *volume; /* of each community */
     float *pull;    /* of each community on the node in hand */
 } contest;
+
+/* A node stays, without a contest, in a community that holds most of its weight. */
+static bool is_content(const contest *c, size_t node) {
+    const esf_affinity *graph = c->graph;
+    const uint32_t own = c->labels[node];
+    float held = 0;
+    for (size_t edge = graph->first[node]; edge < graph->first[node + 1]; edge++)
+        held += (float)(c->labels[graph->to[edge]] == own) * graph->weight[edge];
+    return 2 * held > graph->volume[node];
+}
 
 static void move_node(const contest *c, size_t node) {
     const esf_affinity *graph = c->graph;
@@ -61,45 +67,47 @@ static esf_status compete(const esf_affinity *graph, double resolution, esf_rand
         order[node] = node;
         c.volume[c.labels[node]] += graph->volume[node];
     }
-    esf_random_shuffle(random, order, graph->nodes);
-    for (size_t sweep = 0; sweep < SWEEPS; sweep++)
+    /* Chance matters while each node is alone. Later, the order in memory is far quicker. */
+    if (communities->count == graph->nodes) {
+        esf_random_shuffle(random, order, graph->nodes);
         for (size_t i = 0; i < graph->nodes; i++)
             move_node(&c, order[i]);
+    }
+    for (size_t node = 0; node < graph->nodes; node++)
+        if (!is_content(&c, node))
+            move_node(&c, node);
     return esf_compact_labels(c.labels, graph->nodes, communities->count, &communities->count);
 }
 
-/* Moves the communities so far as wholes, and then their nodes. */
-static esf_status coarsen(const esf_affinity *graph, double resolution, esf_random *random,
-                          esf_arena *arena, esf_classes *communities) {
-    esf_affinity condensed;
-    ESF_TRY(
-        esf_affinity_condense(graph, communities->of_row, communities->count, arena, &condensed));
-    esf_classes above = {esf_forest_create(condensed.nodes, arena), condensed.nodes};
-    ESF_TRY(compete(&condensed, resolution, random, arena, &above));
-    if (above.count < condensed.nodes)
-        ESF_TRY(coarsen(&condensed, resolution, random, arena, &above));
+/* Moves the communities as wholes, and then their nodes. `condensed` has a node for each. */
+static esf_status coarsen(const esf_affinity *graph, const esf_affinity *condensed,
+                          double resolution, esf_random *random, esf_arena *arena,
+                          esf_classes *communities) {
+    esf_classes above = {esf_forest_create(condensed->nodes, arena), condensed->nodes};
+    ESF_TRY(compete(condensed, resolution, random, arena, &above));
+    if (above.count < condensed->nodes) {
+        esf_affinity next;
+        ESF_TRY(esf_affinity_condense(condensed, above.of_row, above.count, arena, &next));
+        ESF_TRY(coarsen(condensed, &next, resolution, random, arena, &above));
+    }
     for (size_t node = 0; node < graph->nodes; node++)
         communities->of_row[node] = above.of_row[communities->of_row[node]];
     communities->count = above.count;
     return compete(graph, resolution, random, arena, communities);
 }
 
-static esf_status rate_level(const esf_affinity *graph, const esf_classes *communities,
-                             esf_arena *arena, double *merit) {
-    esf_affinity level;
-    ESF_TRY(esf_affinity_condense(graph, communities->of_row, communities->count, arena, &level));
+static double merit_of(const esf_affinity *level) {
     double concentration = 0, cut = 0;
-    for (size_t node = 0; node < level.nodes; node++) {
+    for (size_t node = 0; node < level->nodes; node++) {
         float heaviest = 0;
-        for (size_t edge = level.first[node]; edge < level.first[node + 1]; edge++) {
-            cut += level.weight[edge];
-            heaviest = fmaxf(heaviest, level.weight[edge]);
+        for (size_t edge = level->first[node]; edge < level->first[node + 1]; edge++) {
+            cut += level->weight[edge];
+            heaviest = fmaxf(heaviest, level->weight[edge]);
         }
         cut += heaviest;
-        concentration += level.volume[node] * level.volume[node];
+        concentration += level->volume[node] * level->volume[node];
     }
-    *merit = -LEVEL_REWARD * esf_log(concentration) - cut;
-    return ESF_OK;
+    return -LEVEL_REWARD * esf_log(concentration) - cut;
 }
 
 esf_status esf_communities_find(const esf_affinity *graph, size_t fewest, double phase,
@@ -107,18 +115,14 @@ esf_status esf_communities_find(const esf_affinity *graph, size_t fewest, double
     const size_t n = graph->nodes;
     esf_classes level = {esf_forest_create(n, arena), n};
     ESF_TRY(esf_arena_status(arena));
+    esf_affinity condensed = *graph;
     double best = -INFINITY;
-    const size_t steps = (size_t)(esf_log(sqrt((double)n)) / esf_log(RESOLUTION_STEP));
+    const size_t steps = (size_t)(esf_log(sqrt((double)n) / 2) / M_LN2);
     for (size_t step = 0; step <= steps; step++) {
-        const double resolution =
-            LEAST_RESOLUTION * esf_pow(RESOLUTION_STEP, (double)(steps - step) + phase);
-        esf_arena scratch = {0};
-        double merit = 0;
-        esf_status status = coarsen(graph, resolution, random, &scratch, &level);
-        if (status == ESF_OK)
-            status = rate_level(graph, &level, &scratch, &merit);
-        esf_arena_free(&scratch);
-        ESF_TRY(status);
+        const double resolution = LEAST_RESOLUTION * esf_pow(2, (double)(steps - step) + phase);
+        ESF_TRY(coarsen(graph, &condensed, resolution, random, arena, &level));
+        ESF_TRY(esf_affinity_condense(graph, level.of_row, level.count, arena, &condensed));
+        const double merit = merit_of(&condensed);
         if (step == 0 || (merit > best && level.count >= fewest)) {
             best = merit;
             found->count = level.count;

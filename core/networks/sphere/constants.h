@@ -23,8 +23,7 @@ static const double CHANCE_JUMP = 4;
 static const double FEW_DIMENSIONS = 3.5;
 
 /* Communities. */
-static const double LEAST_RESOLUTION = 0.5;
-static const double RESOLUTION_STEP = 1.5;
+static const double LEAST_RESOLUTION = 0.4;
 static const double LEVEL_REWARD = 0.07; /* of the weight, for e times as many communities */
 static const double OPEN_SHARE = 0.03;   /* of a community's weight, across one border */
 static const double LEAKY_SHARE = 0.35;  /* across all its borders, which opens them all */

@@ -14,6 +14,7 @@ enum {
     MOST_PLACES = 24, /* examined on one border */
     FEWEST_ROWS = 10, /* in a piece whose profile is trusted */
     MOST_ROWS_TO_BISECT = 2048,
+    UNTESTED_ONE_IN = 250, /* of the sample: smaller pairs merge untested at first, to save time */
     BISECTIONS = 2,
     BISECT_ROUNDS = 4,
     COLUMNS_CHARGED = 8
@@ -123,7 +124,8 @@ static bool choose_partners(const parting *p) {
 static bool settle(parting *p, const border *b, bool strict) {
     const size_t rows[2] = {p->pieces.piece[b->a].rows, p->pieces.piece[b->b].rows};
     if (rows[0] + rows[1] < 2 * (size_t)FEWEST_ROWS ||
-        (!strict && esf_min(rows[0], rows[1]) < FEWEST_ROWS))
+        (!strict && (esf_min(rows[0], rows[1]) < FEWEST_ROWS ||
+                     (rows[0] + rows[1]) * UNTESTED_ONE_IN < p->graph->points.n)))
         return false;
     const esf_profile profile = esf_pieces_compare(&p->pieces, b->a, b->b);
     if (!has_two_humps(p, &profile) &&
