@@ -213,6 +213,17 @@ static void wide_sheets_are_found_by_their_neighbours(void) {
     }
 }
 
+static void detached_specks_do_not_use_up_the_count(void) {
+    const size_t n = 1200, d = 20;
+    float *rows = test_blobs_in_line(35, n, d, 2, 5);
+    for (size_t i = 0; i < 24; i++)
+        rows[i * d + 1 + i % 3] += 30;
+    const esf_cluster_options options = {.seed = 1, .trials = 8, .classes = 2};
+    const test_clustering result = test_cluster(rows, n, d, &options, NULL);
+    CU_ASSERT(test_cluster_score(&result, 2) > 0.85);
+    esf_model_free(result.model);
+}
+
 static void clear_classes_are_found_however_small(void) {
     const size_t columns[] = {2, 8, 40};
     for (size_t i = 0; i < ESF_COUNT_OF(columns); i++) {
@@ -256,5 +267,6 @@ TEST_MAIN(TEST(shapeless_rows_are_one_class), TEST(trials_agree_on_a_plain_scene
           TEST(skewed_columns_are_one_class), TEST(distant_random_walks_stay_whole),
           TEST(a_far_row_hides_nothing), TEST(specks_do_not_use_up_the_count),
           TEST(the_count_can_be_asked_for), TEST(wide_sheets_are_found_by_their_neighbours),
+          TEST(detached_specks_do_not_use_up_the_count),
           TEST(clear_classes_are_found_however_small), TEST(small_classes_join_when_asked_to),
           TEST(a_forced_partition_is_called_unclear))

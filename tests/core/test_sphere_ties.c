@@ -88,8 +88,32 @@ static void rows_with_many_gaps_make_no_classes(void) {
     test_expect_classes(rows, n, d, 4, 0.99);
 }
 
-TEST_MAIN(TEST(yes_and_no_columns_make_no_classes), TEST(rounding_makes_no_classes),
-          TEST(repeated_rows_make_no_classes), TEST(repeats_of_rounded_rows_make_no_classes),
-          TEST(missing_cells_make_no_classes), TEST(coin_flips_make_no_classes),
-          TEST(logged_counts_are_one_class), TEST(a_mostly_rounded_column_makes_no_classes),
+static void repeats_of_grades_and_flags_make_no_classes(void) {
+    const size_t distinct = 200, columns[] = {16, 100};
+    for (size_t i = 0; i < ESF_COUNT_OF(columns); i++) {
+        const size_t d = columns[i], n = 5 * distinct;
+        float *rows = test_blobs(34, n, d, 2, 2);
+        for (size_t cell = 0; cell < n * d; cell++)
+            rows[cell] = cell < distinct * d ? roundf(rows[cell]) : rows[cell - distinct * d];
+        test_expect_classes(rows, n, d, 2, 1);
+    }
+}
+
+static void a_few_patterns_of_flags_are_classes(void) {
+    const size_t n = 300, columns[] = {9, 30, 90};
+    for (size_t i = 0; i < ESF_COUNT_OF(columns); i++) {
+        const size_t d = columns[i];
+        float *rows = TEST_NEW(float, n *d);
+        for (size_t cell = 0; cell < n * d; cell++)
+            rows[cell] = cell / d % 3 == cell % 3 ? 1 : 0;
+        test_expect_classes(rows, n, d, 3, 1);
+    }
+}
+
+TEST_MAIN(TEST(repeats_of_grades_and_flags_make_no_classes),
+          TEST(a_few_patterns_of_flags_are_classes), TEST(yes_and_no_columns_make_no_classes),
+          TEST(rounding_makes_no_classes), TEST(repeated_rows_make_no_classes),
+          TEST(repeats_of_rounded_rows_make_no_classes), TEST(missing_cells_make_no_classes),
+          TEST(coin_flips_make_no_classes), TEST(logged_counts_are_one_class),
+          TEST(a_mostly_rounded_column_makes_no_classes),
           TEST(a_pile_is_a_class_only_if_it_lies_apart), TEST(rows_with_many_gaps_make_no_classes))

@@ -132,11 +132,18 @@ esf_status esf_communities_find(const esf_affinity *graph, size_t fewest, double
     return ESF_OK;
 }
 
-/* Joins the closest two nodes in `labels`, or none if there is no edge. */
-static void join_closest(const esf_affinity *graph, uint32_t *labels) {
+/* Joins the closest two nodes in `labels`, if there is an edge. Specks must not use up the classes
+ * that were asked for, so the others join only while they alone are too many. */
+static void join_closest(const esf_affinity *graph, size_t wanted, uint32_t *labels) {
+    const double speck = SPECK_SHARE / (double)wanted;
+    size_t large = 0;
+    for (size_t node = 0; node < graph->nodes; node++)
+        large += graph->volume[node] >= speck;
     double most = 0;
     uint32_t kept = 0, gone = 0;
     for (uint32_t node = 0; node < graph->nodes; node++) {
+        if (large <= wanted && graph->volume[node] >= speck)
+            continue;
         for (size_t edge = graph->first[node]; edge < graph->first[node + 1]; edge++) {
             const double closeness =
                 graph->weight[edge] / (graph->volume[node] * graph->volume[graph->to[edge]]);
@@ -151,11 +158,12 @@ static void join_closest(const esf_affinity *graph, uint32_t *labels) {
 }
 
 /* `groups` labels the nodes of the graph. Its count stays if no edge is left. */
-static esf_status join_once(const esf_affinity *graph, esf_arena *arena, esf_classes *groups) {
+static esf_status join_once(const esf_affinity *graph, size_t wanted, esf_arena *arena,
+                            esf_classes *groups) {
     esf_affinity level;
     uint32_t *joined = esf_forest_create(groups->count, arena);
     ESF_TRY(esf_affinity_condense(graph, groups->of_row, groups->count, arena, &level));
-    join_closest(&level, joined);
+    join_closest(&level, wanted, joined);
     for (size_t node = 0; node < graph->nodes; node++)
         groups->of_row[node] = joined[groups->of_row[node]];
     return esf_compact_labels(groups->of_row, graph->nodes, groups->count, &groups->count);
@@ -169,7 +177,7 @@ esf_status esf_communities_reduce(const esf_affinity *graph, size_t wanted, esf_
     ESF_TRY(esf_arena_status(arena));
     for (size_t count = start.nodes; count > wanted && groups.count == count; count--) {
         esf_arena scratch = {0};
-        const esf_status status = join_once(&start, &scratch, &groups);
+        const esf_status status = join_once(&start, wanted, &scratch, &groups);
         esf_arena_free(&scratch);
         ESF_TRY(status);
     }

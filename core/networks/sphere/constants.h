@@ -7,7 +7,7 @@
 enum {
     SAMPLE_ROWS = 24000, /* gives a class of one row in a thousand two dozen */
     MOST_COLUMNS = 64,   /* beyond these, the trials see as many principal components */
-    COARSE_LEVELS = 40,  /* columns with fewer values can repeat a row by chance */
+    COARSE_LEVELS = 40,  /* values of a column, or places on a grid for each one in use */
     RARE_ONE_IN = 8,     /* a value so much rarer than the next does not shorten its step */
     DONOR_ONE_IN = 5,    /* of the rows give cells to the others */
     FEWEST_IN_CLASS = 3
@@ -52,6 +52,7 @@ enum {
     FEWEST_LUMPS = 4 /* fewer classes that touch are often real, though some trials miss a dip */
 };
 static const double ISLAND_EVIDENCE = 3.5;
+static const double ISLAND_EVIDENCE_IN_LINE = 5.5;
 static const double APART = 3.5;         /* how far the tree rises above a lumpy class */
 static const double SETTLED = 0.8;       /* agreement between trials that shows real classes */
 static const double BULK_SHARE = 0.8;    /* of the rows: such a class is nearly the whole table */

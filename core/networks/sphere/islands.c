@@ -57,7 +57,8 @@ static bool is_border(const survey *s, const island *a, const island *b, double 
     const double evidence = fmax(
         isolation(rows[0] + rows[1], gap / fmax(a->widest_gap, b->widest_gap)),
         fmax(isolation(rows[0], gap / a->widest_gap), isolation(rows[1], gap / b->widest_gap)));
-    return evidence > ISLAND_EVIDENCE + esf_log((double)s->table_rows / smaller);
+    const double needed = s->rows.d == 1 ? ISLAND_EVIDENCE_IN_LINE : ISLAND_EVIDENCE;
+    return evidence > needed + esf_log((double)s->table_rows / smaller);
 }
 
 /* Joins the rows from the narrowest gap to the widest. `label` becomes a forest that lacks the

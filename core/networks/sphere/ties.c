@@ -90,22 +90,33 @@ static esf_status count_copies(const esf_points *rows, esf_arena *arena, uint32_
     return ESF_OK;
 }
 
-/* Chance repeats rows only on a coarse grid: of flags, grades or small counts. */
-static esf_status is_coarse(const esf_points *rows, size_t distinct, esf_arena *arena,
-                            bool *coarse) {
+/* The grid that the columns' levels make. */
+typedef struct {
+    bool crowded; /* so that chance explains any repeats */
+    bool coarse;  /* so that a pile will be spread until it meets the rows beside it */
+} grid;
+
+static esf_status survey_grid(const esf_points *rows, size_t distinct, esf_arena *arena, grid *g) {
     levels column = allocate_levels(rows->n, arena);
     ESF_TRY(esf_arena_status(arena));
-    double mixtures = 1;
-    size_t most_levels = 0;
-    *coarse = true;
-    for (size_t j = 0; *coarse && j < rows->d; j++) {
+    *g = (grid){rows->d <= MOST_COLUMNS, rows->d <= MOST_COLUMNS};
+    double places = 1;
+    for (size_t j = 0; (g->crowded || g->coarse) && j < rows->d; j++) {
         ESF_TRY(find_levels(rows, j, &column));
-        mixtures *= (double)column.count;
-        most_levels = esf_max(most_levels, column.count);
-        *coarse = most_levels < COARSE_LEVELS ||
-                  (rows->d > 1 && mixtures < COARSE_LEVELS * (double)distinct);
+        places *= (double)column.count;
+        g->coarse = g->coarse && column.count < COARSE_LEVELS;
+        g->crowded = rows->d > 1 ? places < COARSE_LEVELS * (double)distinct : g->coarse;
     }
     return ESF_OK;
+}
+
+static float known_distance2(const esf_points *rows, size_t a, size_t b) {
+    float sum = 0;
+    for (size_t j = 0; j < rows->d; j++) {
+        const float gap = esf_point(rows, a)[j] - esf_point(rows, b)[j];
+        sum += isnan(gap) ? 0 : gap * gap;
+    }
+    return sum;
 }
 
 /* Whether the row nearest to a pile has a full list of neighbours without it. */
@@ -115,13 +126,12 @@ static bool stands_alone(const esf_points *rows, const uint32_t *copies, size_t 
     for (size_t row = 0; row < rows->n; row++) {
         if (!copies[row] || row == pile)
             continue;
-        const float here = esf_distance2(esf_point(rows, row), esf_point(rows, pile), rows->d);
+        const float here = known_distance2(rows, row, pile);
         nearest = here < gap ? row : nearest;
         gap = fminf(gap, here);
     }
     for (size_t row = 0; row < rows->n; row++)
-        nearer += copies[row] &&
-                  esf_distance2(esf_point(rows, row), esf_point(rows, nearest), rows->d) < gap;
+        nearer += copies[row] && known_distance2(rows, row, nearest) < gap;
     return nearer > NEIGHBOURS;
 }
 
@@ -130,14 +140,20 @@ static esf_status drop_repeats(float *cells, size_t *count, size_t d, esf_arena 
     uint32_t *copies = ESF_NEW(arena, uint32_t, rows.n, 1);
     size_t distinct = 0;
     ESF_TRY(count_copies(&rows, arena, copies, &distinct));
-    bool coarse = true;
-    if (distinct < rows.n)
-        ESF_TRY(is_coarse(&rows, distinct, arena, &coarse));
-    if (coarse)
+    if (distinct == rows.n || distinct <= NEIGHBOURS)
         return ESF_OK;
+    grid g;
+    ESF_TRY(survey_grid(&rows, distinct, arena, &g));
+    if (g.crowded)
+        return ESF_OK;
+    size_t piles = 0;
     for (size_t row = 0; row < rows.n; row++)
-        if (copies[row] > 1 && (copies[row] <= NEIGHBOURS || !stands_alone(&rows, copies, row)))
-            copies[row] = 1;
+        piles += copies[row] > NEIGHBOURS;
+    for (size_t row = 0; row < rows.n; row++) {
+        const bool kept = copies[row] > NEIGHBOURS && 2 * piles < distinct &&
+                          (g.coarse || stands_alone(&rows, copies, row));
+        copies[row] = kept ? copies[row] : copies[row] > 0;
+    }
     const float *given = esf_arena_copy(arena, cells, rows.n * d, sizeof *cells);
     ESF_TRY(esf_arena_status(arena));
     *count = 0;
