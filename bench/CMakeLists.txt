@@ -33,3 +33,6 @@ target_link_libraries(esfera-guard PRIVATE esfera_bench_support)
 
 add_executable(esfera-sweep programs/sweep.c)
 target_link_libraries(esfera-sweep PRIVATE esfera_bench_support)
+
+add_executable(esfera-calls programs/calls.c)
+target_link_libraries(esfera-calls PRIVATE esfera_static)

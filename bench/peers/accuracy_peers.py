@@ -11,7 +11,7 @@ import harness
 import hdbscan
 import numpy as np
 import sphere
-from binding import Floats
+from harness import Floats
 from sklearn.datasets import load_digits, make_blobs
 from sklearn.metrics import adjusted_rand_score
 from sphere import Labels
@@ -41,7 +41,7 @@ def two_classes(shape: str, gap: float, random: np.random.Generator) -> tuple[Fl
 
 def against_gap(shape: str, rounds: int, seed: int) -> list[list[float]]:
     """For each gap: the gap, then the mean score of each method."""
-    methods = (sphere.cluster, partial(sphere.cluster, call="esf_cluster_classic"), peer)
+    methods = (sphere.cluster, partial(sphere.cluster, classic=True), peer)
     random = np.random.default_rng(seed)
     table = []
     print(f"{shape:<8}automatic  classic  HDBSCAN")

@@ -10,7 +10,7 @@ import numpy as np
 import samples
 import sphere
 import threadpoolctl
-from binding import Floats
+from harness import Floats
 from sklearn.metrics import adjusted_rand_score
 from sphere import Labels
 

@@ -7,12 +7,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import esfera
 import harness
-import maps_binding
 import numpy as np
 import samples
 import threadpoolctl
-from binding import Floats
+from harness import Floats
 from sklearn.cluster import KMeans
 from sklearn.metrics import pairwise_distances_argmin
 
@@ -27,6 +27,11 @@ MIXTURES = {
 }
 FASHION_UNITS = 20
 Trainer = Callable[[Floats, int, int], Floats]
+
+
+def compete(rows: Floats, units: int, seed: int) -> Floats:
+    model = esfera.KMeans(units, random_state=seed, n_jobs=1).fit(rows)
+    return np.asarray(model.cluster_centers_, np.float32)
 
 
 def kmeans(rows: Floats, units: int, seed: int) -> Floats:
@@ -64,7 +69,7 @@ def workload(name: str, seed: int) -> tuple[Floats, int]:
 def main() -> None:
     options = harness.arguments(__doc__, "compete").parse_args()
     results = harness.Results("compete", "Competitive layer against KMeans", ["scikit-learn"])
-    trainers: dict[str, Trainer] = {harness.ESFERA: maps_binding.compete, "scikit-learn": kmeans}
+    trainers: dict[str, Trainer] = {harness.ESFERA: compete, "scikit-learn": kmeans}
     with threadpoolctl.threadpool_limits(1):
         for name in (*MIXTURES, "fashion"):
             if options.only not in name:

@@ -18,7 +18,6 @@ for variable in ("NUMBA_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS")
     os.environ[variable] = "1"  # read once, on import
 os.environ["LOGURU_LEVEL"] = "WARNING"
 
-import binding  # noqa: E402
 import flowio  # noqa: E402
 import flowsom  # noqa: E402
 import harness  # noqa: E402
@@ -85,7 +84,7 @@ def run_flowsom(path: Path, panel: Panel, bare: bool) -> Any:
 def run_esfera(path: Path) -> Path:
     folder = path.with_name("results")
     options = f"--grid 10x10 --classes {CLASSES} --threads 1 --no-report --quiet".split()
-    subprocess.run([binding.COMMAND, "som", path, "-o", folder, *options], check=True)
+    subprocess.run([harness.COMMAND, "som", path, "-o", folder, *options], check=True)
     return folder / "labels.csv"
 
 

@@ -14,7 +14,7 @@ import harness
 import numpy as np
 import samples
 import threadpoolctl
-from binding import Floats
+from harness import Floats
 from sklearn.cluster import MiniBatchKMeans
 from superkmeans import SuperKMeans
 

@@ -13,14 +13,19 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-import binding
+import esfera
+import numpy as np
+from numpy.typing import NDArray
 
 ESFERA = "esfera"
+BUILD = Path(os.environ.get("ESFERA_BUILD", Path(__file__).resolve().parents[2] / "build"))
+COMMAND = BUILD / "esfera"
+Floats = NDArray[np.float32]
 
 
 def arguments(description: str | None, name: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog=f"bench/peers/run {name}", description=description)
-    parser.add_argument("-o", "--output", type=Path, default=binding.BUILD / "peers")
+    parser.add_argument("-o", "--output", type=Path, default=BUILD / "peers")
     parser.add_argument("--rounds", type=int, default=5, help="interleaved runs of each side")
     parser.add_argument("--only", default="", help="only workloads whose name holds this text")
     parser.add_argument("--seed", type=int, default=1, help="of the generated data")
@@ -99,7 +104,7 @@ class Results:
         self.about: dict[str, Any] = {
             "cpu": cpu_name(),
             "cores": os.cpu_count(),
-            "isa": binding.isa_in_use(),
+            "isa": esfera.instruction_set(),
             "versions": {package: metadata.version(package) for package in packages},
         }
 

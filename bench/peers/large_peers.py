@@ -12,7 +12,6 @@ import time
 from functools import partial
 from pathlib import Path
 
-import binding
 import harness
 import numpy as np
 import samples
@@ -24,7 +23,7 @@ CAP_BYTES = 500_000_000
 SIDE = 30
 MAP = ["som", "--grid", f"{SIDE}x{SIDE}"]
 MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe"]
-MPI_COMMAND = binding.BUILD / "esfera-mpi"
+MPI_COMMAND = harness.BUILD / "esfera-mpi"
 
 Command = list[str | Path]
 
@@ -132,7 +131,7 @@ def cap_memory(data: Path) -> None:
     print(f"{data.stat().st_size:,} bytes, with allocation capped at {CAP_BYTES / 1e6:.0f} MB")
     for name, job in jobs.items():
         free, capped = data.parent / f"{name}-free", data.parent / f"{name}-capped"
-        command: Command = [binding.COMMAND, *job, data, "-q", "-o"]
+        command: Command = [harness.COMMAND, *job, data, "-q", "-o"]
         subprocess.run([*command, free], check=True)
         start = time.perf_counter()
         peak = run_capped([*command, capped])

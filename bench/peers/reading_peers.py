@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import binding
+import esfera
 import harness
 import numpy as np
 import pandas as pd
@@ -56,9 +56,7 @@ def write_file(path: Path, kind: str, rows: int, columns: int, seed: int) -> Non
 
 
 def read_with_esfera(path: Path) -> int:
-    context = binding.Context(threads=1)
-    with binding.handle("table", "esf_table_read", bytes(path), None, context) as table:
-        return int(binding.library.esf_table_rows(table))
+    return len(esfera.read(path, n_jobs=1))
 
 
 def read_with_arrow(path: Path) -> int:

@@ -4,7 +4,7 @@ import gzip
 from pathlib import Path
 
 import numpy as np
-from binding import Floats
+from harness import Floats
 from numpy.typing import NDArray
 
 FASHION = Path("/usr/share/datasets/fashion-mnist")

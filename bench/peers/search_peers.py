@@ -1,6 +1,6 @@
 # apt: dataset-fashion-mnist
 # pip: faiss-cpu scikit-learn scipy pillow
-"""Times esf_nearest, preparation included, beside faiss, scikit-learn and SciPy."""
+"""Times esfera.nearest, preparation included, beside faiss, scikit-learn and SciPy."""
 
 import statistics
 import warnings
@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-import binding
+import esfera
 import faiss
 import harness
 import numpy as np
 import samples
 import threadpoolctl
-from binding import Floats
+from harness import Floats
 from numpy.typing import NDArray
 from scipy.spatial import cKDTree
 from sklearn.cluster import KMeans
@@ -77,20 +77,8 @@ def workloads(seed: int, others: bool) -> list[Workload]:
     ]
 
 
-def nearest(rows: Floats, codes: Floats) -> Winners:
-    winners = np.empty(len(rows), np.uint32)
-    distances = np.empty(len(rows), np.float32)
-    binding.call("esf_nearest", rows, len(rows), codes, *codes.shape, winners, distances)
-    return winners
-
-
-def nearest_on_one_thread(rows: Floats, codes: Floats) -> Winners:
-    winners = np.empty(len(rows), np.uint32)
-    distances = np.empty(len(rows), np.float32)
-    matches = np.array([winners.ctypes.data, distances.ctypes.data, 0, 0], np.uintp)
-    context = binding.Context(threads=1)
-    binding.call("esf_search", rows, len(rows), codes, *codes.shape, 0, context, matches)
-    return winners
+def nearest(rows: Floats, codes: Floats, threads: int | None = None) -> Winners:
+    return np.asarray(esfera.nearest(rows, codes, n_jobs=threads)[0][:, 0])
 
 
 def trained_codes(rows: Floats, count: int, seed: int) -> Floats:
@@ -119,7 +107,7 @@ def sides(rows: Floats, codes: Floats, threads: int) -> dict[str, Callable[[], W
         "scikit-learn": lambda: means.predict(rows),
     }
     if threads > 1:
-        runs[ALONE] = lambda: nearest_on_one_thread(rows, codes)
+        runs[ALONE] = lambda: nearest(rows, codes, 1)
     # A k-d tree takes minutes in many columns, so it runs only where a trial puts it in the race.
     trial = harness.interleave({str(n): partial(tree, n) for n in (1, TREE_TRIAL_ROWS)}, 3)
     per_row = (trial[str(TREE_TRIAL_ROWS)].median - trial["1"].median) / TREE_TRIAL_ROWS

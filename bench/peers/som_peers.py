@@ -4,6 +4,7 @@
 """Times maps beside R's kohonen, Somoclu, MiniSom and fastersom on one thread, with both errors."""
 
 import math
+import os
 import subprocess
 import tempfile
 import time
@@ -12,10 +13,11 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
+import esfera
 import fastersom
 import harness
-import maps_binding
 import minisom
 import numpy as np
 import samples
@@ -23,8 +25,7 @@ import somoclu
 import somoclu.somoclu_wrap  # fails at once if Somoclu was installed without its compiled core
 import threadpoolctl
 import torch
-from binding import Floats
-from harness import ESFERA, SelfTimed
+from harness import ESFERA, Floats, SelfTimed
 from scipy.spatial.distance import cdist
 
 SCORED_ROWS_AT_ONCE = 2000
@@ -44,9 +45,19 @@ class Job:
     torus: bool = False
 
 
-def esfera(job: Job, mode: str, scalar: bool = False) -> Floats:
-    grid = maps_binding.Grid(job.side, job.side, torus=job.torus)
-    return maps_binding.som(job.rows, grid, job.epochs, mode, job.neighbourhood, job.seed, scalar)
+def ours(job: Job, mode: str, scalar: bool = False) -> Floats:
+    model = esfera.SOM(
+        (job.side, job.side),
+        torus=job.torus,
+        mode=mode,
+        max_iter=job.epochs,
+        neighbourhood=job.neighbourhood,
+        scale="none",
+        random_state=job.seed,
+        n_jobs=1,
+    )
+    with mock.patch.dict(os.environ, {"ESFERA_ISA": "scalar"} if scalar else {}):
+        return np.asarray(model.fit(job.rows).cluster_centers_, np.float32)
 
 
 def kohonen(job: Job, mode: str) -> SelfTimed:
@@ -111,15 +122,15 @@ def errors(job: Job, codes: Floats) -> dict[str, float]:
 
 def flat_sides(job: Job) -> Sides:
     sides: Sides = {
-        ESFERA: partial(esfera, job, "batch"),
-        f"{ESFERA}-online": partial(esfera, job, "online"),
+        ESFERA: partial(ours, job, "batch"),
+        f"{ESFERA}-online": partial(ours, job, "online"),
         "kohonen-online": partial(kohonen, job, "online"),
         "somoclu": partial(with_somoclu, job, job.epochs),
     }
     if job.neighbourhood == "gaussian":
         sides |= {
-            f"{ESFERA}-scalar": partial(esfera, job, "batch", scalar=True),
-            f"{ESFERA}-scalar-online": partial(esfera, job, "online", scalar=True),
+            f"{ESFERA}-scalar": partial(ours, job, "batch", scalar=True),
+            f"{ESFERA}-scalar-online": partial(ours, job, "online", scalar=True),
             "kohonen-batch": partial(kohonen, job, "batch"),
             "minisom-scaled-online": partial(with_minisom_scaled, job),
             "fastersom": partial(with_fastersom, job),

@@ -2,23 +2,19 @@
 
 from typing import Any
 
-import binding
+import esfera
 import numpy as np
-from binding import Floats
+from harness import Floats
 from numpy.typing import NDArray
 from sklearn.neighbors import NearestNeighbors
 
 Labels = NDArray[Any]
 
 
-def cluster(rows: Floats, threads: int = 1, call: str = "esf_cluster") -> Labels:
+def cluster(rows: Floats, threads: int = 1, classic: bool = False) -> Labels:
     """Every row's class, with default options and no scaling."""
-    context = binding.Context(threads=threads)
-    with (
-        binding.dataset(rows, context) as data,
-        binding.handle("model", call, data, None, context) as model,
-    ):
-        return binding.label(model, data, len(rows), context, "class_index")
+    model = esfera.SphereClustering(scale="none", classic=classic, n_jobs=threads)
+    return np.asarray(model.fit_predict(rows))
 
 
 def fill_noise(rows: Floats, labels: Labels) -> Labels:

@@ -17,12 +17,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import binding
+import esfera
 import harness
 import numpy as np
 import samples
 import threadpoolctl
-from binding import Floats
+from harness import Floats
 from numpy.typing import NDArray
 from sklearn import datasets, metrics
 from sklearn.compose import TransformedTargetRegressor
@@ -38,90 +38,16 @@ Examples = tuple[Floats, Classes]
 Side = Callable[[], harness.SelfTimed]
 CLASSES = 10
 HIDDEN = 128
-MAX_HIDDEN_LAYERS = 32
 FOLDS = 5
 PATIENCE = 12.0
-
-
-class Target(ctypes.Structure):
-    _fields_ = (
-        ("name", ctypes.c_char_p),
-        ("rows", ctypes.c_size_t),
-        ("class_of_row", ctypes.c_void_p),
-        ("classes", ctypes.c_size_t),
-        ("class_names", ctypes.c_void_p),
-        ("values", ctypes.c_void_p),
-    )
-
-
-class Training(ctypes.Structure):
-    _fields_ = (
-        ("seed", ctypes.c_uint64),
-        ("epochs", ctypes.c_size_t),
-        ("trials", ctypes.c_size_t),
-        ("holdout", ctypes.c_double),
-        ("rate", ctypes.c_double),
-        ("constant_rate", ctypes.c_bool),
-        ("patience", ctypes.c_size_t),
-    )
-
-
-class LinearOptions(ctypes.Structure):
-    _fields_ = (
-        ("training", Training),
-        ("fixed_threshold", ctypes.c_bool),
-        ("threshold", ctypes.c_double),
-    )
-
-
-class MlpOptions(ctypes.Structure):
-    _fields_ = (
-        ("training", Training),
-        ("hidden", ctypes.c_size_t * MAX_HIDDEN_LAYERS),
-        ("batch", ctypes.c_size_t),
-        ("optimiser", ctypes.c_int),
-        ("decay", ctypes.c_double),
-        ("tolerance", ctypes.c_double),
-    )
-
-
-binding.library.esf_linear_defaults.restype = LinearOptions
-binding.library.esf_mlp_defaults.restype = MlpOptions
-
-
-def settings(network: str, hidden: int = 0, **changes: Any) -> Any:
-    options = getattr(binding.library, f"esf_{'mlp' if network == 'mlp' else 'linear'}_defaults")()
-    if hidden:
-        options.hidden[0] = hidden
-    for name, value in changes.items():
-        setattr(options.training if hasattr(Training, name) else options, name, value)
-    return options
-
-
-def esfera(
-    network: str, options: Any, threads: int, train: Examples, test: Floats
-) -> harness.SelfTimed:
-    """A target of floats makes it a regression."""
-    context = binding.Context(threads=threads)
-    start = time.perf_counter()
-    regress = train[1].dtype == np.float64
-    wanted = train[1] if regress else train[1].astype(np.int32)
-    target = Target(rows=len(wanted), classes=0 if regress else int(wanted.max()) + 1)
-    setattr(target, "values" if regress else "class_of_row", wanted.ctypes.data)
-    with (
-        binding.dataset(train[0], context, "auto") as data,
-        binding.handle("model", f"esf_{network}", data, target, options, context) as model,
-    ):
-        seconds = time.perf_counter() - start
-        output = "value" if regress else "class_index"
-        return harness.SelfTimed(seconds, binding.predict(model, test, context, output))
+PARAMETERS = {"hidden": "hidden_layer_sizes", "epochs": "max_iter", "batch": "batch_size"}
 
 
 def command(network: str, folder: Path, **options: int) -> harness.SelfTimed:
     """The folder has rows.npy, classes.npy and test.npy."""
 
     def run(*arguments: str) -> None:
-        line = [str(binding.COMMAND), *arguments, "--no-report", "-o", arguments[0]]
+        line = [str(harness.COMMAND), *arguments, "--no-report", "-o", arguments[0]]
         subprocess.run(line, cwd=folder, check=True, capture_output=True)
 
     start = time.perf_counter()
@@ -132,7 +58,7 @@ def command(network: str, folder: Path, **options: int) -> harness.SelfTimed:
     return harness.SelfTimed(seconds, labels["prediction"])
 
 
-def scikit_learn(estimator: Any, train: Examples, test: Floats) -> harness.SelfTimed:
+def fit_and_predict(estimator: Any, train: Examples, test: Floats) -> harness.SelfTimed:
     start = time.perf_counter()
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
@@ -179,7 +105,8 @@ def fann(epochs: int, train: Examples, test: Floats) -> harness.SelfTimed:
         library.fann_train_epoch(network, data)
     seconds = time.perf_counter() - start
     answers = [
-        np.argmax(library.fann_run(network, binding.as_argument(row)).contents) for row in test
+        np.argmax(library.fann_run(network, ctypes.c_void_p(row.ctypes.data)).contents)
+        for row in test
     ]
     library.fann_destroy(network)
     library.fann_destroy_train(data)
@@ -190,8 +117,11 @@ def workloads(
     seed: int, threads: int, train: Examples, test: Floats, folder: Path
 ) -> dict[str, dict[str, Side]]:
     def in_library(network: str, **options: int) -> Side:
-        options_struct = settings(network, seed=seed, **options)
-        return partial(esfera, network, options_struct, threads, train, test)
+        named = {PARAMETERS.get(name, name): value for name, value in options.items()}
+        kind: Any = esfera.MLPClassifier if network == "mlp" else esfera.Perceptron
+        return partial(
+            fit_and_predict, kind(random_state=seed, n_jobs=threads, **named), train, test
+        )
 
     def ours(network: str, **options: int) -> dict[str, Side]:
         whole_run = partial(command, network, folder, seed=seed, threads=threads, **options)
@@ -203,12 +133,12 @@ def workloads(
     mlp = MLPClassifier((HIDDEN,), activation="tanh", max_iter=10, random_state=seed)
     perceptron = Perceptron(max_iter=5, tol=None, random_state=seed)
     found = {"mlp": ours("mlp", hidden=HIDDEN, epochs=10)}
-    found["mlp"]["scikit-learn"] = partial(scikit_learn, mlp, train, test)
+    found["mlp"]["scikit-learn"] = partial(fit_and_predict, mlp, train, test)
     if threads == 1:  # a rule that learns after every row cannot use more
         plain_loss = in_library("mlp", hidden=HIDDEN, epochs=10, tolerance=0)
         found["mlp"][f"{harness.ESFERA} tolerance 0"] = plain_loss
         found["perceptron"] = ours("perceptron", epochs=5)
-        found["perceptron"]["scikit-learn"] = partial(scikit_learn, perceptron, train, test)
+        found["perceptron"]["scikit-learn"] = partial(fit_and_predict, perceptron, train, test)
         found["batch-1"] = ours("mlp", hidden=HIDDEN, epochs=1, batch=1)
         found["batch-1"]["fann"] = partial(fann, 1, train, test)
     return found
@@ -249,13 +179,15 @@ def cross_validate(
 def compare_on_table(results: harness.Results, name: str, seed: int) -> None:
     rows, wanted = getattr(datasets, f"load_{name}")(return_X_y=True)
     table = np.ascontiguousarray(rows, np.float32), wanted
+    kind: Any = esfera.MLPClassifier
     peer = MLPClassifier(random_state=seed)
     if wanted.dtype == np.float64:
+        kind = esfera.MLPRegressor
         regressor = MLPRegressor(random_state=seed)
         peer = TransformedTargetRegressor(regressor, transformer=StandardScaler())
     learners = {
-        harness.ESFERA: partial(esfera, "mlp", settings("mlp", seed=seed, holdout=0), 1),
-        "scikit-learn": partial(scikit_learn, make_pipeline(StandardScaler(), peer)),
+        harness.ESFERA: partial(fit_and_predict, kind(random_state=seed, holdout=0, n_jobs=1)),
+        "scikit-learn": partial(fit_and_predict, make_pipeline(StandardScaler(), peer)),
     }
     sides = {side: partial(cross_validate, learn, table, seed) for side, learn in learners.items()}
     with threadpoolctl.threadpool_limits(1):

@@ -1,21 +1,10 @@
 #!/usr/bin/env bash
 # Proves each way of getting Esfera, from a clone of the latest commit: the Debian package,
-# find_package, FetchContent and Python. It builds the library twice, so CTest does not run it.
+# find_package and FetchContent. It builds the library twice, so CTest does not run it.
 # With --system it also installs the package with dpkg, uses it and removes it; that needs root.
 set -euo pipefail
-source "$(dirname "$0")/../../.ci/setup.sh"
-export ESFERA_SOURCE=$ESFERA_ROOT ESFERA_BUILD=/nonexistent # nothing here may use build/
-source "$ESFERA_SOURCE/tests/cli/runs.sh"
-install_packages "${BUILD_PACKAGES[@]}" dpkg-dev file git jq python3-venv
-
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-cd "$scratch"
-table 600 >data.csv
-
-quietly() {
-    "$@" >log.txt 2>&1 || fail "$*: $(tail -n 40 log.txt)"
-}
+source "$(dirname "$0")/common.sh"
+install_packages "${BUILD_PACKAGES[@]}" dpkg-dev file git jq
 
 # build SOURCE FOLDER [OPTION...]
 build() {
@@ -51,18 +40,12 @@ for needed in gnuplot libc6 libjansson libunistring libsleef libxxhash zlib1g 'l
 done
 dpkg-deb --extract esfera.deb root
 main_job root/usr/bin/esfera
+expect_notices root/usr/share/doc/esfera/licenses
 examples=root/usr/share/doc/esfera/examples
 
 echo 'find_package'
 build $examples/c found -DCMAKE_PREFIX_PATH="$PWD/root/usr"
 check_examples found
-
-echo 'Python, with ctypes and safetensors'
-quietly python3 -m venv venv
-quietly venv/bin/pip install numpy safetensors
-LD_LIBRARY_PATH=$(dirname "$(find "$PWD/root" -name libesfera.so)") \
-    venv/bin/python $examples/python/label_rows.py out/model.safetensors data.csv |
-    diff - classes.txt
 
 echo 'FetchContent'
 build $examples/c fetched -DESFERA_GIT_URL="file://$ESFERA_SOURCE" -DCMAKE_BUILD_TYPE=Debug # quick
@@ -71,6 +54,7 @@ check_examples fetched
 if [ "${1:-}" = --system ]; then
     echo 'The package, installed'
     ! is_installed esfera || fail 'a package called esfera is installed already'
+    # shellcheck disable=SC2154 # common.sh sets it
     trap 'dpkg --purge esfera >/dev/null; rm -rf "$scratch"' EXIT
     quietly dpkg --install esfera.deb
     main_job /usr/bin/esfera

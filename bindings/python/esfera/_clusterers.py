@@ -54,10 +54,10 @@ class Clusterer(ClusterMixin, Network):
 class Quantiser(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Clusterer):
     """A clusterer whose units stand for the rows that are nearest to them."""
 
-    _kept_outputs = ("distance",)
-
     def _keep(self, labels: dict[str, _core.Array]) -> None:
-        self.inertia_ = _inertia(labels["distance"], self._data.weights)
+        labelled, weights = self.labels_ >= 0, self._data.weights
+        rows = np.count_nonzero(labelled) if weights is None else weights.sum(where=labelled)
+        self.inertia_ = float(self.figures_["mean_squared_error"]) * float(rows)
 
     @property
     def _n_features_out(self) -> int:
@@ -87,18 +87,10 @@ class Quantiser(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Clusterer):
 
     def score(self, X: Data, y: Any = None, sample_weight: Any = None) -> float:
         """Minus the sum of the rows' squared distances from their units."""
-        distances = self._output(X, "distance")
+        squares = np.square(self._output(X, "distance"))
         if sample_weight is not None:
-            sample_weight = as_weights(sample_weight, self._fresh_table(X, self._call()))
-        return -_inertia(distances, sample_weight)
-
-
-def _inertia(distances: _core.Array, weights: _core.Array | None) -> float:
-    terms = np.square(distances, out=distances)
-    if weights is not None:
-        terms *= weights
-    total = terms.sum()
-    return float(np.nansum(terms) if np.isnan(total) else total)
+            squares *= as_weights(sample_weight, self._fresh_table(X, self._call()))
+        return -float(np.nansum(squares))
 
 
 @with_parameters
@@ -115,11 +107,12 @@ class SphereClustering(Clusterer):
     _network = "sphere"
     _kept_outputs = ("confidence",)
 
-    n_clusters: int | None = parameter(None, kw_only=False)
+    n_clusters: int | None = parameter(default=None, kw_only=False)
+    min_cluster_size: int | None = None
     trials: int | None = None
-    min_size: int | None = None
     classic: bool | Mapping[str, Any] = parameter(
-        False, 'Learn by the classic rules. A mapping gives their options: {"max_neurons": 50}.'
+        default=False,
+        help='Learn by the classic rules. A mapping gives their options: {"max_neurons": 50}.',
     )
 
     def _option_values(self) -> dict[str, Any]:
@@ -151,7 +144,7 @@ class KMeans(Quantiser):
     _network = "compete"
     _renamed: ClassVar[dict[str, str]] = {"n_clusters": "units"}
 
-    n_clusters: int = parameter(8, kw_only=False)
+    n_clusters: int = parameter(default=8, kw_only=False)
     metric: str | None = None
     mode: str | None = None
     effort: int | None = None
@@ -186,7 +179,7 @@ class SOM(Quantiser):
 
     _network = "som"
 
-    grid: tuple[int, int] | None = parameter(None, kw_only=False)
+    grid: tuple[int, int] | None = parameter(default=None, kw_only=False)
     topology: str | None = None
     torus: bool = False
     mode: str | None = None
@@ -197,10 +190,12 @@ class SOM(Quantiser):
     final_radius: float | None = None
     rate: float | None = None
     init: Path | None = parameter(
-        None,
-        'Begin along the principal components ("pca"), at "random" rows, or from a map\'s file.',
+        default=None,
+        help="Begin along principal components ('pca'), at 'random' rows, or from a map's file.",
     )
-    warm_start: bool = parameter(False, "Go on from the fitted map, with its columns and scaling.")
+    warm_start: bool = parameter(
+        default=False, help="Go on from the fitted map, with its columns and scaling."
+    )
     n_clusters: int | str | None = None
 
     def _start(self) -> _core.Model | None:

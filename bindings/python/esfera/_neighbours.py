@@ -76,7 +76,7 @@ class NearestNeighbors(BaseEstimator):
         Threads; by default all. The results are the same.
     """
 
-    n_neighbors: int = parameter(5, kw_only=False)
+    n_neighbors: int = parameter(default=5, kw_only=False)
     metric: str = "euclidean"
     n_jobs: int | None = None
 

@@ -55,10 +55,15 @@ class Network(BaseEstimator):
     transformation: str | None = None
     transform_columns: Sequence[str] | None = None
     cofactor: float | Mapping[str, float] | None = None
-    random_state: Any = parameter(1, "A seed, a NumPy generator, or None for a fresh seed.")
-    n_jobs: int | None = parameter(None, "Threads; by default all. The results are the same.")
+    random_state: Any = parameter(
+        default=1, help="A seed, a NumPy generator, or None for a fresh seed."
+    )
+    n_jobs: int | None = parameter(
+        default=None, help="Threads; by default all. The results are the same."
+    )
     verbose: Verbose = parameter(
-        0, "Show notes and progress. A function is called with (phase, done, total) instead."
+        default=0,
+        help="Show notes and progress. A function is called with (phase, done, total) instead.",
     )
 
     def __sklearn_tags__(self) -> Any:

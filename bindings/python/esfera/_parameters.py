@@ -52,7 +52,7 @@ def _describe(cls: Any) -> str:
     return "\n".join(lines)
 
 
-def parameter(default: Any, help: str = "", kw_only: bool = True) -> Any:
+def parameter(*, default: Any, help: str = "", kw_only: bool = True) -> Any:
     """A field that has its own documentation, or may be given by position."""
     return dataclasses.field(default=default, kw_only=kw_only, metadata={"help": help})
 

@@ -156,7 +156,7 @@ class Linear(Layers):
 
 @with_parameters
 class MLP(Layers):
-    hidden_layer_sizes: int | Sequence[int] | None = parameter(None, kw_only=False)
+    hidden_layer_sizes: int | Sequence[int] | None = parameter(default=None, kw_only=False)
     batch_size: int | None = None
     optimiser: str | None = None
     decay: float | None = None

@@ -1,0 +1,4 @@
+library(testthat)
+library(esfera)
+
+test_check("esfera")
