@@ -21,8 +21,8 @@ enum {
 };
 
 static const float RETRIED_SHARE =
-    0.1F; /* of rows, that the first ball should prove too small for */
-static const float WIDENING = 1.25F;
+    0.13F; /* of rows, that the first ball should prove too small for */
+static const float WIDENING = 1.5F;
 
 /* Some rows of one bucket, for one task. */
 typedef struct {
@@ -45,7 +45,7 @@ typedef struct {
     float calls, whole_cost; /* like this one; of a row against the whole codebook */
     size_t first, piece_rows;
     uint32_t *home, *order, *ends;
-    float *to_home;
+    float *to_home, *sorted_to_home; /* by row, and beside `order` */
     piece *pieces;
     bucket_worker *workers;
 } bucket_job;
@@ -55,6 +55,7 @@ typedef struct {
     bucket_worker *worker;
     const esf_context *context;
     uint32_t centre, *rows;
+    float *to_home;
     size_t pending;
     bool surveyed;
 } bucket;
@@ -75,15 +76,17 @@ static esf_status rank_pending(bucket *b, esf_code_ball *ball) {
         float *restrict needed = b->worker->needed + first;
         const float *cost = batch.score + (count - 1) * batch.stride;
         for (size_t i = 0; i < set.n; i++)
-            needed[i] = esf_radius_needed(job->to_home[set.listed[i]], cost[i], d);
+            needed[i] = esf_radius_needed(b->to_home[first + i], cost[i], d);
         for (size_t i = 0; batch.rows && i < set.n; i++)
             needed[i] = esf_all_finite(batch.rows + i * d, d) ? needed[i] : INFINITY;
     }
+    const bucket all = *b;
     const float radius = ball->radius;
     float *needed = b->worker->needed;
-    for (size_t i = 0; i < b->pending; i++) {
+    for (size_t i = 0; i < all.pending; i++) {
         const float own = needed[left] = needed[i];
-        b->rows[left] = b->rows[i];
+        all.to_home[left] = all.to_home[i];
+        all.rows[left] = all.rows[i];
         left += own > radius;
     }
     b->worker->met += (double)(b->pending * ball->book.k);
@@ -149,7 +152,7 @@ static float mean_distance(const bucket *b) {
     const size_t spacing = b->pending / 32 + 1;
     float sum = 0;
     for (size_t i = 0; i < b->pending; i += spacing)
-        sum += sqrtf(b->job->to_home[b->rows[i]]);
+        sum += sqrtf(b->to_home[i]);
     return sum / (float)esf_divide_up(b->pending, spacing);
 }
 
@@ -186,8 +189,13 @@ static esf_status first_round(bucket *b) {
 static esf_status answer_piece(void *argument, const esf_task *task) {
     const bucket_job *job = argument;
     piece *own = &job->pieces[task->index];
-    bucket b = {job,         &job->workers[task->worker], task->context,
-                own->centre, job->order + own->first,     own->n,
+    bucket b = {job,
+                &job->workers[task->worker],
+                task->context,
+                own->centre,
+                job->order + own->first,
+                job->sorted_to_home + own->first,
+                own->n,
                 false};
     const float *needed = b.worker->needed;
     for (size_t i = 0; i < b.pending; i++)
@@ -230,8 +238,13 @@ static size_t sort_into_pieces(const bucket_job *job, uint32_t n) {
             left -= left / parts;
         }
     }
-    for (uint32_t row = 0; row < n; row++)
-        order[ends[home[row]]++] = row;
+    const float *restrict to_home = job->to_home;
+    float *restrict sorted_to_home = job->sorted_to_home;
+    for (uint32_t row = 0; row < n; row++) {
+        const uint32_t place = ends[home[row]]++;
+        order[place] = row;
+        sorted_to_home[place] = to_home[row];
+    }
     return pieces;
 }
 
@@ -265,6 +278,7 @@ static esf_status answer_chunks(bucket_job *job, size_t n, const esf_context *co
         job->workers = ESF_TAKE(memory, bucket_worker, context->threads);
         job->home = ESF_TAKE(memory, uint32_t, rows);
         job->to_home = ESF_TAKE(memory, float, rows);
+        job->sorted_to_home = ESF_TAKE(memory, float, rows);
         job->order = ESF_TAKE(memory, uint32_t, rows);
         job->ends = ESF_TAKE(memory, uint32_t, centres);
         job->pieces = ESF_TAKE(memory, piece, centres + rows / job->piece_rows);

@@ -122,7 +122,7 @@ static esf_status fly_pilot(pilot *p, const float *centres, size_t count, float 
         away += complete ? sqrtf(to_home[i]) : 0;
     }
     p->share = (float)met / (float)(PILOT_ROWS * p->sampled);
-    p->reach = needed < 4 * away ? 1.1F * needed / away : 4;
+    p->reach = needed < 4 * away ? 1.2F * needed / away : 4;
     return ESF_OK;
 }
 
@@ -218,9 +218,12 @@ static esf_status try_buckets(esf_codebook *book, const esf_query *query, size_t
 static esf_status try_once(esf_codebook *book, const esf_query *query, size_t n,
                            const esf_context *context) {
     const float rows = esf_keeps_balls(book, n) ? book->expected_rows : (float)n;
-    const float places = query->count > 2 ? sqrtf((float)query->count / 2) : 1;
-    const size_t count = (size_t)fminf(CENTRES_PER_ROOT * sqrtf((float)book->k / sqrtf(places)),
-                                       rows / ROWS_PER_CENTRE);
+    /* Each centre costs a row a key and its share of a survey, and spares it some of k / centres.
+     */
+    const esf_search_shape shape = esf_codebook_shape(book, 1, false);
+    const float key = esf_least_cost(&shape, n, rows) / (float)book->k;
+    const float balance = (float)book->k * key / (key + esf_survey_cost(book) / rows);
+    const size_t count = (size_t)fminf(CENTRES_PER_ROOT * sqrtf(balance), rows / ROWS_PER_CENTRE);
     if (count < FEWEST_CENTRES ||
         cost_in_buckets(book, query->count, n, count, 1 / (float)count) +
                 placing_cost(book, count) >

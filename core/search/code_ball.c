@@ -1,9 +1,12 @@
 /* A range query through the screen: a centre is a single row, and its ball is a limit on keys. */
 #include "core/search/code_ball.h"
 
+#include "core/search/screen.h"
+
 enum {
     /* With so many columns, distances differ little, and 8 bits tell a ball well enough. */
-    BYTE_COLUMNS = 24
+    BYTE_COLUMNS = 24,
+    FINEST_BALL = 64 /* times smaller than the codebook, that keys alone tell well */
 };
 
 bool esf_surveys_in_bytes(const esf_codebook *book) {
@@ -28,7 +31,9 @@ esf_status esf_survey_centre(esf_survey *survey, esf_codebook *book, const float
         survey->tile.chunk_sums = ESF_TAKE(memory, int32_t, screen->words / ESF_CHUNK_WORDS + 1);
         survey->keys = ESF_TAKE(memory, int32_t, book->k + ESF_MOST_LANES);
         survey->found = ESF_TAKE(memory, uint32_t, book->k + ESF_MOST_LANES);
+        survey->costs = ESF_TAKE(memory, float, book->k + ESF_MOST_LANES);
     } while (esf_scratch_grew(memory));
+    survey->centre = centre;
     ESF_TRY(esf_scratch_status(memory));
     if (kernels->quantise_row(screen, centre, &survey->tile))
         kernels->estimate_row(screen, &survey->tile, 0, screen->blocks, survey->keys,
@@ -38,15 +43,24 @@ esf_status esf_survey_centre(esf_survey *survey, esf_codebook *book, const float
     return ESF_OK;
 }
 
+static void drop_codes_outside(esf_survey *survey, const esf_screen_kernels *kernels,
+                               float radius) {
+    const float most = esf_radius_needed(0, radius * radius, survey->screen->d);
+    const size_t count = survey->count;
+    kernels->costs(survey->screen, survey->centre, 0, survey->found, count, survey->costs);
+    survey->count = 0;
+    for (size_t i = 0; i < count; i++) {
+        survey->found[survey->count] = survey->found[i];
+        survey->count += survey->costs[i] <= most * most;
+    }
+}
+
 void esf_survey_ball(esf_survey *survey, const esf_codebook *book, float radius) {
     const esf_screen_kernels *kernels = book->machine->screen;
-    float costs[ESF_MOST_LANES];
-    int32_t limits[ESF_MOST_LANES];
-    for (size_t lane = 0; lane < ESF_MOST_LANES; lane++)
-        costs[lane] = radius * radius;
-    kernels->limit_of_costs(survey->screen, &survey->tile.measures, 1, costs, limits);
-    survey->count =
-        kernels->select_row(survey->keys, survey->screen->blocks, limits[0], survey->found);
+    const int32_t limit = esf_row_limit(kernels, survey->screen, &survey->tile, radius * radius);
+    survey->count = kernels->select_row(survey->keys, survey->screen->blocks, limit, survey->found);
+    if (radius < survey->screen->length / FINEST_BALL)
+        drop_codes_outside(survey, kernels, radius);
     survey->radius = survey->count == book->k ? INFINITY : radius;
 }
 

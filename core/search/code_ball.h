@@ -22,6 +22,8 @@ typedef struct esf_survey {
     esf_tile tile;
     int32_t *keys;
     uint32_t *found;
+    const float *centre;
+    float *costs;
     size_t count; /* of the codes found */
     float radius;
     esf_scratch memory;

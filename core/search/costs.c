@@ -5,65 +5,10 @@
 #include <math.h>
 
 enum {
-    FEWEST_BYTE_COLUMNS = 7,   /* with fewer, codes lie too close together for 8 bits */
+    FEWEST_BYTE_COLUMNS = 5,   /* with fewer, codes lie too close together for 8 bits */
     MOST_TOP_KEY_CODES = 4096, /* more would blur the keys that carry their numbers */
     BLOCKS_PER_PLACE = 3       /* fewer minima would make a loose threshold */
 };
-
-/* Fitted on AMD Zen 5. NEON is untimed, and borrows SSE2's. */
-#define SCALAR_COSTS                                                                               \
-    .tile_row = 4, .single_row = 200, .listed = 8, .allocation = 1500, .cell_level = 2.5F,         \
-    .cell_block = {2, 1}, .cell_sorting = 400, .cell_listing = 55
-#define COSTS_OF_4_LANES .narrow = {0.25F, 0.19F}, .wide = {2, 0.2F}, .pair = {4, 0.25F}
-#define COSTS_OF_8_LANES .narrow = {0.12F, 0.1F}, .wide = {1.5F, 0.11F}, .pair = {3, 0.15F}
-#define COSTS_OF_16_LANES .narrow = {0.06F, 0.05F}, .wide = {1.5F, 0.06F}, .pair = {3, 0.11F}
-#define SCREEN_OF_4_LANES                                                                          \
-    .quantise = {3, 1.2F}, .short_word = 0.14F, .top_key = 0.45F, .stored_key = 0.6F,              \
-    .folded_key = 0.3F, .block = {3, 1}, .sorted = 12
-#define SCREEN_OF_8_LANES                                                                          \
-    .quantise = {2, 0.6F}, .short_word = 0.07F, .byte_word = 0.075F, .top_key = 0.06F,             \
-    .stored_key = 0.2F, .folded_key = 0.04F, .block = {2, 1}, .sorted = 6
-#define SCREEN_OF_16_LANES                                                                         \
-    .quantise = {1.5F, 0.4F}, .short_word = 0.032F, .byte_word = 0.032F, .top_key = 0.022F,        \
-    .stored_key = 0.09F, .folded_key = 0.01F, .block = {2, 1.2F}, .sorted = 3
-
-const esf_search_machine *esf_search_machine_for(esf_isa isa) {
-    static const esf_search_machine scalar = {&esf_exact_kernels_scalar, .narrow = {4, 2},
-                                              .wide = {4, 2}, .pair = {4, 2}};
-#if defined(__x86_64__)
-    static const esf_search_machine sse2 = {&esf_exact_kernels_sse2, &esf_screen_kernels_sse2,
-                                            &esf_cell_kernels_sse2,  SCALAR_COSTS,
-                                            COSTS_OF_4_LANES,        SCREEN_OF_4_LANES};
-    static const esf_search_machine avx = {&esf_exact_kernels_avx, &esf_screen_kernels_sse2,
-                                           &esf_cell_kernels_avx,  SCALAR_COSTS,
-                                           COSTS_OF_8_LANES,       SCREEN_OF_4_LANES};
-    static const esf_search_machine avx2 = {&esf_exact_kernels_avx2, &esf_screen_kernels_avx2,
-                                            &esf_cell_kernels_avx2,  SCALAR_COSTS,
-                                            COSTS_OF_8_LANES,        SCREEN_OF_8_LANES};
-    static const esf_search_machine avx512 = {&esf_exact_kernels_avx512, &esf_screen_kernels_avx512,
-                                              &esf_cell_kernels_avx2,    SCALAR_COSTS,
-                                              COSTS_OF_16_LANES,         SCREEN_OF_16_LANES};
-    static const esf_search_machine vnni = {
-        &esf_exact_kernels_avx512, &esf_screen_kernels_avx512vnni,
-        &esf_cell_kernels_avx2,    SCALAR_COSTS,
-        COSTS_OF_16_LANES,         SCREEN_OF_16_LANES};
-#ifdef ESF_EMULATED_AVX512
-    const bool has_vnni = true;
-#else
-    const bool has_vnni = __builtin_cpu_supports("avx512vnni");
-#endif
-    return isa == ESF_ISA_AVX512 ? (has_vnni ? &vnni : &avx512)
-           : isa == ESF_ISA_AVX2 ? &avx2
-           : isa == ESF_ISA_AVX  ? &avx
-           : isa == ESF_ISA_SSE2 ? &sse2
-                                 : &scalar;
-#else
-    static const esf_search_machine neon = {&esf_exact_kernels_neon, &esf_screen_kernels_neon,
-                                            &esf_cell_kernels_neon,  SCALAR_COSTS,
-                                            COSTS_OF_4_LANES,        SCREEN_OF_4_LANES};
-    return isa == ESF_ISA_NEON ? &neon : &scalar;
-#endif
-}
 
 size_t esf_screen_columns(size_t d, esf_screen_form form) {
     return esf_round_up(d, 4) * (form == ESF_SCREEN_GAPS ? 2 : 1);
@@ -130,10 +75,10 @@ float esf_tile_cost(const esf_search_shape *shape, esf_strategy strategy) {
                            k * (float)esf_screen_words(shape->d, shape->form, bytes) *
                                (bytes ? m->byte_word : m->short_word);
     if (strategy == ESF_BY_TOP_KEYS)
-        return products + k * m->top_key * (count + 1) + count * esf_cost_of(m->pair, shape->d);
+        return products + k * m->top_key[shape->count - 1] + count * esf_cost_of(m->pair, shape->d);
     const float folding = cost_of_folding(shape, bytes);
-    return products + m->tile_row + k * m->stored_key + (folding < 0 ? folding : 0) +
-           count * (bytes ? 1.3F : 1) * esf_survivor_cost(shape) + sorting_cost(shape);
+    return products + 2 * m->tile_row + k * m->stored_key + (folding < 0 ? folding : 0) +
+           count * (bytes ? 1.5F : 1) * esf_survivor_cost(shape) + sorting_cost(shape);
 }
 
 float esf_single_cost(const esf_search_shape *shape, esf_strategy strategy) {

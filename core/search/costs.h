@@ -1,53 +1,11 @@
-/* What the search's steps cost on each instruction set, and from that what a strategy should.
- *
- * Costs are rough CPU cycles. They are counted from the work done rather than read from a clock, so
- * that instruction counts repeat. Only their ratios matter, and they never sway a result.
- * esfera-sweep shows where they mislead. */
+/* What a strategy should cost, by the instruction set's table. */
 #ifndef ESF_SEARCH_COSTS_H
 #define ESF_SEARCH_COSTS_H
 
-#include "core/esfera/base.h"
-#include "simd/search/cells.h"
-#include "simd/search/screen.h"
+#include "core/search/machine.h"
 
 /* Waking other threads takes tens of microseconds, so a task should cost no less. */
 #define ESF_LEAST_TASK_COST 2e5F
-
-/* So much each, and so much more for each of its columns or words. */
-typedef struct esf_linear_cost {
-    float each, per_item;
-} esf_linear_cost;
-
-static inline float esf_cost_of(esf_linear_cost cost, size_t items) {
-    return cost.each + cost.per_item * (float)items;
-}
-
-/* An instruction set's kernels, and the costs of their steps. */
-typedef struct esf_search_machine {
-    const esf_exact_kernels *exact;
-    const esf_screen_kernels *screen; /* NULL for the reference, as are the cells' */
-    const esf_cell_kernels *cells;
-    /* A row's exact cost against a code, by columns: in a tile of up to 16 columns, in a wider one,
-     * and as a pair on its own. */
-    esf_linear_cost narrow, wide, pair;
-    esf_linear_cost quantise;    /* a row of a tile, by columns */
-    float short_word, byte_word; /* of a key in a tile */
-    float top_key;               /* keeping a key in order in registers, for each kept */
-    float stored_key;            /* storing it and reading it again */
-    float folded_key;            /* taking it into its block's minimum */
-    esf_linear_cost block;       /* one row's keys for a block, by words */
-    float listed;                /* finding a pair or a block among the keys, and ranking it */
-    float sorted;                /* a place among many, for each doubling of their number */
-    float tile_row, single_row;  /* all else that a row costs */
-    float allocation;
-    /* The cells' tree: a row's step down, a block of a leaf by columns, and in building it a code
-     * above the leaves and a code in one, for each column. */
-    float cell_level;
-    esf_linear_cost cell_block;
-    float cell_sorting, cell_listing;
-} esf_search_machine;
-
-const esf_search_machine *esf_search_machine_for(esf_isa isa);
 
 /* In the order in which rows that one leaves are handed to the next. */
 typedef enum esf_strategy {
@@ -72,6 +30,11 @@ static inline size_t esf_tile_rows(const esf_search_machine *machine) {
 
 size_t esf_screen_columns(size_t d, esf_screen_form form);
 size_t esf_screen_words(size_t d, esf_screen_form form, bool bytes);
+
+/* Whether each code has its own step. That takes one more multiplication for each key. */
+static inline bool esf_screen_is_scaled(size_t d, bool bytes) {
+    return bytes && d >= 40;
+}
 
 /* Whether a tile had better keep only each block's least key. */
 bool esf_keys_by_blocks(const esf_search_shape *shape, bool bytes);

@@ -3,7 +3,6 @@
 #include "core/base/parallel.h"
 
 enum {
-    MOST_BATCH_ROWS = 1024,
     FEWEST_BATCH_ROWS = 128,
     BATCH_CELLS = 1 << 15, /* of rows or of results */
     STACK_ROWS = ESF_MOST_TILE_ROWS,
@@ -13,20 +12,25 @@ enum {
 static const float MOST_TASK_COST = 2e8F;
 
 size_t esf_batch_rows(size_t d, size_t count) {
-    size_t rows = MOST_BATCH_ROWS;
+    size_t rows = ESF_MOST_BATCH_ROWS;
     while (rows > FEWEST_BATCH_ROWS && rows * (d + count) > BATCH_CELLS)
         rows /= 2;
     return rows;
 }
 
-/* Indices and scores alike are four bytes. */
-static void write_column(void *array, const esf_row_set *set, const void *values) {
-    char *to = array;
-    const char *from = values;
-    if (to && !set->listed)
-        memcpy(to + 4 * set->first, from, 4 * set->n);
-    for (size_t i = 0; to && set->listed && i < set->n; i++)
-        memcpy(to + 4 * (set->first + set->listed[i]), from + 4 * i, 4);
+static void write_place(const esf_row_set *set, const uint32_t *index, const float *score,
+                        uint32_t *restrict to_index, float *restrict to_score) {
+    const esf_row_set rows = *set;
+    if (!rows.listed && to_index)
+        memcpy(to_index + rows.first, index, rows.n * sizeof *index);
+    if (!rows.listed && to_score)
+        memcpy(to_score + rows.first, score, rows.n * sizeof *score);
+    for (size_t i = 0; rows.listed && i < rows.n; i++) {
+        if (to_index)
+            to_index[rows.first + rows.listed[i]] = index[i];
+        if (to_score)
+            to_score[rows.first + rows.listed[i]] = score[i];
+    }
 }
 
 static void write_neighbours(const esf_query *query, const esf_row_set *set,
@@ -52,10 +56,10 @@ static void write_results(const esf_query *query, const esf_row_set *set, const 
         write_neighbours(query, set, batch);
         return;
     }
-    write_column(out->winner, set, batch->index);
-    write_column(out->score, set, batch->score);
-    write_column(out->runner_up, set, batch->index + batch->stride);
-    write_column(out->runner_up_score, set, batch->score + batch->stride);
+    write_place(set, batch->index, batch->score, out->winner, out->score);
+    if (query->count == 2)
+        write_place(set, batch->index + batch->stride, batch->score + batch->stride, out->runner_up,
+                    out->runner_up_score);
 }
 
 esf_status esf_answer_batch(esf_searcher *searcher, esf_codebook *book, const uint32_t *numbers,

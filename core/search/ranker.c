@@ -114,7 +114,8 @@ static esf_status rank_screened(const attempt *a, esf_strategy strategy, const e
     const esf_batch rest = esf_batch_part(batch, shape->d, tiled.n, spare);
     esf_scratch *scratch = &a->ranker->strategy;
     if (tiled.n > 0)
-        *excess += esf_rank_tiles(shape, screen, strategy == ESF_BY_TOP_KEYS, &tiled, scratch);
+        *excess += esf_rank_tiles(shape, screen, strategy == ESF_BY_TOP_KEYS, &tiled, scratch,
+                                  &a->ranker->steps[has_gaps(a)][screen->bytes]);
     if (rest.n > 0)
         *excess += esf_rank_singly(shape, screen, &rest, scratch);
     return ESF_OK;
@@ -141,31 +142,36 @@ static esf_status rank_listed(const attempt *a, const esf_batch *batch, const ui
     return ESF_OK;
 }
 
+/* As a key, ESF_NO_UNIT is the only index below zero. */
+static size_t list_leftovers(const esf_screen_kernels *kernels, const esf_batch *batch,
+                             uint32_t *listed) {
+    const size_t blocks = batch->n >> __builtin_ctzll(kernels->lanes);
+    size_t count =
+        blocks ? kernels->select_row((const int32_t *)batch->index, blocks, -1, listed) : 0;
+    for (size_t row = blocks * kernels->lanes; row < batch->n; row++) {
+        listed[count] = (uint32_t)row;
+        count += batch->index[row] == ESF_NO_UNIT;
+    }
+    return count;
+}
+
 /* Hands the rows that a strategy has left to the later ones, or if they have missing cells to the
  * screens for those. Only the former count against it. */
 static esf_status rank_leftovers(const attempt *a, esf_strategy failed, const esf_batch *batch,
                                  float *excess) {
     const size_t d = a->shape.d;
-    uint32_t count = 0;
-    for (size_t i = 0; i < batch->n; i++)
-        count += batch->index[i] == ESF_NO_UNIT;
+    uint32_t listed[2][ESF_MOST_BATCH_ROWS + ESF_MOST_LANES];
+    const size_t count = list_leftovers(a->shape.machine->screen, batch, listed[0]);
     if (count == 0)
         return ESF_OK;
     esf_scratch *scratch = &a->ranker->leftovers[has_gaps(a)][failed];
     esf_batch left = {.stride = esf_batch_stride(count)};
-    uint32_t *listed[2];
     do {
-        listed[0] = ESF_TAKE(scratch, uint32_t, count + 1);
-        listed[1] = ESF_TAKE(scratch, uint32_t, count + 1);
         left.rows = ESF_TAKE(scratch, float, count *d + ESF_MOST_LANES);
         left.index = ESF_TAKE(scratch, uint32_t, a->shape.count * left.stride);
         left.score = ESF_TAKE(scratch, float, a->shape.count *left.stride);
     } while (esf_scratch_grew(scratch));
     ESF_TRY(esf_scratch_status(scratch));
-    for (uint32_t i = 0, found = 0; found < count; i++) {
-        listed[0][found] = i;
-        found += batch->index[i] == ESF_NO_UNIT;
-    }
     size_t gappy = 0;
     for (size_t i = 0; a->shape.form == ESF_SCREEN_DISTANCE && i < count; i++) {
         const uint32_t row = listed[0][i - gappy] = listed[1][gappy] = listed[0][i];

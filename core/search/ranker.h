@@ -5,9 +5,14 @@
 #include "core/search/codebook.h"
 #include "core/search/results.h"
 
+enum {
+    ESF_MOST_BATCH_ROWS = 1024
+};
+
 /* A thread's memory, which starts zeroed. */
 typedef struct esf_ranker {
     esf_scratch strategy, leftovers[2][ESF_DIRECTLY];
+    float steps[2][2]; /* [gaps][bytes]: of the latest tile */
 } esf_ranker;
 
 void esf_ranker_free(esf_ranker *ranker);

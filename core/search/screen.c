@@ -6,6 +6,9 @@
 #include <string.h>
 
 enum {
+    MOST_SCALE = 32,
+    SCALED_COLUMNS =
+        1 << 15,             /* the most that the scale times the columns may be, for keys to fit */
     CENTRE_SAMPLE = 64,      /* any centre is right; one near the mean is precise */
     CELLS_PER_TASK = 1 << 22 /* a few milliseconds, after which it can be cancelled */
 };
@@ -15,7 +18,7 @@ typedef struct {
     const esf_screen_kernels *kernels;
     esf_screen *screen;
     size_t blocks_in_place, task_blocks;
-    float *padded, *scratch;
+    float *padded;
     bool packing;
     esf_extent extent;
     esf_status status;
@@ -31,10 +34,10 @@ void esf_pad_vectors(const float *vectors, size_t count, size_t d, size_t height
 static void visit_blocks(code_pass *pass, const float *codes, size_t first, size_t blocks) {
     esf_screen *screen = pass->screen;
     if (!pass->packing) {
-        pass->kernels->measure(screen, codes, blocks, pass->scratch, &pass->extent);
+        pass->kernels->measure(screen, codes, first, blocks, &pass->extent);
         return;
     }
-    const float error = pass->kernels->pack(screen, codes, first, blocks, pass->scratch);
+    const float error = pass->kernels->pack(screen, codes, first, blocks);
     screen->error = error > screen->error ? error : screen->error;
 }
 
@@ -84,7 +87,7 @@ static bool quantise_codes(code_pass *pass, const esf_context *context) {
         if (!measure_codes(pass, context))
             return false;
     }
-    screen->step = pass->extent.step;
+    screen->step = pass->extent.step / screen->most_scale;
     screen->length = pass->extent.length * (1 + esf_sum_rounding(screen->columns));
     pass->packing = true;
     if (!visit_codes(pass, context))
@@ -107,6 +110,8 @@ esf_status esf_screen_create(const esf_search_shape *shape, const float *codes, 
                          esf_divide_up(k, lanes),
                          esf_screen_words(d, shape->form, bytes),
                          .mark = INFINITY};
+    const bool scaled = esf_screen_is_scaled(d, bytes);
+    screen.most_scale = scaled ? (float)esf_min(MOST_SCALE, SCALED_COLUMNS / screen.columns) : 1;
     code_pass pass = {shape->machine->screen, &screen, k / lanes,
                       .task_blocks = esf_divide_up(CELLS_PER_TASK, lanes * d)};
     if (k >= lanes && !esf_readable_in_place(lanes + k % lanes, d, lanes))
@@ -117,8 +122,12 @@ esf_status esf_screen_create(const esf_search_shape *shape, const float *codes, 
         screen.centre = ESF_TAKE(memory, float, d + ESF_MOST_LANES);
         screen.cells = ESF_TAKE(memory, int32_t, screen.blocks * screen.words * lanes);
         screen.bias = ESF_TAKE(memory, float, screen.blocks *lanes);
+        if (scaled) {
+            screen.scale = ESF_TAKE(memory, int32_t, screen.blocks * lanes);
+            screen.lengths = ESF_TAKE(memory, float, screen.blocks *lanes);
+            screen.errors = ESF_TAKE(memory, float, screen.blocks *lanes);
+        }
         pass.padded = ESF_TAKE(memory, float, padded *d + 4);
-        pass.scratch = ESF_TAKE(memory, float, screen.columns *lanes);
     } while (esf_scratch_grew(memory));
     ESF_TRY(esf_scratch_status(memory));
     if (padded > 0)

@@ -1,65 +1,64 @@
 /* Filter and refine for rows too few to fill a tile. A row meets the codes a stretch at a time, and
  * the best that it has found so far limit the keys of the next stretch. So its memory is fixed, and
  * for one or two places lies on the stack. */
+#include "core/search/screen.h"
 #include "core/search/strategies.h"
-
-#include <math.h>
 
 enum {
     STRETCH = 2048 /* codes */
 };
 
-static int32_t limit_so_far(const esf_search_shape *shape, const esf_screen *screen,
-                            const esf_tile *tile, const int32_t least[2], esf_candidate worst) {
-    const esf_screen_kernels *kernels = shape->machine->screen;
-    int32_t keys[ESF_MOST_LANES];
-    float costs[ESF_MOST_LANES];
-    int32_t limits[ESF_MOST_LANES];
-    int32_t limit = INT32_MAX;
-    if (shape->count <= 2) {
-        for (size_t lane = 0; lane < ESF_MOST_LANES; lane++)
-            keys[lane] = least[shape->count - 1];
-        kernels->limit_of_keys(screen, &tile->measures, 1, keys, limits);
-        limit = limits[0];
+typedef struct {
+    _Alignas(ESF_CACHE_LINE) int32_t keys[STRETCH];
+    const esf_screen_kernels *kernels;
+    const esf_screen *screen;
+    const float *row;
+    esf_candidate *heap;
+    size_t count, survivors;
+    size_t first_code, blocks;
+} stretch;
+
+/* Works out the codes whose keys are at most the limit, and strikes those keys out. */
+static void refine(stretch *s, int32_t limit) {
+    uint32_t found[STRETCH + ESF_MOST_LANES];
+    float costs[STRETCH + ESF_MOST_LANES];
+    const size_t count = s->kernels->select_row(s->keys, s->blocks, limit, found);
+    if (count == 0)
+        return;
+    for (size_t i = 0; i < count; i++) {
+        s->keys[found[i]] = INT32_MAX;
+        found[i] += (uint32_t)s->first_code;
     }
-    if (limit > ESF_NO_KEY && limit < INT32_MAX && worst == ESF_NO_CANDIDATE)
-        return limit;
-    for (size_t lane = 0; lane < ESF_MOST_LANES; lane++)
-        costs[lane] = worst == ESF_NO_CANDIDATE ? INFINITY : esf_candidate_cost(worst);
-    kernels->limit_of_costs(screen, &tile->measures, 1, costs, limits);
-    return limit > ESF_NO_KEY && limit < limits[0] ? limit : limits[0];
+    s->kernels->costs(s->screen, s->row, 0, found, count, costs);
+    for (size_t i = 0; i < count; i++) {
+        const esf_candidate candidate = esf_candidate_of(costs[i], found[i]);
+        if (candidate < s->heap[0])
+            esf_heap_replace(s->heap, s->count, candidate);
+    }
+    s->survivors += count;
 }
 
-/* Returns how many codes survived. */
-static size_t fill_heap(const esf_search_shape *shape, const esf_screen *screen,
-                        const esf_tile *tile, const float *row, esf_candidate *heap) {
-    const esf_screen_kernels *kernels = shape->machine->screen;
-    const int lane_bits = __builtin_ctzll(kernels->lanes);
-    _Alignas(ESF_CACHE_LINE) int32_t keys[STRETCH];
-    uint32_t found[STRETCH];
-    float costs[STRETCH];
-    size_t survivors = 0;
-    for (size_t i = 0; i < shape->count; i++)
-        heap[i] = ESF_NO_CANDIDATE;
-    for (size_t first = 0, end; first < screen->blocks; first = end) {
+static void fill_heap(stretch *s, const esf_tile *tile) {
+    const int lane_bits = __builtin_ctzll(s->kernels->lanes);
+    int32_t limit = ESF_HIGHEST_KEY;
+    for (size_t i = 0; i < s->count; i++)
+        s->heap[i] = ESF_NO_CANDIDATE;
+    for (size_t first = 0; first < s->screen->blocks; first += s->blocks) {
         /* With many places nothing limits the first stretch, so they start short and double. */
-        const size_t wanted = shape->count > 2 ? first + (shape->count >> lane_bits) + 1 : SIZE_MAX;
-        end = esf_min(first + esf_min(wanted, (size_t)STRETCH >> lane_bits), screen->blocks);
+        const size_t wanted = s->count > 2 ? first + (s->count >> lane_bits) + 1 : SIZE_MAX;
+        s->blocks =
+            esf_min(esf_min(wanted, (size_t)STRETCH >> lane_bits), s->screen->blocks - first);
+        s->first_code = first << lane_bits;
         int32_t least[2];
-        kernels->estimate_row(screen, tile, first, end, keys, least);
-        const size_t count = kernels->select_row(
-            keys, end - first, limit_so_far(shape, screen, tile, least, heap[0]), found);
-        for (size_t i = 0; i < count; i++)
-            found[i] += (uint32_t)(first << lane_bits);
-        kernels->costs(screen, row, 0, found, count, costs);
-        for (size_t i = 0; i < count; i++) {
-            const esf_candidate candidate = esf_candidate_of(costs[i], found[i]);
-            if (candidate < heap[0])
-                esf_heap_replace(heap, shape->count, candidate);
-        }
-        survivors += count;
+        s->kernels->estimate_row(s->screen, tile, first, first + s->blocks, s->keys, least);
+        if (least[0] > limit)
+            continue;
+        if (s->count <= 2 && least[s->count - 1] <= limit)
+            refine(s, least[s->count - 1]);
+        if (s->heap[0] != ESF_NO_CANDIDATE)
+            limit = esf_row_limit(s->kernels, s->screen, tile, esf_candidate_cost(s->heap[0]));
+        refine(s, limit);
     }
-    return survivors;
 }
 
 float esf_rank_singly(const esf_search_shape *shape, const esf_screen *screen,
@@ -68,6 +67,7 @@ float esf_rank_singly(const esf_search_shape *shape, const esf_screen *screen,
     int32_t chunk_sums[ESF_SCREEN_COLUMNS / 4 / ESF_CHUNK_WORDS];
     esf_tile tile;
     tile.cells = cells;
+    tile.start = NULL;
     tile.chunk_sums = chunk_sums;
     esf_candidate two[2] = {0};
     esf_candidate *heap = two;
@@ -76,14 +76,20 @@ float esf_rank_singly(const esf_search_shape *shape, const esf_screen *screen,
             heap = ESF_TAKE(scratch, esf_candidate, shape->count);
         while (esf_scratch_grew(scratch));
     }
-    size_t spare = 0;
+    stretch s;
+    s.kernels = shape->machine->screen;
+    s.screen = screen;
+    s.heap = heap;
+    s.count = shape->count;
+    s.survivors = 0;
     for (size_t i = 0; i < batch->n; i++) {
-        const float *row = batch->rows + i * shape->d;
+        s.row = batch->rows + i * shape->d;
         batch->index[i] = UINT32_MAX;
-        if (!heap || !shape->machine->screen->quantise_row(screen, row, &tile))
+        if (!heap || !s.kernels->quantise_row(screen, s.row, &tile))
             continue;
-        spare += fill_heap(shape, screen, &tile, row, heap) - shape->count;
-        esf_heap_drain(heap, shape->count, shape->form == ESF_SCREEN_DOT, batch, i);
+        fill_heap(&s, &tile);
+        s.survivors -= s.count;
+        esf_heap_drain(heap, s.count, shape->form == ESF_SCREEN_DOT, batch, i);
     }
-    return (float)spare * esf_survivor_cost(shape);
+    return (float)s.survivors * esf_survivor_cost(shape);
 }

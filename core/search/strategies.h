@@ -12,9 +12,9 @@ esf_status esf_rank_directly(const esf_search_shape *shape, const float *codes,
                              const esf_batch *batch, esf_scratch *scratch);
 
 /* These return the cost of the survivors beyond the places wanted. If memory runs out, they leave
- * every row. */
+ * every row. `step` carries a guess at the rows' step from batch to batch, and may start at 0. */
 float esf_rank_tiles(const esf_search_shape *shape, const esf_screen *screen, bool by_top_keys,
-                     const esf_batch *batch, esf_scratch *scratch);
+                     const esf_batch *batch, esf_scratch *scratch, float *step);
 float esf_rank_singly(const esf_search_shape *shape, const esf_screen *screen,
                       const esf_batch *batch, esf_scratch *scratch);
 

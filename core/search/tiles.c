@@ -1,6 +1,6 @@
 /* Filter and refine, a tile of rows at a time. The screen gives every code a key. A row's count-th
  * lowest key then limits those of its contenders, and the definition ranks the codes within the
- * limit. With wide rows the lowest keys' codes are worked out first, since their exact costs give a
+ * limit. With scales the lowest keys' codes are worked out first, since their exact costs give a
  * limit that is half as far above. */
 #include "core/search/screen.h"
 #include "core/search/strategies.h"
@@ -8,7 +8,6 @@
 #include <math.h>
 
 enum {
-    TWO_ROUND_COLUMNS = 48,
     /* Codes that outgrow the L2 cache are met a panel at a time, by several tiles. */
     PANEL_WORDS = 1 << 16,
     CACHED_WORDS = 1 << 19,
@@ -23,7 +22,7 @@ typedef struct {
     size_t height, tile_count, most_places;
     unsigned shift;
     esf_tile tiles[MOST_TILES];
-    float *columns, *padded;
+    float *padded;
     int32_t *folded_keys;
     esf_selection selection;
     float *costs; /* of each pair */
@@ -39,7 +38,6 @@ static void lay_out(tile_work *work, bool by_top_keys, esf_scratch *scratch) {
     const bool by_blocks = esf_keys_by_blocks(work->shape, screen->bytes);
     const size_t codes = screen->blocks * work->kernels->lanes;
     const size_t slots = by_top_keys ? 0 : by_blocks ? screen->blocks : codes;
-    work->columns = ESF_TAKE(scratch, float, screen->columns *height);
     for (esf_tile *tile = work->tiles; tile < work->tiles + work->tile_count; tile++) {
         tile->cells = ESF_TAKE(scratch, int32_t, screen->words * height);
         tile->chunk_sums =
@@ -47,6 +45,7 @@ static void lay_out(tile_work *work, bool by_top_keys, esf_scratch *scratch) {
         tile->start = ESF_TAKE(scratch, int32_t, codes);
         tile->keys = ESF_TAKE(scratch, int32_t, slots * height);
         tile->by_blocks = by_blocks;
+        tile->start_step = 0;
     }
     work->padded = ESF_TAKE(scratch, float, height * screen->d + 4);
     /* With more survivors than these, the tile is better left to a finer strategy. */
@@ -139,26 +138,21 @@ static size_t refine(const tile_work *work, const esf_tile *tile, const esf_key_
     return known + found;
 }
 
-/* Works out the codes up to each row's threshold, and narrows the range to what is left. */
-static size_t first_round(const tile_work *work, const esf_tile *tile, const int32_t *threshold,
-                          const float *rows, esf_key_range *range, float *worst) {
-    esf_key_range lowest = *range;
+/* Works out the codes up to each row's threshold, and moves the range to what is left. */
+static size_t first_round(const tile_work *work, const esf_tile *tile, const float *rows,
+                          esf_key_range *range, float *worst) {
     for (size_t row = 0; row < work->height; row++) {
-        lowest.high[row] = threshold[row] < range->high[row] ? threshold[row] : range->high[row];
+        range->high[row] = isnan(tile->measures.length[row]) ? ESF_NO_KEY : range->high[row];
         worst[row] = -INFINITY;
     }
-    const size_t pairs = refine(work, tile, &lowest, rows, 0);
+    const size_t pairs = refine(work, tile, range, rows, 0);
     for (size_t i = 0; pairs != SIZE_MAX && i < pairs; i++) {
         float *own = worst + (work->selection.pairs[i] & (work->height - 1));
         *own = work->costs[i] > *own ? work->costs[i] : *own;
     }
-    int32_t limit[ESF_MOST_TILE_ROWS];
-    work->kernels->limit_of_costs(work->screen, &tile->measures, work->height, worst, limit);
     range->above_low = true;
-    for (size_t row = 0; row < work->height; row++) {
-        range->low[row] = lowest.high[row];
-        range->high[row] = limit[row] < range->high[row] ? limit[row] : range->high[row];
-    }
+    memcpy(range->low, range->high, sizeof range->low);
+    work->kernels->limit_of_costs(work->screen, &tile->measures, work->height, worst, range->high);
     return pairs;
 }
 
@@ -166,7 +160,6 @@ static size_t first_round(const tile_work *work, const esf_tile *tile, const int
 static size_t rank_by_keys(const tile_work *work, esf_tile *tile, const esf_batch *part) {
     const esf_screen *screen = work->screen;
     const size_t count = work->shape->count;
-    int32_t threshold[ESF_MOST_TILE_ROWS];
     float worst[ESF_MOST_TILE_ROWS];
     esf_key_range range;
     range.above_low = false;
@@ -176,11 +169,12 @@ static size_t rank_by_keys(const tile_work *work, esf_tile *tile, const esf_batc
     }
     for (size_t row = part->n; row < work->height; row++)
         tile->measures.length[row] = NAN;
-    work->kernels->threshold(screen, tile, count, work->folded_keys, threshold);
-    work->kernels->limit_of_keys(screen, &tile->measures, work->height, threshold, range.high);
+    work->kernels->threshold(screen, tile, count, work->folded_keys, range.high);
     size_t pairs = 0;
-    if (screen->bytes && screen->d >= TWO_ROUND_COLUMNS)
-        pairs = first_round(work, tile, threshold, part->rows, &range, worst);
+    if (screen->scale)
+        pairs = first_round(work, tile, part->rows, &range, worst);
+    else
+        work->kernels->limit_of_keys(screen, &tile->measures, work->height, range.high, range.high);
     if (pairs != SIZE_MAX)
         pairs = refine(work, tile, &range, part->rows, pairs);
     if (pairs == SIZE_MAX) {
@@ -214,7 +208,7 @@ static size_t rank_group(tile_work *work, bool by_top_keys, const esf_batch *bat
             esf_pad_vectors(part->rows, part->n, d, height, work->padded);
             part->rows = work->padded;
         }
-        if (work->kernels->quantise(screen, part->rows, work->columns, &work->tiles[tiles]))
+        if (work->kernels->quantise(screen, part->rows, &work->tiles[tiles]))
             tiles++;
         else
             esf_leave_rows(part);
@@ -239,7 +233,7 @@ static size_t rank_group(tile_work *work, bool by_top_keys, const esf_batch *bat
 }
 
 float esf_rank_tiles(const esf_search_shape *shape, const esf_screen *screen, bool by_top_keys,
-                     const esf_batch *batch, esf_scratch *scratch) {
+                     const esf_batch *batch, esf_scratch *scratch, float *step) {
     tile_work work;
     work.shape = shape;
     work.screen = screen;
@@ -253,11 +247,14 @@ float esf_rank_tiles(const esf_search_shape *shape, const esf_screen *screen, bo
     do
         lay_out(&work, by_top_keys, scratch);
     while (esf_scratch_grew(scratch));
+    for (size_t t = 0; t < work.tile_count; t++)
+        work.tiles[t].next_step = *step;
     size_t spare = 0;
     if (!scratch->block)
         esf_leave_rows(batch);
     for (size_t first = 0; scratch->block && first < batch->n;
          first += work.tile_count * work.height)
         spare += rank_group(&work, by_top_keys, batch, first);
+    *step = work.tiles[0].next_step;
     return (float)spare * esf_survivor_cost(shape);
 }

@@ -63,11 +63,12 @@ VEC_INLINE vi32 limit_of_key(const esf_screen *screen, const bound_terms *t, vi3
 }
 
 /* The highest estimate of a code whose cost is at most this. */
-VEC_INLINE vf32 estimate_of_cost(const bound_terms *t, esf_screen_form form, vf32 cost) {
-    if (form == ESF_SCREEN_DOT)
-        return cost + product_error(t);
-    if (form == ESF_SCREEN_GAPS)
-        return (cost - t->squared) * 0.5F + product_error(t);
+VEC_INLINE vf32 estimate_of_cost(const bound_terms *t, const esf_screen *screen, vf32 cost) {
+    const vf32 truth = screen->form == ESF_SCREEN_DOT ? cost : (cost - t->squared) * 0.5F;
+    if (screen->scale)
+        return truth;
+    if (screen->form != ESF_SCREEN_DISTANCE)
+        return truth + product_error(t);
     const vf32 from_row = vf32_sqrt(cost) * (1 + t->rounding) + t->code_error;
     const vf32 from_copy = from_row + t->error;
     return vf32_min((from_copy * from_copy - t->rounded_squared) * 0.5F,
@@ -84,11 +85,11 @@ static void limit_of_keys(const esf_screen *screen, const esf_row_measures *rows
 
 static void limit_of_costs(const esf_screen *screen, const esf_row_measures *rows, size_t n,
                            const float *costs, int32_t *limits) {
-    const vf32 highest = vf32_splat(0x1p31F - 1024); /* below the padding's keys */
+    const vf32 highest = vf32_splat((float)ESF_HIGHEST_KEY);
     for (size_t row = 0; row < n; row += VEC_LANES) {
         const bound_terms t = terms_of(screen, rows, row);
         const vf32 estimate =
-            estimate_of_cost(&t, screen->form, vf32_load(costs + row)) + slack_of(&t, screen->form);
+            estimate_of_cost(&t, screen, vf32_load(costs + row)) + slack_of(&t, screen->form);
         const vf32 offset = vf32_from_i32(t.offset);
         const vf32 key = estimate / t.unit + offset + (vf32_abs(offset) * 0x1p-22F + 2);
         vi32_store(limits + row,

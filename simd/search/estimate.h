@@ -10,43 +10,45 @@ enum {
     SLOTS_PER_PLACE = 4 /* folding keys down to so many costs a threshold an eighth more codes */
 };
 
-/* Pairwise, so that the chain is short. */
-VEC_INLINE vi32 least_of_codes(tile_keys keys, size_t v) {
+/* Lowers `least` to the keys of CODES_AT_ONCE codes. */
+VEC_INLINE void estimate_codes(operands *in, size_t block, size_t lane, bool by_blocks,
+                               product_kind kind, int32_t *out, vi32 least[TILE_VECTORS]) {
     VEC_UNROLL
-    for (size_t c = CODES_AT_ONCE - 1; c > 0; c--)
-        keys[(c - 1) / 2][v] = vi32_min(keys[(c - 1) / 2][v], keys[c][v]);
-    return keys[0][v];
+    for (size_t first = 0; first < CODES_AT_ONCE; first += codes_together(kind)) {
+        tile_keys keys;
+        keys_of_codes(in, block, lane + first, kind, keys);
+        VEC_UNROLL
+        for (size_t i = 0; i < codes_together(kind) * TILE_VECTORS; i++) {
+            if (!by_blocks)
+                vi32_store(out + (lane + first) * TILE_ROWS + i * VEC_LANES, keys[i / 2][i % 2]);
+            if (i / 2 % 2 == 1)
+                least[i % 2] =
+                    vi32_min(least[i % 2], vi32_min(keys[i / 2 - 1][i % 2], keys[i / 2][i % 2]));
+        }
+    }
 }
 
 VEC_INLINE void estimate_as(const esf_screen *screen, esf_tile *tile, size_t first, size_t end,
-                            esf_upcoming upcoming, bool bytes, bool by_blocks, size_t words) {
+                            esf_upcoming upcoming, bool by_blocks, product_kind kind) {
     const size_t end_code = smaller(end * VEC_LANES, screen->k);
-    operands in = operands_of(screen, tile, end_code - first * VEC_LANES, upcoming);
-    int32_t *out = tile->keys + first * (by_blocks ? 1 : VEC_LANES) * TILE_ROWS;
+    operands in = operands_of(screen, tile);
+    fetch_ahead(&in, upcoming, end_code - first * VEC_LANES, kind.words);
+    const size_t block_keys = (by_blocks ? 1 : VEC_LANES) * TILE_ROWS;
+    int32_t *restrict out = tile->keys + first * block_keys;
     vi32 least[TILE_VECTORS];
     for (size_t v = 0; v < TILE_VECTORS; v++)
         least[v] = first > 0 ? vi32_load(tile->least + v * VEC_LANES) : vi32_splat(INT32_MAX);
-    for (size_t block = first * VEC_LANES; block < end_code; block += VEC_LANES) {
+    for (size_t block = first * VEC_LANES; block < end_code;
+         block += VEC_LANES, out += block_keys) {
         vi32 in_block[TILE_VECTORS] = {vi32_splat(INT32_MAX), vi32_splat(INT32_MAX)};
-        for (size_t code = block; code < smaller(block + VEC_LANES, end_code);
-             code += CODES_AT_ONCE) {
-            tile_keys keys;
-            keys_of_codes(&in, code, words, bytes, keys);
-            VEC_UNROLL
-            for (size_t i = 0; !by_blocks && i < CODES_AT_ONCE * TILE_VECTORS;
-                 i++, out += VEC_LANES)
-                vi32_store(out, keys[i / 2][i % 2]);
-            VEC_UNROLL
-            for (size_t v = 0; v < TILE_VECTORS; v++)
-                in_block[v] = vi32_min(in_block[v], least_of_codes(keys, v));
-        }
+        for (size_t lane = 0; lane < smaller(VEC_LANES, end_code - block); lane += CODES_AT_ONCE)
+            estimate_codes(&in, block, lane, by_blocks, kind, out, in_block);
         VEC_UNROLL
         for (size_t v = 0; v < TILE_VECTORS; v++) {
             least[v] = vi32_min(least[v], in_block[v]);
             if (by_blocks)
                 vi32_store(out + v * VEC_LANES, in_block[v]);
         }
-        out += by_blocks ? TILE_ROWS : 0;
     }
     for (size_t v = 0; v < TILE_VECTORS; v++)
         vi32_store(tile->least + v * VEC_LANES, least[v]);
@@ -54,16 +56,10 @@ VEC_INLINE void estimate_as(const esf_screen *screen, esf_tile *tile, size_t fir
 
 static void estimate(const esf_screen *screen, esf_tile *tile, size_t first, size_t end,
                      esf_upcoming upcoming) {
-    const size_t words = screen->words;
-    const bool bytes = HAS_BYTES && screen->bytes;
-    if (bytes && tile->by_blocks)
-        WITH_CONSTANT_WORDS(words, estimate_as, screen, tile, first, end, upcoming, true, true);
-    else if (tile->by_blocks)
-        WITH_CONSTANT_WORDS(words, estimate_as, screen, tile, first, end, upcoming, false, true);
-    else if (bytes)
-        estimate_as(screen, tile, first, end, upcoming, true, false, words);
+    if (tile->by_blocks)
+        WITH_PRODUCT_KIND(screen, estimate_as, screen, tile, first, end, upcoming, true);
     else
-        estimate_as(screen, tile, first, end, upcoming, false, false, words);
+        WITH_PRODUCT_KIND(screen, estimate_as, screen, tile, first, end, upcoming, false);
 }
 
 VEC_INLINE size_t slots_of(const esf_screen *screen, const esf_tile *tile) {

@@ -12,8 +12,8 @@ VEC_INLINE vf32 centred_cells(const esf_screen *screen, const float *row, size_t
 }
 
 /* A whole chunk's length stands for that of either half. */
-VEC_INLINE lane_extents measure_row(const esf_screen *screen, const float *row) {
-    lane_extents most = {0};
+VEC_INLINE lane_sums measure_row(const esf_screen *screen, const float *row) {
+    lane_sums most = {0};
     for (size_t first = 0; first < screen->d; first += CHUNK_COLUMNS) {
         vf32 squared = {0};
         for (size_t j = first; j < smaller(first + CHUNK_COLUMNS, screen->d); j += VEC_LANES) {
@@ -43,20 +43,20 @@ VEC_INLINE void store_cells(int32_t *cells, size_t j, vf32 whole, bool bytes) {
 
 static bool quantise_row(const esf_screen *source, const float *row, esf_tile *tile) {
     const esf_screen screen = *source;
-    const lane_extents most = measure_row(&screen, row);
+    const lane_sums most = measure_row(&screen, row);
     const vf32 length = length_if_bounded(&screen, length_of(&most));
     if (isnan(length[0]) || screen.form == ESF_SCREEN_GAPS)
         return false;
     const vf32 step = vf32_max(finest_step(&most, length, screen.bytes, false),
                                vf32_splat(least_row_step(&screen)));
     const vf32 factor = 1 / step;
-    rounded_squares sums = {0};
+    lane_sums sums = {0};
     vf32 total = {0};
     for (size_t j = 0; j < screen.d; j += VEC_LANES) {
         const vf32 scaled = centred_cells(&screen, row, j) * factor;
         const vf32 whole = (scaled + ROUNDER) - ROUNDER;
         sums.error = vf32_loose_madd(scaled - whole, scaled - whole, sums.error);
-        sums.length = vf32_loose_madd(whole, whole, sums.length);
+        sums.rounded = vf32_loose_madd(whole, whole, sums.rounded);
         total += whole;
         store_cells(tile->cells, j, whole, screen.bytes);
     }
@@ -71,20 +71,23 @@ static bool quantise_row(const esf_screen *source, const float *row, esf_tile *t
     vf32_store(out->step, step);
     vf32_store(out->length, length);
     vf32_store(out->squared, most.squared);
-    vf32_store(out->rounded_squared, vf32_fold(sums.length) * step * step);
+    vf32_store(out->rounded_squared, vf32_fold(sums.rounded) * step * step);
     vf32_store(out->error, error_of(&screen, vf32_splat(vf32_fold(sums.error)), step, length));
-    vi32_store(
-        out->offset,
-        vi32_splat(screen.bytes && !IN_CHUNKS ? (int32_t)vf32_fold(total) * CODE_OFFSET : 0));
+    const int32_t offset = screen.bytes && !IN_CHUNKS ? (int32_t)vf32_fold(total) * CODE_OFFSET : 0;
+    vi32_store(out->offset, vi32_splat(screen.scale ? 0 : offset));
+    tile->unscaled_start[0] = -offset;
     return true;
 }
 
 /* Returns the least key in each lane. */
 VEC_INLINE vi32 row_keys(const esf_screen *source, const esf_tile *tile, size_t first, size_t end,
-                         int32_t *out, bool bytes, size_t words) {
-    const esf_screen screen = {.bias = source->bias};
-    const operands in = {tile->cells, tile->chunk_sums, source->cells, NULL, NULL, 0};
-    const float ratio = source->step / tile->measures.step[0];
+                         int32_t *restrict out, product_kind kind) {
+    const esf_screen screen = {
+        .bias = source->bias, .lengths = source->lengths, .errors = source->errors};
+    const operands in = operands_of(source, tile);
+    const esf_row_measures *row = &tile->measures;
+    const start_terms terms = {source->step / row->step[0], row->error[0] / row->step[0],
+                               row->length[0] / row->step[0]};
     vi32 least = vi32_splat(INT32_MAX);
     for (size_t next = first; next < end; next += BLOCKS_AT_ONCE) {
         size_t block[BLOCKS_AT_ONCE];
@@ -92,9 +95,9 @@ VEC_INLINE vi32 row_keys(const esf_screen *source, const esf_tile *tile, size_t 
         VEC_UNROLL
         for (size_t i = 0; i < BLOCKS_AT_ONCE; i++) {
             block[i] = smaller(next + i, end - 1);
-            keys[i] = starts_of(&screen, block[i], ratio);
+            keys[i] = starts_of(&screen, block[i], terms, kind.scaled);
         }
-        add_block_products(&in, 1, (size_t[BLOCKS_AT_ONCE]){0}, block, words, bytes, keys);
+        keys_of_blocks(&in, 1, (size_t[BLOCKS_AT_ONCE]){0}, block, kind, keys);
         VEC_UNROLL
         for (size_t i = 0; i < BLOCKS_AT_ONCE; i++)
             vi32_store(out + (block[i] - first) * VEC_LANES, keys[i]);
@@ -106,10 +109,7 @@ VEC_INLINE vi32 row_keys(const esf_screen *source, const esf_tile *tile, size_t 
 /* Lanes hold different codes, so the second least lane is no less than the second least code. */
 static void estimate_row(const esf_screen *screen, const esf_tile *tile, size_t first, size_t end,
                          int32_t *keys, int32_t least[2]) {
-    const vi32 lanes =
-        HAS_BYTES && screen->bytes
-            ? row_keys(screen, tile, first, end, keys, true, screen->words)
-            : WITH_CONSTANT_WORDS(screen->words, row_keys, screen, tile, first, end, keys, false);
+    const vi32 lanes = WITH_PRODUCT_KIND(screen, row_keys, screen, tile, first, end, keys);
     const vi32 lowest = vi32_spread_min(lanes);
     const vi32 its_lane = vi32_splat(__builtin_ctz(vmask_bits(vi32_equal(lanes, lowest))));
     least[0] = lowest[0];
@@ -117,17 +117,42 @@ static void estimate_row(const esf_screen *screen, const esf_tile *tile, size_t 
         vi32_select(vi32_equal(vi32_lane_numbers(), its_lane), vi32_splat(INT32_MAX), lanes))[0];
 }
 
+/* The places of a word's first few bits are written whether they are set or not, so that the usual
+ * word takes no branch that is hard to predict. */
+VEC_INLINE size_t list_word(uint64_t bits, uint32_t first, uint32_t *places) {
+    const size_t count = (size_t)__builtin_popcountll(bits);
+    do {
+        VEC_UNROLL
+        for (size_t i = 0; i < 4; i++, bits &= bits - 1)
+            *places++ = first + (uint32_t)__builtin_ctzll(bits | (uint64_t)1 << 63);
+    } while (bits);
+    return count;
+}
+
 static size_t select_row(const int32_t *keys, size_t blocks, int32_t limit, uint32_t *places) {
+    enum {
+        GROUP = 64 / VEC_LANES
+    };
     const vi32 past = vi32_splat(limit + 1);
-    const size_t group = 64 / VEC_LANES;
     size_t count = 0;
-    for (size_t first = 0; first < blocks; first += group) {
-        uint64_t bits = 0;
-        for (size_t b = 0; b < smaller(group, blocks - first); b++)
-            bits |= (uint64_t)vmask_bits(vi32_less(vi32_load(keys + (first + b) * VEC_LANES), past))
-                    << b * VEC_LANES;
-        for (; bits; bits &= bits - 1)
-            places[count++] = (uint32_t)(first * VEC_LANES) + (uint32_t)__builtin_ctzll(bits);
+    for (size_t first = 0; first < blocks; first += 64 * GROUP) {
+        uint64_t words[64];
+        uint64_t used = 0;
+        for (size_t w = 0, block = first; w < 64 && block < blocks; w++, block += GROUP) {
+            uint64_t bits = 0;
+            VEC_UNROLL
+            for (size_t b = 0; b < GROUP; b++)
+                if (block + b < blocks)
+                    bits |= (uint64_t)vmask_bits(
+                                vi32_less(vi32_load(keys + (block + b) * VEC_LANES), past))
+                            << b * VEC_LANES;
+            words[w] = bits;
+            used |= (uint64_t)(bits != 0) << w;
+        }
+        for (; used; used &= used - 1) {
+            const size_t w = (size_t)__builtin_ctzll(used);
+            count += list_word(words[w], (uint32_t)(first * VEC_LANES + 64 * w), places + count);
+        }
     }
     return count;
 }

@@ -5,34 +5,71 @@
 #include "simd/search/wide.h"
 #include "simd/search/words.h"
 
-VEC_INLINE void costs_as(const float *rows, const float *codes, size_t d, unsigned shift,
-                         const esf_pair *pairs, size_t count, bool dot, bool may_be_missing,
-                         float *costs) {
-    const uint32_t row_mask = (1U << shift) - 1;
+enum {
+    PAIRS_TOGETHER = PAIRS_AT_ONCE < 4 ? PAIRS_AT_ONCE : 4 /* their addresses stay in registers */
+};
+
+typedef struct {
+    const float *rows, *codes;
+    size_t d;
+    unsigned shift;
+} pair_source;
+
+VEC_INLINE void sum_listed(pair_source from, const esf_pair *pairs, bool dot, bool may_be_missing,
+                           vf32 *folded) {
+    const float *x[PAIRS_TOGETHER];
+    const float *w[PAIRS_TOGETHER];
+    VEC_UNROLL
+    for (size_t i = 0; i < PAIRS_TOGETHER; i++) {
+        x[i] = from.rows + (pairs[i] & ((1U << from.shift) - 1)) * from.d;
+        w[i] = from.codes + (pairs[i] >> from.shift) * from.d;
+    }
+    sum_pairs(x, w, PAIRS_TOGETHER, from.d, dot, may_be_missing, folded);
+}
+
+VEC_INLINE void costs_as(pair_source from, const esf_pair *pairs, size_t count, bool dot,
+                         bool may_be_missing, float *costs) {
     for (size_t first = 0; first < count; first += VEC_LANES) {
-        const float *x[VEC_LANES];
-        const float *w[VEC_LANES];
-        VEC_UNROLL
-        for (size_t lane = 0; lane < VEC_LANES; lane++) {
-            x[lane] = rows + (pairs[first + lane] & row_mask) * d;
-            w[lane] = codes + (pairs[first + lane] >> shift) * d;
+        vf32 folded[VEC_LANES];
+        for (size_t i = 0; i < VEC_LANES; i += PAIRS_TOGETHER) {
+            if (first + i < count)
+                sum_listed(from, pairs + first + i, dot, may_be_missing, folded + i);
+            else
+                memset(folded + i, 0, PAIRS_TOGETHER * sizeof *folded);
         }
-        vf32_store(costs + first, pair_costs(x, w, d, dot, may_be_missing));
+        vf32_store(costs + first, cost_of_sum(vf32_fold_each(folded), dot));
+    }
+}
+
+/* A vector holds a whole row, so nothing need be looped over or stored. */
+VEC_INLINE void narrow_distances(pair_source from, const esf_pair *pairs, size_t count,
+                                 float *costs) {
+    for (size_t first = 0; first < count; first += VEC_LANES) {
+        vf32 terms[VEC_LANES];
+        VEC_UNROLL
+        for (size_t i = 0; i < VEC_LANES; i++) {
+            const esf_pair pair = pairs[first + i];
+            terms[i] = term_of(vf32_load_partial(from.rows + (pair % TILE_ROWS) * from.d, from.d),
+                               vf32_load_partial(from.codes + (pair / TILE_ROWS) * from.d, from.d),
+                               false, false);
+        }
+        vf32_store(costs + first, vf32_fold_each(terms));
     }
 }
 
 static void exact_costs(const esf_screen *screen, const float *rows, unsigned shift,
                         esf_pair *pairs, size_t count, float *costs) {
-    const float *codes = screen->codes;
-    const size_t d = screen->d;
-    for (size_t i = count; i % VEC_LANES != 0; i++)
-        pairs[i] = pairs[count - 1];
-    if (screen->form == ESF_SCREEN_DISTANCE)
-        costs_as(rows, codes, d, shift, pairs, count, false, false, costs);
+    const pair_source from = {rows, screen->codes, screen->d, shift};
+    if (count % VEC_LANES != 0)
+        vi32_store(pairs + count, vi32_splat((int32_t)pairs[count - 1]));
+    if (screen->form == ESF_SCREEN_DISTANCE && from.d <= VEC_LANES && shift == TILE_SHIFT)
+        narrow_distances(from, pairs, count, costs);
+    else if (screen->form == ESF_SCREEN_DISTANCE)
+        costs_as(from, pairs, count, false, false, costs);
     else if (screen->form == ESF_SCREEN_GAPS)
-        costs_as(rows, codes, d, shift, pairs, count, false, true, costs);
+        costs_as(from, pairs, count, false, true, costs);
     else
-        costs_as(rows, codes, d, shift, pairs, count, true, true, costs);
+        costs_as(from, pairs, count, true, true, costs);
 }
 
 /* Puts the lower cost, or in a tie the lower code, first. */
@@ -64,12 +101,16 @@ static void sort_places(float *costs, uint32_t *codes, size_t places) {
 static bool gather_rows(const float *rows, size_t d, const uint32_t *chosen, size_t count,
                         float *to) {
     const size_t whole = d - d % VEC_LANES;
+    const size_t lead = d > 256 ? 1 : d > 32 ? 4 : 16; /* rows, to be fetched meanwhile */
     vf32 total = {0};
     for (size_t i = 0; i < count; i++, to += d) {
         const float *row = rows + chosen[i] * d;
+        const float *later = rows + chosen[smaller(i + lead, count - 1)] * d;
+        __builtin_prefetch(later + d - 1);
         vf32 sum = vf32_load_partial(row + whole, d - whole);
         vf32_store(to + whole, sum);
         for (size_t j = 0; j < whole; j += VEC_LANES) {
+            __builtin_prefetch(later + j);
             sum += vf32_load(row + j);
             vf32_store(to + j, vf32_load(row + j));
         }

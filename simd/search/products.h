@@ -11,103 +11,167 @@ enum {
     BLOCKS_AT_ONCE = 4
 };
 
-/* Calls a kernel with the number of words as a constant if it is small: loops that short cost more
- * than the arithmetic in them. */
-#define WITH_CONSTANT_WORDS(words, kernel, ...)                                                    \
-    ((words) == 1   ? kernel(__VA_ARGS__, 1)                                                       \
-     : (words) == 2 ? kernel(__VA_ARGS__, 2)                                                       \
-     : (words) == 3 ? kernel(__VA_ARGS__, 3)                                                       \
-     : (words) == 4 ? kernel(__VA_ARGS__, 4)                                                       \
-                    : kernel(__VA_ARGS__, (words)))
+/* These call a kernel with its kind of product as a constant. So is the number of words if it is
+ * small, since loops that short cost more than the arithmetic in them. */
+#define WITH_WORDS(bytes, words, kernel, ...)                                                      \
+    ((words) == 1   ? kernel(__VA_ARGS__, (product_kind){(bytes), false, true, 1})                 \
+     : (words) == 2 ? kernel(__VA_ARGS__, (product_kind){(bytes), false, true, 2})                 \
+     : (words) == 3 ? kernel(__VA_ARGS__, (product_kind){(bytes), false, true, 3})                 \
+     : (words) == 4 ? kernel(__VA_ARGS__, (product_kind){(bytes), false, true, 4})                 \
+                    : kernel(__VA_ARGS__, (product_kind){(bytes), false, false, (words)}))
+#define WITH_PRODUCT_KIND(screen, kernel, ...)                                                     \
+    (!HAS_BYTES || !(screen)->bytes ? WITH_WORDS(false, (screen)->words, kernel, __VA_ARGS__)      \
+     : !(screen)->scale             ? WITH_WORDS(true, (screen)->words, kernel, __VA_ARGS__)       \
+                        : kernel(__VA_ARGS__, (product_kind){true, true, false, (screen)->words}))
 
 /* A copy of what the loops read: a vector store could alias anything behind a pointer, and would
  * force it to be read again. */
 typedef struct {
-    const int32_t *rows, *chunk_sums, *codes, *start;
+    const int32_t *rows, *chunk_sums, *codes, *start, *scale, *unscaled_start;
     /* The fetches of upcoming memory are spread evenly over the words. */
     const char *ahead;
     size_t ahead_step;
 } operands;
 
-VEC_INLINE operands operands_of(const esf_screen *screen, const esf_tile *tile, size_t codes,
-                                esf_upcoming upcoming) {
-    const uint32_t steps = (uint32_t)((codes + CODES_AT_ONCE - 1) / CODES_AT_ONCE * screen->words);
-    return (operands){tile->cells, tile->chunk_sums, screen->cells,
-                      tile->start, upcoming.start,   (uint32_t)upcoming.bytes / (steps | 1) + 1};
+VEC_INLINE operands operands_of(const esf_screen *screen, const esf_tile *tile) {
+    return (operands){tile->cells,   tile->chunk_sums,     screen->cells, tile->start,
+                      screen->scale, tile->unscaled_start, NULL,          0};
+}
+
+VEC_INLINE void fetch_ahead(operands *in, esf_upcoming upcoming, size_t codes, size_t words) {
+    const uint32_t steps = (uint32_t)((codes + CODES_AT_ONCE - 1) / CODES_AT_ONCE * words);
+    in->ahead = upcoming.start;
+    in->ahead_step = (uint32_t)upcoming.bytes / (steps | 1) + 1;
+}
+
+/* How a loop multiplies. All are constants where it is compiled, except many words. */
+typedef struct {
+    bool bytes, scaled, few_words;
+    size_t words;
+} product_kind;
+
+/* With few words, two codes at a time let the products overlap what is done with their keys. */
+VEC_INLINE size_t codes_together(product_kind kind) {
+    return kind.few_words ? 2 : CODES_AT_ONCE;
 }
 
 typedef vi32 tile_keys[CODES_AT_ONCE][TILE_VECTORS];
 
-VEC_INLINE void add_word(const operands *in, const int32_t *codes, size_t w, bool bytes,
-                         tile_keys sums) {
-    const vi32 x[TILE_VECTORS] = {vi32_load(in->rows + w * TILE_ROWS),
-                                  vi32_load(in->rows + w * TILE_ROWS + VEC_LANES)};
-    VEC_UNROLL
-    for (size_t c = 0; c < CODES_AT_ONCE; c++) {
-        const vi32 code = vi32_splat(codes[w * VEC_LANES + c]);
-        VEC_UNROLL
-        for (size_t v = 0; v < TILE_VECTORS; v++)
-            sums[c][v] = add_products(sums[c][v], code, x[v], bytes);
-    }
-}
-
-VEC_INLINE void add_words(operands *in, const int32_t *codes, size_t first, size_t end, bool bytes,
-                          tile_keys sums) {
+VEC_INLINE void add_words(operands *in, const int32_t *codes, size_t first, size_t end,
+                          product_kind kind, tile_keys sums) {
     size_t w = first;
     do {
-        add_word(in, codes, w, bytes, sums);
-        __builtin_prefetch(in->ahead += in->ahead_step, 0, 2);
+        const vi32 x[TILE_VECTORS] = {vi32_load(in->rows + w * TILE_ROWS),
+                                      vi32_load(in->rows + w * TILE_ROWS + VEC_LANES)};
+        VEC_UNROLL
+        for (size_t c = 0; c < codes_together(kind); c++) {
+            const vi32 code = vi32_splat(codes[w * VEC_LANES + c]);
+            VEC_UNROLL
+            for (size_t v = 0; v < TILE_VECTORS; v++)
+                sums[c][v] = add_products(sums[c][v], code, x[v], kind.bytes);
+        }
+        if (!kind.few_words)
+            __builtin_prefetch(in->ahead += in->ahead_step, 0, 2);
     } while (++w < end);
 }
 
-/* The tile's keys for CODES_AT_ONCE codes from `code` on. */
-VEC_INLINE void keys_of_codes(operands *in, size_t code, size_t words, bool bytes, tile_keys keys) {
-    const int32_t *codes = in->codes + (code - code % VEC_LANES) * words + code % VEC_LANES;
+VEC_INLINE vi32 scaled_key(vi32 products, vi32 scale, vi32 start) {
+    return (vi32)((vu32)products * (vu32)scale + (vu32)start);
+}
+
+VEC_INLINE void sum_chunk(operands *in, const int32_t *codes, size_t first, size_t end,
+                          product_kind kind, tile_keys sums) {
+    const int32_t *chunk_sums = in->chunk_sums + first / ESF_CHUNK_WORDS * TILE_ROWS;
     VEC_UNROLL
-    for (size_t c = 0; c < CODES_AT_ONCE; c++)
-        keys[c][0] = keys[c][1] = vi32_splat(in->start[code + c]);
-    if (!(bytes && IN_CHUNKS)) {
-        add_words(in, codes, 0, words, bytes, keys);
-        return;
-    }
-    const int32_t *chunk_sums = in->chunk_sums;
-    for (size_t first = 0; first < words; first += ESF_CHUNK_WORDS, chunk_sums += TILE_ROWS) {
-        tile_keys sums;
+    for (size_t i = 0; i < codes_together(kind) * TILE_VECTORS; i++)
+        sums[i / 2][i % 2] = vi32_load(chunk_sums + i % 2 * VEC_LANES);
+    add_words(in, codes, first, end, kind, sums);
+    VEC_UNROLL
+    for (size_t i = 0; i < codes_together(kind) * TILE_VECTORS; i++)
+        sums[i / 2][i % 2] = add_chunk(vi32_splat(0), sums[i / 2][i % 2]);
+}
+
+/* The totals are volatile to keep them in memory, and the inner loop's sums in registers. */
+VEC_INLINE void sum_chunks(operands *in, const int32_t *codes, product_kind kind, tile_keys sums) {
+    const size_t count = codes_together(kind) * TILE_VECTORS;
+    volatile vi32 totals[CODES_AT_ONCE * TILE_VECTORS];
+    for (size_t first = 0;;) {
+        const size_t end = smaller(first + ESF_CHUNK_WORDS, kind.words);
+        sum_chunk(in, codes, first, end, kind, sums);
+        if (first > 0) {
+            VEC_UNROLL
+            for (size_t i = 0; i < count; i++)
+                sums[i / 2][i % 2] += totals[i];
+        }
+        if (end == kind.words)
+            return;
         VEC_UNROLL
-        for (size_t i = 0; i < CODES_AT_ONCE * TILE_VECTORS; i++)
-            sums[i / 2][i % 2] = vi32_load(chunk_sums + i % 2 * VEC_LANES);
-        add_words(in, codes, first, smaller(first + ESF_CHUNK_WORDS, words), true, sums);
-        VEC_UNROLL
-        for (size_t i = 0; i < CODES_AT_ONCE * TILE_VECTORS; i++)
-            keys[i / 2][i % 2] = add_chunk(keys[i / 2][i % 2], sums[i / 2][i % 2]);
+        for (size_t i = 0; i < count; i++)
+            totals[i] = sums[i / 2][i % 2];
+        first = end;
     }
 }
 
-/* Adds to keys[i] the products of block[i] with row[i] of a tile of that height. */
-VEC_INLINE void add_block_products(const operands *in, size_t height,
-                                   const size_t row[BLOCKS_AT_ONCE],
-                                   const size_t block[BLOCKS_AT_ONCE], size_t words, bool bytes,
-                                   vi32 keys[BLOCKS_AT_ONCE]) {
-    const bool in_chunks = bytes && IN_CHUNKS;
+/* The tile's keys for the codes that go together, from `lane` on in the block that starts at the
+ * code `block`. */
+VEC_INLINE void keys_of_codes(operands *in, size_t block, size_t lane, product_kind kind,
+                              tile_keys keys) {
+    const int32_t *codes = in->codes + block * kind.words + lane;
+    const int32_t *start = in->start + block + lane;
+    const size_t count = codes_together(kind) * TILE_VECTORS;
+    const bool in_chunks = kind.bytes && IN_CHUNKS;
+    if (in_chunks) {
+        sum_chunks(in, codes, kind, keys);
+    } else {
+        VEC_UNROLL
+        for (size_t i = 0; i < count; i++)
+            keys[i / 2][i % 2] = kind.scaled ? vi32_load(in->unscaled_start + i % 2 * VEC_LANES)
+                                             : vi32_splat(start[i / 2]);
+        add_words(in, codes, 0, kind.words, kind, keys);
+    }
+    if (!kind.scaled && !in_chunks)
+        return;
+    VEC_UNROLL
+    for (size_t i = 0; i < count; i++)
+        keys[i / 2][i % 2] = scaled_key(
+            keys[i / 2][i % 2], vi32_splat(kind.scaled ? in->scale[block + lane + i / 2] : 1),
+            vi32_splat(start[i / 2]));
+}
+
+/* Turns keys[i] from the starts of block[i] into its keys for row[i] of a tile of that height. */
+VEC_INLINE void keys_of_blocks(const operands *in, size_t height, const size_t row[BLOCKS_AT_ONCE],
+                               const size_t block[BLOCKS_AT_ONCE], product_kind kind,
+                               vi32 keys[BLOCKS_AT_ONCE]) {
+    const bool in_chunks = kind.bytes && IN_CHUNKS;
+    const size_t words = kind.words;
     const size_t chunk = in_chunks ? ESF_CHUNK_WORDS : words;
+    vi32 totals[BLOCKS_AT_ONCE];
+    VEC_UNROLL
+    for (size_t i = 0; i < BLOCKS_AT_ONCE; i++)
+        totals[i] = kind.scaled ? vi32_splat(in->unscaled_start[row[i]]) : keys[i];
     for (size_t first = 0; first < words; first += chunk) {
         vi32 sums[BLOCKS_AT_ONCE];
         VEC_UNROLL
         for (size_t i = 0; i < BLOCKS_AT_ONCE; i++)
             sums[i] =
-                in_chunks ? vi32_splat(in->chunk_sums[first / chunk * height + row[i]]) : keys[i];
+                in_chunks ? vi32_splat(in->chunk_sums[first / chunk * height + row[i]]) : totals[i];
         size_t w = first;
         do {
             VEC_UNROLL
             for (size_t i = 0; i < BLOCKS_AT_ONCE; i++)
                 sums[i] =
                     add_products(sums[i], vi32_load(in->codes + (block[i] * words + w) * VEC_LANES),
-                                 vi32_splat(in->rows[w * height + row[i]]), bytes);
+                                 vi32_splat(in->rows[w * height + row[i]]), kind.bytes);
         } while (++w < smaller(first + chunk, words));
         VEC_UNROLL
         for (size_t i = 0; i < BLOCKS_AT_ONCE; i++)
-            keys[i] = in_chunks ? add_chunk(keys[i], sums[i]) : sums[i];
+            totals[i] = in_chunks ? add_chunk(totals[i], sums[i]) : sums[i];
     }
+    VEC_UNROLL
+    for (size_t i = 0; i < BLOCKS_AT_ONCE; i++)
+        keys[i] = kind.scaled
+                      ? scaled_key(totals[i], vi32_load(in->scale + block[i] * VEC_LANES), keys[i])
+                      : totals[i];
 }
 
 #endif

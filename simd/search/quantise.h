@@ -1,179 +1,28 @@
-/* Scalar quantisation of blocks of codes and tiles of rows. They are transposed first, so that each
- * vector's length and rounding error add up in a lane of its own. One pass finds the step, and a
- * second rounds. The error is measured, since that is well under the half step a cell of the worst
- * case. */
+/* Scalar quantisation of blocks of codes and tiles of rows. Codes take two passes, the first to
+ * find their step. A tile takes the step of the tile before, and is done again only if that did not
+ * suit. */
 #ifndef ESF_SIMD_SEARCH_QUANTISE_H
 #define ESF_SIMD_SEARCH_QUANTISE_H
 
-#include "simd/search/words.h"
+#include "simd/search/lanes.h"
 
-#include <math.h>
-
-/* Adding this rounds to a whole number, and leaves it in the low bits. */
-static const float ROUNDER = 0x1.8p23F;
-static const uint32_t ROUNDER_BITS = 0x4b400000;
-
-/* Of one vector in each lane. */
-typedef struct {
-    vf32 squared, second_squared; /* of its own columns, and of those that gaps add */
-    vf32 cell, chunk_squared;     /* the largest */
-    vf32 open_chunk[2];
-} lane_extents;
-
-VEC_INLINE vf32 vf32_spread_max(vf32 v) {
-    return -vf32_spread_min(-v);
-}
-
-VEC_INLINE void keep_word(const vf32 four[4], bool bytes, vf32 *columns, vf32 *squared,
-                          lane_extents *most) {
-    VEC_UNROLL
-    for (size_t i = 0; i < 4; i++)
-        columns[i] = four[i];
-    const vf32 low = vf32_loose_madd(four[0], four[0], four[1] * four[1]);
-    const vf32 high = vf32_loose_madd(four[2], four[2], four[3] * four[3]);
-    *squared += low + high;
-    most->open_chunk[0] += low;
-    most->open_chunk[1] += high;
-    if (bytes) /* these integers are in the floats' order, and their maximum is quicker */
-        most->cell = (vf32)vi32_max(
-            (vi32)most->cell, vi32_max(vi32_max((vi32)vf32_abs(four[0]), (vi32)vf32_abs(four[1])),
-                                       vi32_max((vi32)vf32_abs(four[2]), (vi32)vf32_abs(four[3]))));
-}
-
-/* Centres the columns from j on, of which `count` exist. */
-VEC_INLINE void load_word(const esf_screen *screen, const float *vectors, size_t j, size_t count,
-                          esf_screen_form form, bool bytes, bool codes, vf32 *columns,
-                          lane_extents *most) {
-    vf32 four[4];
-    vf32 second[4];
-    vf32_load_four_columns(vectors + j, screen->d * sizeof(float), four);
-    VEC_UNROLL
-    for (size_t i = 0; i < 4; i++) {
-        four[i] = i < count ? four[i] - screen->centre[j + i] : vf32_splat(0);
-        if (form == ESF_SCREEN_DISTANCE)
-            continue;
-        const vmask present = vf32_is_number(four[i]);
-        second[i] = codes ? four[i] * four[i] * (0.5F / screen->mark)
-                          : vf32_select(present, vf32_splat(0), vf32_splat(screen->mark));
-        four[i] = vf32_keep(present, four[i]);
-    }
-    if (form == ESF_SCREEN_GAPS) {
-        keep_word(four, bytes, columns + 2 * j, &most->squared, most);
-        keep_word(second, bytes, columns + 2 * j + 4, &most->second_squared, most);
-    } else {
-        keep_word(four, bytes, columns + j, &most->squared, most);
-    }
-}
-
-VEC_INLINE lane_extents load_columns_as(const esf_screen *source, const float *vectors,
-                                        esf_screen_form form, bool bytes, bool codes,
-                                        vf32 *restrict columns) {
-    const esf_screen screen = {.d = source->d, .centre = source->centre, .mark = source->mark};
-    const size_t d = screen.d;
-    const size_t chunk = !(bytes && IN_CHUNKS)     ? d
-                         : form == ESF_SCREEN_GAPS ? CHUNK_COLUMNS / 2
-                                                   : CHUNK_COLUMNS;
-    lane_extents most = {0};
-    for (size_t first = 0; first < d; first += chunk) {
-        const size_t end = smaller(first + chunk, d);
-        size_t j = first;
-        most.open_chunk[0] = most.open_chunk[1] = vf32_splat(0);
-        for (; j + 4 <= end; j += 4)
-            load_word(&screen, vectors, j, 4, form, bytes, codes, columns, &most);
-        if (j < end)
-            load_word(&screen, vectors, j, end - j, form, bytes, codes, columns, &most);
-        if (bytes && IN_CHUNKS)
-            most.chunk_squared =
-                vf32_max(vf32_max(most.open_chunk[0], most.open_chunk[1]), most.chunk_squared);
-    }
-    return most;
-}
-
-VEC_INLINE lane_extents load_columns(const esf_screen *screen, const float *vectors, bool codes,
-                                     vf32 *columns) {
-    if (screen->form == ESF_SCREEN_GAPS)
-        return load_columns_as(screen, vectors, ESF_SCREEN_GAPS, true, codes, columns);
-    if (screen->form == ESF_SCREEN_DOT)
-        return load_columns_as(screen, vectors, ESF_SCREEN_DOT, true, codes, columns);
-    return screen->bytes
-               ? load_columns_as(screen, vectors, ESF_SCREEN_DISTANCE, true, codes, columns)
-               : load_columns_as(screen, vectors, ESF_SCREEN_DISTANCE, false, codes, columns);
-}
-
-VEC_INLINE vf32 length_of(const lane_extents *most) {
-    return vf32_sqrt(most->squared + most->second_squared);
-}
-
-VEC_INLINE vf32 finest_step(const lane_extents *most, vf32 length, bool bytes, bool codes) {
-    if (!bytes)
-        return length * (1.0F / SHORT_LENGTH);
-    const vf32 by_cell = most->cell * (codes ? 1.0F / CODE_BYTE : 1.0F / ROW_BYTE);
-    const float per_length = codes ? 1.0F / CODE_CHUNK_LENGTH : 1.0F / ROW_CHUNK_LENGTH;
-    return IN_CHUNKS ? vf32_max(by_cell, vf32_sqrt(most->chunk_squared) * per_length) : by_cell;
-}
-
-/* In squared steps. */
-typedef struct {
-    vf32 error, length;
-} rounded_squares;
-
-/* The cells of one word, each `offset` higher and none negative. */
-VEC_INLINE vu32 round_word(const vf32 *columns, vf32 factor, size_t cells, uint32_t offset,
-                           rounded_squares *sums) {
-    const vf32 rounder = vf32_splat(ROUNDER + (float)offset);
-    vu32 word = {0};
-    uint32_t excess = 0;
-    vf32 error = {0};
-    vf32 length = {0};
-    VEC_UNROLL
-    for (size_t i = 0; i < cells; i++) {
-        const vf32 shifted = vf32_loose_madd(columns[i], factor, rounder);
-        const vf32 whole = shifted - rounder;
-        const vf32 left = vf32_loose_madd(columns[i], factor, -whole);
-        error = i > 0 ? vf32_loose_madd(left, left, error) : left * left;
-        length = i > 0 ? vf32_loose_madd(whole, whole, length) : whole * whole;
-        word += (vu32)shifted << i * 32 / cells;
-        excess += ROUNDER_BITS << i * 32 / cells;
-    }
-    sums->error += error;
-    sums->length += length;
-    return word - excess;
-}
-
-/* Writes words `stride` apart. Only codes' bytes keep their offset. */
-VEC_INLINE rounded_squares round_columns(const vf32 *columns, size_t words, vf32 factor, bool bytes,
-                                         bool codes, int32_t *restrict to, size_t stride) {
-    rounded_squares sums = {0};
-    for (size_t w = 0; bytes && w < words; w++) {
-        const vu32 word = round_word(columns + 4 * w, factor, 4, codes ? CODE_OFFSET : 128, &sums);
-        vi32_store(to + w * stride, (vi32)(codes ? word : word ^ 0x80808080U));
-    }
-    for (size_t w = 0; !bytes && w < words; w++)
-        vi32_store(to + w * stride,
-                   (vi32)(round_word(columns + 2 * w, factor, 2, 0x8000, &sums) ^ 0x80008000U));
-    return sums;
-}
-
-/* Centring and scaling round a cell four times, each by a share of 2^-24 at most. */
-VEC_INLINE vf32 error_of(const esf_screen *screen, vf32 squared_steps, vf32 step, vf32 length) {
-    return vf32_sqrt(squared_steps) * step * (1 + esf_sum_rounding(screen->columns)) +
-           length * 0x1p-21F;
-}
-
-static void measure(const esf_screen *screen, const float *codes, size_t blocks, float *scratch,
+/* With scales, each code's own step waits in its error's place. */
+static void measure(const esf_screen *screen, const float *codes, size_t first, size_t blocks,
                     esf_extent *extent) {
     vf32 cell = vf32_splat(extent->cell);
     vf32 longest = vf32_splat(extent->length);
     vf32 step = vf32_splat(extent->step);
     bool bounded = !isnan(extent->length);
-    for (size_t block = 0; block < blocks; block++) {
-        const lane_extents most =
-            load_columns(screen, codes + block * VEC_LANES * screen->d, true, (vf32 *)scratch);
-        const vf32 length = length_of(&most);
+    for (size_t block = first; block < first + blocks; block++, codes += VEC_LANES * screen->d) {
+        const lane_sums sums = pass_lanes(screen, codes, vf32_splat(0), NULL, true, false);
+        const vf32 length = length_of(&sums);
+        const vf32 own_step = finest_step(&sums, length, screen->bytes, true);
         bounded &= vmask_bits(vf32_at_most(length, vf32_splat(ESF_LONGEST_LENGTH))) == VMASK_ALL;
-        cell = vf32_max(most.cell, cell);
+        cell = vf32_max(sums.cell, cell);
         longest = vf32_max(length, longest);
-        step = vf32_max(finest_step(&most, length, screen->bytes, true), step);
+        step = vf32_max(own_step, step);
+        if (screen->scale)
+            vf32_store(screen->errors + block * VEC_LANES, own_step);
     }
     *extent = (esf_extent){vf32_spread_max(cell)[0], bounded ? vf32_spread_max(longest)[0] : NAN,
                            vf32_spread_max(step)[0]};
@@ -187,36 +36,49 @@ VEC_INLINE void blank_padding(const esf_screen *screen) {
     int32_t *cells = screen->cells + first * screen->words;
     for (size_t w = 0; w < screen->words; w++, cells += VEC_LANES)
         vi32_store(cells, vi32_select(exists, vi32_load(cells), blank));
+    if (screen->scale)
+        vi32_store(screen->scale + first,
+                   vi32_select(exists, vi32_load(screen->scale + first), vi32_splat(0)));
     vf32_store(screen->bias + first,
                vf32_select(exists, vf32_load(screen->bias + first), vf32_splat(INFINITY)));
 }
 
 /* Codes are negated, so that adding products lowers the key. */
-static float pack(const esf_screen *screen, const float *codes, size_t first, size_t blocks,
-                  float *scratch) {
-    const vf32 factor = vf32_splat(-1 / screen->step);
+static float pack(const esf_screen *screen, const float *codes, size_t first, size_t blocks) {
+    const float per_step = 1 / screen->step;
     vf32 worst = {0};
-    for (size_t block = first; block < first + blocks; block++, codes += VEC_LANES * screen->d) {
-        const lane_extents most = load_columns(screen, codes, true, (vf32 *)scratch);
-        const rounded_squares sums =
-            round_columns((vf32 *)scratch, screen->words, factor, screen->bytes, true,
-                          screen->cells + block * screen->words * VEC_LANES, VEC_LANES);
-        worst = vf32_max(sums.error, worst);
-        const vf32 squared = screen->form == ESF_SCREEN_DISTANCE ? sums.length
-                             : screen->form == ESF_SCREEN_GAPS   ? most.squared * factor * factor
-                                                                 : vf32_splat(0);
-        vf32_store(screen->bias + block * VEC_LANES, squared * 0.5F);
+    for (size_t at = first * VEC_LANES; at < (first + blocks) * VEC_LANES; at += VEC_LANES) {
+        vf32 scale = vf32_splat(1);
+        vf32 factor = vf32_splat(-per_step);
+        if (screen->scale) {
+            const vi32 whole = vi32_from_f32(vf32_load(screen->errors + at) * per_step) + 1;
+            vi32_store(screen->scale + at, whole);
+            scale = vf32_from_i32(whole);
+            factor /= scale;
+        }
+        const lane_sums sums =
+            pass_lanes(screen, codes, factor, screen->cells + at * screen->words, true, true);
+        codes += VEC_LANES * screen->d;
+        const vf32 length = length_of(&sums) * (per_step * (1 + esf_sum_rounding(screen->columns)));
+        const vf32 error = error_of(screen, sums.error, scale, length);
+        worst = vf32_max(error, worst);
+        if (screen->scale) {
+            vf32_store(screen->errors + at, error);
+            vf32_store(screen->lengths + at, length + error);
+        }
+        const bool of_copy = screen->form == ESF_SCREEN_DISTANCE && !screen->scale;
+        const vf32 squared = of_copy ? sums.rounded : sums.squared * per_step * per_step;
+        vf32_store(screen->bias + at, squared * (screen->form == ESF_SCREEN_DOT ? 0 : 0.5F));
     }
     if (first + blocks == screen->blocks)
         blank_padding(screen);
-    return error_of(screen, vf32_spread_max(worst), vf32_splat(screen->step),
-                    vf32_splat(screen->length))[0];
+    return vf32_spread_max(worst)[0] * screen->step;
 }
 
 /* A row's step is not so much finer than the codes' that a bias would overflow its key. */
 VEC_INLINE float least_row_step(const esf_screen *screen) {
     return screen->form == ESF_SCREEN_DOT ? ESF_SHORTEST_LENGTH / SHORT_LENGTH
-           : screen->bytes                ? screen->step / 4
+           : screen->bytes                ? screen->step * screen->most_scale / 4
                                           : screen->step;
 }
 
@@ -241,43 +103,74 @@ VEC_INLINE void find_offsets(const esf_screen *screen, esf_tile *tile, size_t ro
         else
             offset += share;
     }
-    vi32_store(tile->measures.offset + row, offset);
+    vi32_store(tile->measures.offset + row, screen->scale ? vi32_splat(0) : offset);
+    vi32_store(tile->unscaled_start + row, (vi32)(0 - (vu32)offset));
 }
 
-/* The rows share a step, so that a code's bias is one integer for all. The dot product has no bias,
- * and there each row has its own. */
-static bool quantise(const esf_screen *screen, const float *rows, float *scratch, esf_tile *tile) {
+/* Rounds a tile's rows with these steps, and gives those that they need. Returns how many can be
+ * bounded. */
+static int round_rows(const esf_screen *screen, const float *rows, const vf32 steps[TILE_VECTORS],
+                      esf_tile *tile, vf32 needed[TILE_VECTORS]) {
     esf_row_measures *out = &tile->measures;
-    vf32 steps[TILE_VECTORS];
     int bounded = 0;
-    for (size_t v = 0; v < TILE_VECTORS; v++) {
-        const lane_extents most = load_columns(screen, rows + v * VEC_LANES * screen->d, false,
-                                               (vf32 *)scratch + v * screen->columns);
-        const vf32 length = length_if_bounded(screen, length_of(&most));
-        const vmask usable = vf32_is_number(length);
-        steps[v] = vf32_max(vf32_keep(usable, finest_step(&most, length, screen->bytes, false)),
-                            vf32_splat(least_row_step(screen)));
-        bounded += __builtin_popcount(vmask_bits(usable));
-        vf32_store(out->length + v * VEC_LANES, length);
-        vf32_store(out->squared + v * VEC_LANES, most.squared);
-    }
-    if (bounded < TILE_ROWS / 2)
-        return false;
-    if (screen->form != ESF_SCREEN_DOT)
-        steps[0] = steps[1] = vf32_spread_max(vf32_max(steps[0], steps[1]));
     for (size_t v = 0, row = 0; v < TILE_VECTORS; v++, row += VEC_LANES) {
-        const rounded_squares sums =
-            round_columns((vf32 *)scratch + v * screen->columns, screen->words, 1 / steps[v],
-                          screen->bytes, false, tile->cells + row, TILE_ROWS);
-        vf32_store(out->step + row, steps[v]);
-        vf32_store(out->rounded_squared + row, sums.length * steps[v] * steps[v]);
-        vf32_store(out->error + row,
-                   error_of(screen, sums.error, steps[v], vf32_load(out->length + row)));
-        find_offsets(screen, tile, row);
+        const vf32 step = steps[v];
+        const lane_sums sums =
+            pass_lanes(screen, rows + row * screen->d, 1 / step, tile->cells + row, false, true);
+        const vf32 length = length_if_bounded(screen, length_of(&sums));
+        const vmask usable = vf32_is_number(length);
+        needed[v] = vf32_max(vf32_keep(usable, finest_step(&sums, length, screen->bytes, false)),
+                             vf32_splat(least_row_step(screen)));
+        bounded += __builtin_popcount(vmask_bits(usable));
+        vf32_store(out->step + row, step);
+        vf32_store(out->length + row, length);
+        vf32_store(out->squared + row, sums.squared);
+        vf32_store(out->rounded_squared + row, sums.rounded * step * step);
+        vf32_store(out->error + row, error_of(screen, sums.error, step, length));
     }
-    const float ratio = screen->step / steps[0][0];
-    for (size_t block = 0; block < screen->blocks; block++)
-        vi32_store(tile->start + block * VEC_LANES, starts_of(screen, block, ratio));
+    return bounded;
+}
+
+/* The most of a measure, in steps, among the rows that can be bounded. */
+VEC_INLINE float most_in_steps(const float *measure, const float *step) {
+    const vf32 first = vf32_max(vf32_load(measure) / vf32_load(step), vf32_splat(0));
+    return vf32_spread_max(
+        vf32_max(vf32_load(measure + VEC_LANES) / vf32_load(step + VEC_LANES), first))[0];
+}
+
+/* The rows share a step, so that a code's start is one integer for all. It has some room to spare,
+ * so that it lasts. The dot product has no bias, and there each row has its own. */
+static bool quantise(const esf_screen *screen, const float *rows, esf_tile *tile) {
+    const esf_row_measures *out = &tile->measures;
+    const float room = screen->bytes ? 1.1F : 1.4F;
+    const float most_room = screen->bytes ? 1.6F : 4;
+    float step = tile->next_step > 0 ? tile->next_step : 2 * least_row_step(screen);
+    vf32 steps[TILE_VECTORS] = {vf32_splat(step), vf32_splat(step)};
+    vf32 needed[TILE_VECTORS];
+    if (round_rows(screen, rows, steps, tile, needed) < TILE_ROWS / 2)
+        return false;
+    const vf32 most = vf32_max(needed[0], needed[1]);
+    if (screen->form == ESF_SCREEN_DOT) {
+        round_rows(screen, rows, needed, tile, steps);
+    } else if (vmask_bits(vf32_at_most(most, steps[0])) != VMASK_ALL ||
+               vmask_bits(vf32_at_most(steps[0], most * most_room)) == 0) {
+        step = room * vf32_spread_max(most)[0];
+        steps[0] = steps[1] = vf32_splat(step);
+        round_rows(screen, rows, steps, tile, needed);
+    }
+    for (size_t row = 0; row < TILE_ROWS; row += VEC_LANES)
+        find_offsets(screen, tile, row);
+    const float last_step = tile->start_step;
+    tile->start_step = tile->next_step = step;
+    start_terms terms = {screen->step / step, 0, 0};
+    if (screen->scale) {
+        terms.error = most_in_steps(out->error, out->step);
+        terms.length = most_in_steps(out->length, out->step);
+    }
+    const esf_screen codes = *screen;
+    int32_t *start = tile->start;
+    for (size_t block = 0; (codes.scale || step != last_step) && block < codes.blocks; block++)
+        vi32_store(start + block * VEC_LANES, starts_of(&codes, block, terms, codes.scale));
     return true;
 }
 

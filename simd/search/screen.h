@@ -13,10 +13,11 @@
 enum {
     ESF_MOST_LANES = 16,
     ESF_MOST_TILE_ROWS = 2 * ESF_MOST_LANES,
-    ESF_SCREEN_COLUMNS = 1 << 14, /* at most, so that keys fit 32 bits */
-    ESF_SCREEN_CODES = 1 << 26,   /* at most, so that pairs do */
-    ESF_CHUNK_WORDS = 16,         /* of bytes, whose products may be summed in 16 bits */
-    ESF_NO_KEY = INT32_MIN        /* below every key */
+    ESF_SCREEN_COLUMNS = 1 << 14,      /* at most, so that keys fit 32 bits */
+    ESF_SCREEN_CODES = 1 << 26,        /* at most, so that pairs do */
+    ESF_CHUNK_WORDS = 16,              /* of bytes, whose products may be summed in 16 bits */
+    ESF_NO_KEY = INT32_MIN,            /* below every key */
+    ESF_HIGHEST_KEY = INT32_MAX - 1023 /* of any code; padding's are higher */
 };
 
 /* Between these lengths no square overflows, and all that underflow loses is far below the errors
@@ -58,6 +59,11 @@ typedef struct esf_screen {
     float *centre;  /* is subtracted from rows and codes; zero-padded to ESF_MOST_LANES */
     int32_t *cells; /* [block][word][lane] */
     float *bias; /* [code]: |code|^2 / 2 in squared steps; infinite for the last block's padding */
+    /* [code], or all NULL if the codes share the step. Else each has a whole multiple of it, and a
+     * key is lowered by all that its own code's length and error could hide. */
+    int32_t *scale;
+    float *lengths, *errors; /* in steps */
+    float most_scale;        /* 1 without */
     float mark, step;
     float length; /* no code is longer, quantised or not */
     float error;  /* no quantised code is further from its original */
@@ -78,10 +84,13 @@ typedef struct esf_tile {
     esf_row_measures measures;
     int32_t *cells;      /* [word][row] */
     int32_t *chunk_sums; /* [chunk][row]: what a chunk's 16-bit sums start from */
+    int32_t unscaled_start[ESF_MOST_TILE_ROWS]; /* with scales, products start from this */
     /* Not used by a single row: */
-    int32_t *start; /* [code]: its key for a row of zeros */
-    bool by_blocks; /* a slot is a block, and holds its least key; else it is a code */
-    int32_t *keys;  /* [slot][row], for whole blocks */
+    float next_step;  /* to try first: any guess, or 0 */
+    float start_step; /* that the starts were made for, or 0 */
+    int32_t *start;   /* [code]: its key for a row of zeros */
+    bool by_blocks;   /* a slot is a block, and holds its least key; else it is a code */
+    int32_t *keys;    /* [slot][row], for whole blocks */
     int32_t least[ESF_MOST_TILE_ROWS];
 } esf_tile;
 
@@ -112,17 +121,16 @@ typedef struct esf_screen_kernels {
     size_t lanes;
     size_t byte_sum_bits; /* 32 with VNNI, else 16, or 0 if bytes cannot be multiplied */
 
-    /* Codes and tiles are read up to three floats past their end, in whole blocks and tiles.
-     * `scratch` has room for the columns of a tile. */
+    /* Codes and tiles are read up to three floats past their end, in whole blocks and tiles. */
 
-    /* Widens the extent to the codes of `blocks` blocks. Its length is NaN if one is too long. */
-    void (*measure)(const esf_screen *screen, const float *codes, size_t blocks, float *scratch,
+    /* Widens the extent to the codes of the blocks from `first` on. Its length is NaN if one is too
+     * long. */
+    void (*measure)(const esf_screen *screen, const float *codes, size_t first, size_t blocks,
                     esf_extent *extent);
-    /* Quantises them into the blocks from `first` on, and returns their largest error. */
-    float (*pack)(const esf_screen *screen, const float *codes, size_t first, size_t blocks,
-                  float *scratch);
+    /* Quantises them, and returns their largest error. */
+    float (*pack)(const esf_screen *screen, const float *codes, size_t first, size_t blocks);
     /* Quantises a tile. False, and unfinished, if most of its rows cannot be bounded. */
-    bool (*quantise)(const esf_screen *screen, const float *rows, float *scratch, esf_tile *tile);
+    bool (*quantise)(const esf_screen *screen, const float *rows, esf_tile *tile);
 
     /* Writes the keys of the blocks from `first` to `end`, which come in order. */
     void (*estimate)(const esf_screen *screen, esf_tile *tile, size_t first, size_t end,
@@ -131,8 +139,8 @@ typedef struct esf_screen_kernels {
      * slots for each of those. */
     void (*threshold)(const esf_screen *screen, const esf_tile *tile, size_t count,
                       int32_t *scratch, int32_t *keys);
-    /* The highest key of a code that ranks as high as any whose key is at most keys[row], or whose
-     * cost is costs[row]. ESF_NO_KEY if the row cannot be bounded. */
+    /* The highest key of a code that ranks as high as any whose key is at most keys[row] (not with
+     * scales), or whose cost is costs[row]. ESF_NO_KEY if the row cannot be bounded. */
     void (*limit_of_keys)(const esf_screen *screen, const esf_row_measures *rows, size_t n,
                           const int32_t *keys, int32_t *limits);
     void (*limit_of_costs)(const esf_screen *screen, const esf_row_measures *rows, size_t n,
@@ -152,11 +160,12 @@ typedef struct esf_screen_kernels {
      * two do not. */
     void (*estimate_row)(const esf_screen *screen, const esf_tile *tile, size_t first, size_t end,
                          int32_t *keys, int32_t least[2]);
-    /* Lists in order the places of the keys that are at most the limit, among whole blocks. */
+    /* Lists in order the places of the keys that are at most the limit, among whole blocks. The
+     * list has room for ESF_MOST_LANES more. */
     size_t (*select_row)(const int32_t *keys, size_t blocks, int32_t limit, uint32_t *places);
 
     /* The exact cost of each pair, from a tile of height 1 << shift: its distance or negated dot
-     * product. Both arrays have room for `count` rounded up to the lanes. */
+     * product. Both arrays have room for ESF_MOST_LANES more. */
     void (*costs)(const esf_screen *screen, const float *rows, unsigned shift, esf_pair *pairs,
                   size_t count, float *costs);
     /* Sorts each row of two [place][row] tables of a tile by cost, then by code. */
@@ -167,6 +176,7 @@ typedef struct esf_screen_kernels {
 } esf_screen_kernels;
 
 extern const esf_screen_kernels esf_screen_kernels_sse2, esf_screen_kernels_avx2,
-    esf_screen_kernels_avx512, esf_screen_kernels_avx512vnni, esf_screen_kernels_neon;
+    esf_screen_kernels_avx2vnni, esf_screen_kernels_avx512, esf_screen_kernels_avx512vnni,
+    esf_screen_kernels_neon;
 
 #endif

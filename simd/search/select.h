@@ -68,8 +68,8 @@ VEC_INLINE void mark_slots(const int32_t *keys, size_t slots, const esf_key_rang
 /* Multiplies each listed block with its row, and marks the codes in range. */
 VEC_INLINE void mark_codes(const esf_screen *screen, const esf_tile *tile,
                            const esf_key_range *range, const esf_pair *listed, size_t count,
-                           uint64_t *bits, bool bytes, size_t words) {
-    const operands in = {tile->cells, tile->chunk_sums, screen->cells, tile->start, NULL, 0};
+                           uint64_t *bits, product_kind kind) {
+    const operands in = operands_of(screen, tile);
     for (size_t first = 0; first < count; first += BLOCKS_AT_ONCE) {
         size_t row[BLOCKS_AT_ONCE];
         size_t block[BLOCKS_AT_ONCE];
@@ -80,7 +80,7 @@ VEC_INLINE void mark_codes(const esf_screen *screen, const esf_tile *tile,
             block[i] = listed[first + i] / TILE_ROWS;
             keys[i] = vi32_load(in.start + block[i] * VEC_LANES);
         }
-        add_block_products(&in, TILE_ROWS, row, block, words, bytes, keys);
+        keys_of_blocks(&in, TILE_ROWS, row, block, kind, keys);
         vmask found[BLOCKS_AT_ONCE];
         VEC_UNROLL
         for (size_t i = 0; i < BLOCKS_AT_ONCE; i++)
@@ -109,12 +109,7 @@ static size_t select_pairs(const esf_screen *screen, const esf_tile *tile,
     if (blocks == SIZE_MAX)
         return SIZE_MAX;
     memset(listed + blocks, 0, BLOCKS_AT_ONCE * sizeof *listed);
-    if (HAS_BYTES && screen->bytes)
-        WITH_CONSTANT_WORDS(screen->words, mark_codes, screen, tile, range, listed, blocks, bits,
-                            true);
-    else
-        WITH_CONSTANT_WORDS(screen->words, mark_codes, screen, tile, range, listed, blocks, bits,
-                            false);
+    WITH_PRODUCT_KIND(screen, mark_codes, screen, tile, range, listed, blocks, bits);
     const size_t marked = blocks * VEC_LANES;
     bits[marked / WORD_BITS] &= ((uint64_t)1 << marked % WORD_BITS) - 1;
     const size_t count = list_bits(selection, marked, pairs);

@@ -24,37 +24,81 @@ VEC_INLINE void insert_key(vi32 top[MOST_TOP_KEYS], size_t kept, vi32 key) {
     }
 }
 
-VEC_INLINE void find_top_keys(operands in, size_t k, int32_t code_mask, size_t kept, top_keys out,
-                              size_t words) {
-    top_keys top;
+VEC_INLINE void clear_top_keys(top_keys top) {
     for (size_t i = 0; i < TILE_VECTORS * MOST_TOP_KEYS; i++)
         top[i % 2][i / 2] = vi32_splat(INT32_MAX);
+}
+
+VEC_INLINE void find_top_three(operands in, size_t k, int32_t code_mask, top_keys out,
+                               product_kind kind) {
+    top_keys top;
+    clear_top_keys(top);
     vi32 index = {0};
-    for (size_t code = 0; code < k; code += CODES_AT_ONCE) {
+    for (size_t code = 0; code < k; code += codes_together(kind)) {
         tile_keys keys;
-        keys_of_codes(&in, code, words, false, keys);
+        keys_of_codes(&in, code - code % VEC_LANES, code % VEC_LANES, kind, keys);
         VEC_UNROLL
-        for (size_t c = 0; c < CODES_AT_ONCE; c++, index += 1) {
+        for (size_t c = 0; c < codes_together(kind); c++, index += 1) {
             VEC_UNROLL
             for (size_t v = 0; v < TILE_VECTORS; v++)
-                insert_key(top[v], kept, (keys[c][v] & ~code_mask) | index);
+                insert_key(top[v], 3, (keys[c][v] & ~code_mask) | index);
         }
     }
-    for (size_t i = 0; i < TILE_VECTORS * kept; i++)
-        out[i % 2][i / 2] = top[i % 2][i / 2];
+    memcpy(out, top, sizeof top);
+}
+
+/* With the codes laid out in a grid, the lowest key lies in the lowest line and the lowest file,
+ * and the second in the second lowest of one or the other. Their minima take two operations a key.
+ */
+VEC_INLINE void find_top_two(operands in, size_t k, int32_t code_mask, top_keys out,
+                             product_kind kind) {
+    top_keys lines;
+    top_keys files;
+    tile_keys in_file;
+    clear_top_keys(lines);
+    VEC_UNROLL
+    for (size_t i = 0; i < CODES_AT_ONCE * TILE_VECTORS; i++)
+        in_file[i / 2][i % 2] = vi32_splat(INT32_MAX);
+    for (size_t line = 0; line < k; line += CODES_AT_ONCE) {
+        vi32 in_line[TILE_VECTORS];
+        VEC_UNROLL
+        for (size_t first = 0; first < CODES_AT_ONCE; first += codes_together(kind)) {
+            tile_keys keys;
+            keys_of_codes(&in, line - line % VEC_LANES, line % VEC_LANES + first, kind, keys);
+            VEC_UNROLL
+            for (size_t i = 0; i < codes_together(kind) * TILE_VECTORS; i++) {
+                const vi32 key = keys[i / 2][i % 2];
+                in_file[first + i / 2][i % 2] = vi32_min(in_file[first + i / 2][i % 2], key);
+                in_line[i % 2] = first + i / 2 > 0 ? vi32_min(in_line[i % 2], key) : key;
+            }
+        }
+        VEC_UNROLL
+        for (size_t v = 0; v < TILE_VECTORS; v++)
+            insert_key(lines[v], 2, (in_line[v] & ~code_mask) | (int32_t)line);
+    }
+    clear_top_keys(files);
+    VEC_UNROLL
+    for (size_t i = 0; i < CODES_AT_ONCE * TILE_VECTORS; i++)
+        insert_key(files[i % 2], 2, (in_file[i / 2][i % 2] & ~code_mask) | (int32_t)(i / 2));
+    for (size_t v = 0; v < TILE_VECTORS; v++) {
+        out[v][0] = lines[v][0] | (files[v][0] & code_mask);
+        out[v][1] = vi32_min(lines[v][1], files[v][1]);
+    }
 }
 
 static void rank_by_top_keys(const esf_screen *screen, const esf_tile *tile, const float *rows,
                              const esf_ranking *ranking, esf_upcoming upcoming) {
     const size_t k = screen->k;
     const size_t places = ranking->runner_up ? 2 : 1;
-    const int32_t code_mask = (int32_t)(UINT32_MAX >> __builtin_clz((uint32_t)k - 1));
-    const operands in = operands_of(screen, tile, k, upcoming);
+    const int32_t code_mask =
+        (int32_t)(UINT32_MAX >> __builtin_clz(((uint32_t)k - 1) | (CODES_AT_ONCE - 1)));
+    operands in = operands_of(screen, tile);
+    fetch_ahead(&in, upcoming, k, screen->words);
     top_keys top;
     if (places == 1)
-        WITH_CONSTANT_WORDS(screen->words, find_top_keys, in, k, code_mask, 2, top);
+        WITH_WORDS(false, screen->words, find_top_two, in, k, code_mask, top);
     else
-        WITH_CONSTANT_WORDS(screen->words, find_top_keys, in, k, code_mask, 3, top);
+        WITH_WORDS(false, screen->words, find_top_three, in, k, code_mask, top);
 
     uint32_t codes[2 * TILE_ROWS];
     esf_pair pairs[2 * TILE_ROWS];

@@ -61,10 +61,20 @@ VEC_INLINE vi32 negated_shorts(vi32 sums) {
     return (vi32)(0 - (vu16)sums);
 }
 
+/* What some rows' starts depend on. With scales, the last two are the most that any of them has. */
+typedef struct {
+    float ratio;         /* the codes' step over the rows' */
+    float error, length; /* in the rows' steps */
+} start_terms;
+
 /* Padding's bias is infinite, and its cells add nothing, so its key stays above every limit. */
-VEC_INLINE vi32 starts_of(const esf_screen *screen, size_t block, float step_ratio) {
-    const vf32 bias = vf32_load(screen->bias + block * VEC_LANES);
-    return vi32_from_f32(vf32_min(bias * step_ratio, vf32_splat(0x1p31F - 128)));
+VEC_INLINE vi32 starts_of(const esf_screen *screen, size_t block, start_terms terms, bool scaled) {
+    const size_t first = block * VEC_LANES;
+    vf32 start = vf32_load(screen->bias + first) * terms.ratio;
+    if (scaled)
+        start -= vf32_load(screen->lengths + first) * terms.error +
+                 vf32_load(screen->errors + first) * terms.length;
+    return vi32_from_f32(vf32_min(start, vf32_splat(0x1p31F - 128)));
 }
 
 #endif

@@ -96,10 +96,20 @@ VEC_INLINE vf32 vf32_loose_madd(vf32 a, vf32 b, vf32 c) {
 #endif
 }
 
+VEC_INLINE vf32 vf32_load_one_by_one(const float *from, size_t count) {
+    vf32 v = {0};
+    for (vf32 lanes = {0, 1, 2, 3, 4, 5, 6, 7}; count-- > 0; lanes -= 1)
+        v = vf32_select(vf32_equal(lanes, (vf32){0}), _mm256_broadcast_ss(from++), v);
+    return v;
+}
+
+/* AMD and qemu may fault on lanes that are masked off, so these must lie in the page of the first.
+ */
 VEC_INLINE vf32 vf32_load_partial(const float *from, size_t count) {
-    if (count <= 4)
-        return _mm256_set_m128(_mm_setzero_ps(), vquad_load_partial(from, count));
-    return _mm256_set_m128(vquad_load_partial(from + 4, count - 4), _mm_loadu_ps(from));
+    if (__builtin_expect(((uintptr_t)from - 1) % 4096 >= 4096 - sizeof(vf32), 0))
+        return vf32_load_one_by_one(from, count);
+    const vf32 lanes = {0, 1, 2, 3, 4, 5, 6, 7};
+    return _mm256_maskload_ps(from, (__m256i)vf32_less(lanes, _mm256_set1_ps((float)(int)count)));
 }
 
 VEC_INLINE vf32 vf32_join_quads(const vquad *q) {
@@ -110,7 +120,19 @@ VEC_INLINE vf32 vf32_fold_to_quads(const vf32 *v) {
     return _mm256_blend_ps(v[0], v[4], 0xf0) + _mm256_permute2f128_ps(v[0], v[4], 0x21);
 }
 
-#ifdef VEC_AVX2
+#ifdef VEC_VNNI
+
+#define VEC_BYTE_SUM_BITS 32
+
+VEC_INLINE vi32 vi32_add_pair_products(vi32 sums, vi32 a, vi32 b) {
+    return (vi32)_mm256_dpwssd_avx_epi32((__m256i)sums, (__m256i)a, (__m256i)b);
+}
+
+VEC_INLINE vi32 vi32_add_byte_products(vi32 sums, vi32 a, vi32 b) {
+    return (vi32)_mm256_dpbusd_avx_epi32((__m256i)sums, (__m256i)a, (__m256i)b);
+}
+
+#elif defined(VEC_AVX2)
 
 VEC_INLINE vi32 vi32_add_pair_products(vi32 sums, vi32 a, vi32 b) {
     return (vi32)_mm256_add_epi32((__m256i)sums, _mm256_madd_epi16((__m256i)a, (__m256i)b));
@@ -119,8 +141,15 @@ VEC_INLINE vi32 vi32_add_pair_products(vi32 sums, vi32 a, vi32 b) {
 #define VEC_BYTE_SUM_BITS 16
 
 VEC_INLINE vi32 vi32_add_byte_products(vi32 sums, vi32 a, vi32 b) {
-    return (vi32)_mm256_add_epi16((__m256i)sums, _mm256_maddubs_epi16((__m256i)a, (__m256i)b));
+    /* Given the intrinsic, gcc 12 keeps each sum twice, once for each lane width, and copies it in
+     * every round. */
+    __asm__("vpaddw %1, %0, %0" : "+x"(sums) : "x"(_mm256_maddubs_epi16((__m256i)a, (__m256i)b)));
+    return sums;
 }
+
+#endif
+
+#ifdef VEC_AVX2
 
 VEC_INLINE void vf32_store_rounded_bytes(int8_t *to, vf32 v) {
     const __m256i rounded = _mm256_cvtps_epi32(v);

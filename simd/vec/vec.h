@@ -8,7 +8,7 @@
  *   vf32_min(a, b), vf32_max(a, b)                    b where either is NaN
  *   vi32_min, vi32_max, vf32_sqrt
  *   vf32_loose_madd(a, b, c)      a * b + c, fused or not: for bounds only, never for a result
- *   vf32_load_partial(p, count)   reads count < VEC_LANES floats and zeroes the other lanes
+ *   vf32_load_partial(p, count)   reads count <= VEC_LANES floats and zeroes the other lanes
  *   vf32_join_quads(q)            one vector from VEC_LANES / 4 quads
  *   vf32_fold_to_quads(v)         quad q holds v[4 * q] folded by halves down to four lanes
  *   VEC_EACH_QUAD(f)              f(0), f(4)...: builds shuffles that stay within quads
@@ -59,7 +59,6 @@ typedef int32_t vi32 __attribute__((vector_size(4 * VEC_LANES)));
 typedef uint32_t vu32 __attribute__((vector_size(4 * VEC_LANES)));
 typedef float vquad __attribute__((vector_size(16)));
 
-/* Masked loads would do on AVX, but AMD and qemu may fault on the lanes that are masked off. */
 VEC_INLINE vquad vquad_load_partial(const float *from, size_t count) {
     switch (count) {
     case 0:

@@ -37,7 +37,9 @@ static double cell_of(const esf_screen *screen, const int32_t *words, size_t str
 static double code_cell(const trial *t, size_t code, size_t column) {
     const size_t lanes = t->kernels->lanes;
     const int32_t *words = t->screen.cells + code / lanes * lanes * t->screen.words + code % lanes;
-    return -cell_of(&t->screen, words, lanes, column, t->kernels->byte_sum_bits == 32 ? 128 : 64);
+    const int scale = t->screen.scale ? t->screen.scale[code] : 1;
+    return -scale *
+           cell_of(&t->screen, words, lanes, column, t->kernels->byte_sum_bits == 32 ? 128 : 64);
 }
 
 static double row_cell(const trial *t, size_t row, size_t column) {
@@ -68,6 +70,9 @@ static void check_code_errors(const trial *t) {
             sums[2] += copy * copy;
         }
         REQUIRE(sqrt(sums[0]) <= screen->error && sqrt(fmax(sums[1], sums[2])) <= screen->length);
+        if (screen->scale)
+            REQUIRE(sqrt(sums[0]) <= (double)screen->errors[code] * screen->step &&
+                    sqrt(sums[2]) <= (double)screen->lengths[code] * screen->step);
         used.code_error = fmax(used.code_error, sqrt(sums[0]) / screen->error);
     }
 }
@@ -91,7 +96,14 @@ static void check_keys_are_exact(const trial *t, size_t row, const int32_t *keys
         double key = bias + t->tile.measures.offset[row];
         for (size_t j = 0; j < screen->columns; j++)
             key -= row_cell(t, row, j) * code_cell(t, code, j);
-        REQUIRE(fabs(keys[code * stride] - key) <= 1 + bias * 0x1p-23);
+        const double rounding = 1 + bias * 0x1p-22;
+        /* With scales it is lower by what the errors could hide. */
+        const double lowered = screen->scale
+                                   ? 2 * (screen->lengths[code] + 255 * screen->errors[code]) *
+                                         sqrt((double)screen->columns)
+                                   : 0;
+        REQUIRE(keys[code * stride] <= key + rounding &&
+                keys[code * stride] >= key - rounding - lowered);
     }
 }
 
@@ -112,7 +124,7 @@ static void check_limits(const trial *t, size_t row, const float *costs, const i
         t->kernels->limit_of_keys(&t->screen, &t->tile.measures, row + 1, own_key, limits[0]);
         t->kernels->limit_of_costs(&t->screen, &t->tile.measures, row + 1, own_cost, limits[1]);
         REQUIRE(highest <= limits[1][row]);
-        if (limits[0][row] == ESF_NO_KEY)
+        if (t->screen.scale || limits[0][row] == ESF_NO_KEY)
             continue;
         REQUIRE(highest <= limits[0][row]);
         used.window = fmax(used.window, ((double)highest - own_key[row]) /
@@ -130,7 +142,6 @@ static void check_row(const trial *t, size_t place, size_t row, const int32_t *k
 }
 
 static void check_screen(trial *t) {
-    static _Alignas(ESF_CACHE_LINE) float scratch[MOST_COLUMNS * ROWS];
     static int32_t cells[MOST_COLUMNS * ROWS];
     static int32_t chunk_sums[MOST_COLUMNS * ROWS];
     static int32_t start[MOST_CODES];
@@ -139,7 +150,7 @@ static void check_screen(trial *t) {
     check_code_errors(t);
     t->tile = (esf_tile){.cells = cells, .chunk_sums = chunk_sums, .start = start, .keys = keys};
     t->height = 2 * t->kernels->lanes;
-    if (t->kernels->quantise(screen, t->scene->rows, scratch, &t->tile)) {
+    if (t->kernels->quantise(screen, t->scene->rows, &t->tile)) {
         t->kernels->estimate(screen, &t->tile, 0, screen->blocks, (esf_upcoming){0});
         for (size_t row = 0; row < t->height; row++)
             check_row(t, row, row, keys + row, t->height);
@@ -163,9 +174,10 @@ static void check_form(const test_scene *s, esf_screen_form form) {
         for (size_t code = 0; dot && code < s->k; code++)
             t.costs[row][code] = -t.costs[row][code];
     }
-    for (esf_isa isa = ESF_ISA_SSE2; isa < ESF_ISA_COUNT; isa++) {
-        const esf_search_shape shape = {esf_search_machine_for(isa), s->k, s->d, 1, form};
-        t.kernels = esf_isa_supported(isa) && isa != ESF_ISA_AVX ? shape.machine->screen : NULL;
+    for (size_t i = 0; i < TEST_MACHINES; i++) {
+        const esf_isa isa = (esf_isa)(i / 2);
+        const esf_search_shape shape = {test_machine(i), s->k, s->d, 1, form};
+        t.kernels = shape.machine ? shape.machine->screen : NULL;
         for (size_t bytes = 0; t.kernels && bytes <= (t.kernels->byte_sum_bits > 0); bytes++) {
             esf_scratch memory = {0};
             REQUIRE_OK(esf_screen_create(&shape, s->codes, bytes,

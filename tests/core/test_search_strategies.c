@@ -50,13 +50,13 @@ static void check_strategies(const test_scene *s, const esf_search_shape *shape,
         REQUIRE_OK(esf_screen_create(shape, s->codes, bytes, &context, &memory, &screen));
         if (!screen.cells)
             continue;
-        esf_rank_tiles(shape, &screen, false, &batch, &scratch);
+        esf_rank_tiles(shape, &screen, false, &batch, &scratch, &(float){0});
         compare(&got, expected, count, bytes ? ESF_BY_BYTES : ESF_BY_SHORTS);
         esf_rank_singly(shape, &screen, &batch, &scratch);
         compare(&got, expected, count, SINGLY);
         if (bytes || count > 2)
             continue;
-        esf_rank_tiles(shape, &screen, true, &batch, &scratch);
+        esf_rank_tiles(shape, &screen, true, &batch, &scratch, &(float){0});
         compare(&got, expected, count, ESF_BY_TOP_KEYS);
     }
     esf_scratch_free(&memory);
@@ -81,10 +81,10 @@ static void check_scene(const test_scene *s, esf_screen_form form, size_t count)
         &shape, s->codes, &(esf_batch){s->rows, ROWS, expected.index, expected.score, STRIDE},
         &scratch));
     esf_scratch_free(&scratch);
-    for (esf_isa isa = ESF_ISA_SSE2; isa < ESF_ISA_COUNT; isa++) {
-        shape.machine = esf_search_machine_for(isa);
-        if (esf_isa_supported(isa))
-            check_strategies(s, &shape, isa, &expected);
+    for (size_t i = 0; i < TEST_MACHINES; i++) {
+        shape.machine = test_machine(i);
+        if (shape.machine)
+            check_strategies(s, &shape, (esf_isa)(i / 2), &expected);
     }
 }
 
@@ -172,6 +172,7 @@ static void each_instruction_set_has_its_own_kernels(void) {
         const esf_search_machine *machine = esf_search_machine_for(isa);
         CU_ASSERT(machine->exact == ESF_KERNELS(esf_exact_kernels, isa));
         CU_ASSERT(machine->screen->lanes == lanes[isa]);
+        CU_ASSERT(!esf_has_vnni(isa) || machine->screen->byte_sum_bits == 32);
         esf_codebook book;
         float cost;
         esf_codebook_init(&book, NULL, 1000, 100, false, isa, 1e6F);

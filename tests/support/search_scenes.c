@@ -152,6 +152,13 @@ test_scene test_make_scene(size_t kind, uint64_t seed, size_t n, size_t k, size_
     return s;
 }
 
+const esf_search_machine *test_machine(size_t i) {
+    const esf_isa isa = (esf_isa)(i / 2);
+    const bool runs =
+        isa > ESF_ISA_SCALAR && esf_isa_supported(isa) && (i % 2 == 0 || esf_has_vnni(isa));
+    return runs ? esf_search_machine_with(isa, i % 2) : NULL;
+}
+
 uint64_t test_scene_rounds(uint64_t usual) {
     const char *more = getenv("ESFERA_TEST_ROUNDS");
     return more ? strtoull(more, NULL, 10) : usual;

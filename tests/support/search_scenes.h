@@ -4,9 +4,11 @@
 #define ESF_TESTS_SEARCH_SCENES_H
 
 #include "core/base/random.h"
+#include "core/search/machine.h"
 
 enum {
-    TEST_SCENE_KINDS = 13
+    TEST_SCENE_KINDS = 13,
+    TEST_MACHINES = 2 * ESF_ISA_COUNT
 };
 
 /* The codes follow the rows in one array, which is freed when the test ends. */
@@ -17,6 +19,10 @@ typedef struct test_scene {
 } test_scene;
 
 test_scene test_make_scene(size_t kind, uint64_t seed, size_t n, size_t k, size_t d);
+
+/* The vector kernels of instruction set i / 2, with VNNI if i is odd; NULL if this CPU lacks them.
+ */
+const esf_search_machine *test_machine(size_t i);
 
 /* How many seeds to try: ESFERA_TEST_ROUNDS, if that is set. */
 uint64_t test_scene_rounds(uint64_t usual);

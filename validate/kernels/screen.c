@@ -45,7 +45,7 @@ static void check_screen(esf_case *c) {
         else if (c->variant & SINGLY)
             esf_rank_singly(&shape, &screen, &batch, &scratch);
         else
-            esf_rank_tiles(&shape, &screen, c->variant & TOP_KEYS, &batch, &scratch);
+            esf_rank_tiles(&shape, &screen, c->variant & TOP_KEYS, &batch, &scratch, &(float){0});
         for (size_t row = 0; row < c->n && status == ESF_OK; row++) {
             const esf_batch one = esf_batch_part(&batch, c->d, row, 1);
             if (batch.index[row] == ESF_NO_UNIT)
