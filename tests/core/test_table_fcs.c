@@ -203,7 +203,7 @@ static void a_matrix_without_numbers_is_none(void) {
 static void faults_are_named(void) {
     static const char *const cases[][2] = {
         {TWO_BY_TWO "SPILL/2,FL1-A,FL2-A,1,1,1,1/", "has no inverse"},
-        {TWO_BY_TWO "SPILL/2,FL1-A,FL2-A,1,0,1/", "`no-compensate`"},
+        {TWO_BY_TWO "SPILL/2,FL1-A,FL2-A,1,0,1/", "`no_compensate`"},
         {FLOATS "$PAR/2/$TOT/3/", "claims 3 events"},
         {FLOATS "$PAR/2/$TOT/0/", "no events"},
         {FLOATS "$TOT/2/", "lacks $PAR"},
