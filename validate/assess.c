@@ -42,12 +42,13 @@ static void digest_model(uint64_t *digest, const esf_model *model) {
     }
 }
 
-static void digest_labels(uint64_t *digest, const esf_labels *labels, size_t n) {
+static void digest_labels(uint64_t *digest, const esf_labels *labels, unsigned outputs, size_t n) {
     /* The sign of a NaN differs between x86 and ARM, and no file shows it. */
     for (size_t row = 0; row < n; row++) {
         labels->distance[row] = isnan(labels->distance[row]) ? NAN : labels->distance[row];
         labels->confidence[row] = isnan(labels->confidence[row]) ? NAN : labels->confidence[row];
         labels->value[row] = isnan(labels->value[row]) ? NAN : labels->value[row];
+        labels->outlier[row] = isnan(labels->outlier[row]) ? NAN : labels->outlier[row];
     }
     digest_bytes(digest, labels->class_index, n * sizeof *labels->class_index);
     digest_bytes(digest, labels->unit, n * sizeof *labels->unit);
@@ -56,6 +57,8 @@ static void digest_labels(uint64_t *digest, const esf_labels *labels, size_t n) 
     digest_bytes(digest, labels->confidence, n * sizeof *labels->confidence);
     digest_bytes(digest, labels->value, n * sizeof *labels->value);
     digest_bytes(digest, labels->recognised, n * sizeof *labels->recognised);
+    if (outputs & ESF_OUTPUT_OUTLIER)
+        digest_bytes(digest, labels->outlier, n * sizeof *labels->outlier);
 }
 
 /* By name, since a model need not keep the classes that it never saw. */
@@ -158,7 +161,7 @@ static esf_status assess(const esf_workload *workload, const esf_problem *proble
     const double figures[] = {out->adjusted_rand_index, out->normalised_mutual_information,
                               out->quantisation_error, out->silhouette, out->quality};
     digest_model(&out->digest, model);
-    digest_labels(&out->digest, &labels, n);
+    digest_labels(&out->digest, &labels, outputs, n);
     digest_bytes(&out->digest, figures, sizeof figures);
     return ESF_OK;
 }

@@ -108,7 +108,7 @@ static size_t class_of(const bench_challenge *challenge, size_t row) {
 }
 
 /* The chance that an odd row scores above an ordinary one. */
-static double area_under_curve(const double *scores, const int32_t *truth, size_t rows,
+static double area_under_curve(const float *scores, const int32_t *truth, size_t rows,
                                int32_t odd) {
     double pairs = 0, above = 0;
     for (size_t row = 0; row < rows; row++)
@@ -131,7 +131,7 @@ static esf_status solve(const bench_challenge *challenge, uint64_t seed, attempt
     float *rows = ESF_NEW(&held->arena, float, n, d);
     int32_t *truth = ESF_NEW(&held->arena, int32_t, n, 1);
     const esf_labels labels = {.class_index = ESF_NEW(&held->arena, int32_t, n, 1),
-                               .distance = ESF_NEW(&held->arena, double, n, 1)};
+                               .outlier = ESF_NEW(&held->arena, float, n, 1)};
     ESF_TRY(esf_arena_status(&held->arena));
     esf_random random = esf_random_stream(seed, challenge->name, 0);
     for (size_t row = 0; row < n; row++) {
@@ -147,7 +147,7 @@ static esf_status solve(const bench_challenge *challenge, uint64_t seed, attempt
     esf_agreement agreement;
     ESF_TRY(esf_compare_labels(labels.class_index, truth, n, &agreement));
     *score = challenge->outliers
-                 ? area_under_curve(labels.distance, truth, n, (int32_t)challenge->classes - 1)
+                 ? area_under_curve(labels.outlier, truth, n, (int32_t)challenge->classes - 1)
                  : agreement.adjusted_rand_index;
     return ESF_OK;
 }

@@ -28,9 +28,10 @@ const cli_command cli_cluster_command = {
     .name = "cluster",
     .operands = "DATA",
     .summary = "Find the classes in a table, with a sphere network",
-    .details = "Spheres grow until they cover the rows, and neighbouring spheres join into classes "
-               "of any shape. The number of classes is found from the data. Each row gets a "
-               "class, a confidence, and a flag for whether it lies inside a sphere.",
+    .details =
+        "Spheres grow until they cover the rows, and neighbouring spheres join into classes "
+        "of any shape. The number of classes is found from the data. Each row gets a "
+        "class, a confidence, a flag for whether it lies inside a sphere, and an outlier score.",
     .network = "sphere",
     .shared = CLI_TRAINING,
     .splits = true,

@@ -1,6 +1,25 @@
 #include "cli/command.h"
 #include "cli/pipeline/pipeline.h"
 
+typedef struct {
+    size_t classes; /* 0 for the model's own */
+} prediction;
+
+static prediction asked_level;
+
+static const esf_option options[] = {
+    {"classes", "K", "Cut a sphere model's tree into this many classes",
+     ESF_FIELD(prediction, classes), .least = 1, .most = ESF_MAX_CLASSES},
+    {0}};
+
+static esf_status cut_classes(cli_job *job) {
+    esf_model *saved = job->model;
+    const esf_status status =
+        esf_cut_classes(saved, asked_level.classes, &job->context, &job->model);
+    esf_model_free(saved);
+    return status;
+}
+
 static esf_status check_transform(esf_transform asked, const esf_scaling *scaling) {
     esf_transform saved = ESF_TRANSFORM_NONE;
     for (size_t j = 0; scaling->features && j < scaling->columns; j++)
@@ -35,6 +54,8 @@ static esf_status check_options(const esf_dataset_options *asked, const esf_scal
 static esf_status run(cli_job *job) {
     ESF_TRY(esf_model_load(job->operands.items[0], &job->model));
     ESF_TRY(check_options(&job->plan.dataset, esf_model_scaling(job->model)));
+    if (asked_level.classes > 0)
+        ESF_TRY(cut_classes(job));
     job->plan.dataset.weight_column = NULL; /* fresh rows need not have it */
     return cli_run_prediction(job, (cli_texts){job->operands.length - 1, job->operands.items + 1});
 }
@@ -46,6 +67,8 @@ const cli_command cli_predict_command = {
     .details = "The model's columns are found in DATA by name, and read, transformed and scaled as "
                "they were in training. "
                "So --columns, --ignore, --transform and --scale may only agree with the model.",
+    .options = options,
+    .fields = &asked_level,
     .shared = CLI_TRAINING,
     .several_files = true,
     .splits = true,

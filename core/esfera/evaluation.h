@@ -2,7 +2,8 @@
  *
  * The known labels are an esf_target: values for a regression, else classes. Known classes are
  * matched with a classifier's, and with those of other tables, by name. Where a model has no
- * classes, its units stand for them. Rows that lack either label are left out. */
+ * classes, its units stand for them. Rows that lack either label are left out. Noise counts as one
+ * more class, so that a model gains nothing by leaving hard rows to it. */
 #ifndef ESFERA_EVALUATION_H
 #define ESFERA_EVALUATION_H
 

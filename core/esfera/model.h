@@ -77,13 +77,18 @@ enum {
     ESF_OUTPUT_INSIDE = 1 << 3,
     ESF_OUTPUT_CONFIDENCE = 1 << 4,
     ESF_OUTPUT_VALUE = 1 << 5,
-    ESF_OUTPUT_RECOGNISED = 1 << 6
+    ESF_OUTPUT_RECOGNISED = 1 << 6,
+    ESF_OUTPUT_OUTLIER = 1 << 7
 };
 
 ESF_API unsigned esf_model_outputs(const esf_model *model);
 
 /* How many probabilities the model gives a row: one for each class, or none. */
 ESF_API size_t esf_model_probabilities(const esf_model *model);
+
+/* Whether a row that is not inside is noise. It then has ESF_NO_CLASS, but unlike a row with no
+ * cells it has a unit. */
+ESF_API bool esf_model_marks_noise(const esf_model *model);
 
 /* Where esf_predict writes, one entry a row. Any array may be NULL, and those that are not among
  * the model's outputs are left alone. A row with no cells gets ESF_NO_CLASS, ESF_NO_UNIT, NaN and
@@ -97,6 +102,7 @@ typedef struct esf_labels {
     double *value;        /* a regression's prediction, in the target's units */
     bool *recognised;     /* whether the quantised outputs match a trained pattern */
     float *probability;   /* esf_model_probabilities entries a row, which add up to 1 */
+    float *outlier;       /* higher is odder: about 0.5 as a rule, and above 1 if not inside */
 } esf_labels;
 
 /* An output, for a program that treats them all alike. */

@@ -12,6 +12,7 @@ typedef struct esf_cluster_options {
     size_t trials;
     size_t classes;  /* 0: as many as the data shows */
     size_t min_size; /* a class of fewer rows joins a neighbour; 0: three are enough */
+    bool noise;      /* whether the rows that belong to no class get ESF_NO_CLASS */
 } esf_cluster_options;
 
 ESF_API esf_cluster_options esf_cluster_defaults(void);
@@ -29,9 +30,21 @@ ESF_API esf_cluster_options esf_cluster_defaults(void);
  *     trial.agreement  float32  trials by trials: the adjusted Rand index between each two
  *     tree.children    int32    classes - 1 joins by 2: a class, or `classes` plus an earlier join
  *     tree.height      float32  how far apart the two were, never falling
+ *     company.points   float32  groups of ordinary rows, from which `outlier` is measured: each
+ *                               one's mean, and its spread in one more column
+ *     company.usual    float32  the rows' median distance from the nearest
+ *     company.dimension float32 of the rows; it sets how fast membership falls with distance
  *
- * A model with one class has no tree. */
+ * esf_labels.probability gets each row's membership of each class. A model with one class has no
+ * tree. */
 ESF_API esf_status esf_cluster(const esf_dataset *dataset, const esf_cluster_options *options,
                                const esf_context *context, esf_model **model);
+
+/* A copy of a sphere model with another count of classes, without training. For fewer, its tree is
+ * cut at a higher level. For more, each class's spheres are parted by Ward's linkage, so there can
+ * be no more classes than spheres. The levels nest: no class of a finer one lies across a border of
+ * a coarser one. */
+ESF_API esf_status esf_cut_classes(const esf_model *model, size_t classes,
+                                   const esf_context *context, esf_model **cut);
 
 #endif

@@ -8,6 +8,7 @@
 #include "core/base/numbers.h"
 #include "core/esfera/metrics.h"
 #include "core/esfera/predictor.h"
+#include "core/esfera/search.h"
 
 #include <math.h>
 #include <search.h>
@@ -159,22 +160,27 @@ static named_class class_of_row(const esf_evaluation *evaluation, size_t row) {
                         : evaluation->table_classes[in_table];
 }
 
-static esf_status add_classes(esf_evaluation *evaluation, const int32_t *found, size_t first,
-                              size_t count) {
-    int32_t known[STRETCH_ROWS];
+/* With `unit`, the rows that have one but no class are noise, which comes after the classes. */
+static esf_status add_classes(esf_evaluation *evaluation, const int32_t *classes,
+                              const uint32_t *unit, size_t first, size_t count) {
+    const int32_t noise = unit ? (int32_t)esf_model_classes(evaluation->model) : ESF_NO_CLASS;
+    int32_t found[STRETCH_ROWS], known[STRETCH_ROWS];
     for (size_t start = 0; start < count; start += STRETCH_ROWS) {
         const size_t length = esf_min(STRETCH_ROWS, count - start);
         for (size_t i = 0; i < length; i++) {
             const named_class class = class_of_row(evaluation, first + start + i);
             known[i] = class.known;
-            if (class.known < 0 || found[start + i] < 0)
+            found[i] = classes[start + i];
+            if (found[i] < 0 && unit && unit[start + i] != ESF_NO_UNIT)
+                found[i] = noise;
+            if (class.known < 0 || found[i] < 0)
                 continue;
             class_tally *tally = (class_tally *)evaluation->tallies.data + class.known;
             evaluation->rows++;
             tally->rows++;
-            tally->right_rows += found[start + i] == class.in_model;
+            tally->right_rows += found[i] == class.in_model;
         }
-        ESF_TRY(esf_contingency_add(evaluation->pairs, found + start, known, length));
+        ESF_TRY(esf_contingency_add(evaluation->pairs, found, known, length));
     }
     return ESF_OK;
 }
@@ -192,7 +198,10 @@ esf_status esf_evaluation_add(esf_evaluation *evaluation, const esf_labels *labe
                                      ? labels->class_index
                                      : (const int32_t *)labels->unit;
         ESF_REQUIRE(classes);
-        return add_classes(evaluation, classes, first, count);
+        const bool marks_noise = esf_model_marks_noise(evaluation->model);
+        if (marks_noise)
+            ESF_REQUIRE(labels->unit);
+        return add_classes(evaluation, classes, marks_noise ? labels->unit : NULL, first, count);
     }
     ESF_REQUIRE(labels->value);
     const esf_float_mode host_mode = esf_float_mode_enter();

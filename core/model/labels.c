@@ -15,7 +15,8 @@ static const esf_output all_outputs[] = {OUTPUT(ESF_OUTPUT_CLASS, class_index, "
                                          OUTPUT(ESF_OUTPUT_INSIDE, inside, "bool"),
                                          OUTPUT(ESF_OUTPUT_CONFIDENCE, confidence, "float32"),
                                          OUTPUT(ESF_OUTPUT_VALUE, value, "float64"),
-                                         OUTPUT(ESF_OUTPUT_RECOGNISED, recognised, "bool")};
+                                         OUTPUT(ESF_OUTPUT_RECOGNISED, recognised, "bool"),
+                                         OUTPUT(ESF_OUTPUT_OUTLIER, outlier, "float32")};
 static const esf_output *const end_of_outputs = all_outputs + ESF_COUNT_OF(all_outputs);
 
 typedef struct {

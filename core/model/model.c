@@ -151,6 +151,20 @@ void esf_model_set_class_names(esf_model *model, const char *const *names, size_
     model->class_name_count = count;
 }
 
+esf_status esf_model_copy_without(const esf_model *model, const char *prefix, esf_model **copy) {
+    ESF_TRY(esf_model_create(model->network->name, &model->scaling, copy));
+    esf_model_set_class_names(*copy, model->class_names, model->class_name_count);
+    for (const esf_tensor *t = model->tensors; t < model->tensors + model->tensor_count; t++)
+        if (strncmp(t->name, prefix, strlen(prefix)) != 0)
+            esf_model_set_tensor(*copy, t->name, t->dtype, t->rows, t->columns, t->values);
+    for (const esf_fact *f = model->facts; f < model->facts + model->fact_count; f++)
+        if (f->text)
+            esf_model_set_text(*copy, f->group, f->name, f->text);
+        else
+            esf_model_set_number(*copy, f->group, f->name, f->number);
+    return ESF_OK;
+}
+
 static bool is_finite_tensor(const esf_tensor *tensor) {
     const size_t count = tensor->rows * tensor->columns;
     bool finite = true;
@@ -217,6 +231,11 @@ unsigned esf_model_outputs(const esf_model *model) {
 
 size_t esf_model_probabilities(const esf_model *model) {
     return model && model->network->probabilities ? model->network->probabilities(model) : 0;
+}
+
+bool esf_model_marks_noise(const esf_model *model) {
+    const esf_fact *noise = esf_model_fact(model, "noise");
+    return esf_model_outputs(model) & ESF_OUTPUT_OUTLIER && noise && noise->number != 0;
 }
 
 size_t esf_model_units(const esf_model *model) {

@@ -37,8 +37,14 @@ typedef struct esf_network {
 
 const esf_network *esf_model_implementation(const esf_model *model);
 
+/* The least `outlier` of a row that is not inside: the next float after 1. */
+#define ESF_OUTSIDE_SCORE 0x1.000002p0F
+
 /* Everything handed to a model under construction is copied. */
 esf_status esf_model_create(const char *network, const esf_scaling *scaling, esf_model **model);
+
+/* A model under construction with all that `model` has, but the tensors whose names start so. */
+esf_status esf_model_copy_without(const esf_model *model, const char *prefix, esf_model **copy);
 
 /* These replace an entry of the same name. A failure sticks until esf_model_finish reports it. */
 void esf_model_set_tensor(esf_model *model, const char *name, esf_dtype dtype, size_t rows,

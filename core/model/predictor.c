@@ -11,8 +11,7 @@
 #include <string.h>
 
 enum {
-    VISITED_ROWS = 1 << 18,
-    FACE_VALUE_OUTPUTS = ESF_OUTPUT_DISTANCE | ESF_OUTPUT_INSIDE
+    VISITED_ROWS = 1 << 18
 };
 
 struct esf_predictor {
@@ -104,6 +103,12 @@ static esf_status label_block(const label_job *job, size_t start, size_t count,
                                      &labels);
 }
 
+/* Where there is an outlier score, the confidence falls as it rises. */
+static unsigned face_value_outputs(unsigned outputs) {
+    return ESF_OUTPUT_DISTANCE | ESF_OUTPUT_INSIDE |
+           (outputs & ESF_OUTPUT_OUTLIER ? ESF_OUTPUT_OUTLIER | ESF_OUTPUT_CONFIDENCE : 0U);
+}
+
 /* A wild row keeps the class that its other cells gave it, if it has any. But its distance is the
  * true one, and it is outside. A regression that never met a wild cell is asked to extrapolate. */
 static esf_status relabel_wild_row(const label_job *job, const esf_dataset *dataset, size_t place,
@@ -115,13 +120,18 @@ static esf_status relabel_wild_row(const label_job *job, const esf_dataset *data
         esf_row_is_blank(row, predictor->scaling->columns) ||
         (predictor->outputs & ESF_OUTPUT_VALUE && predictor->scaling->wild_cells == 0);
     esf_labels labels = esf_labels_view(
-        job->labels, predictor->outputs & (whole ? ~0U : FACE_VALUE_OUTPUTS), place);
+        job->labels, predictor->outputs & (whole ? ~0U : face_value_outputs(predictor->outputs)),
+        place);
     if (whole && job->labels->probability && predictor->probabilities > 0)
         labels.probability = job->labels->probability + place * predictor->probabilities;
     esf_dataset_row_at_face_value(dataset, index, row);
     ESF_TRY(predictor->labeller.label(predictor->labeller.state, row, 1, workspace, &labels));
     if (labels.inside)
         *labels.inside = false;
+    if (labels.outlier)
+        *labels.outlier = fmaxf(*labels.outlier, ESF_OUTSIDE_SCORE);
+    if (job->labels->class_index && esf_model_marks_noise(predictor->model))
+        job->labels->class_index[place] = ESF_NO_CLASS;
     return ESF_OK;
 }
 

@@ -16,6 +16,7 @@
 
 typedef struct {
     esf_weighted_points points;
+    const int32_t *kind; /* of each point, or NULL */
     const esf_context *context;
     size_t leaves; /* the points with weight */
     uint32_t *point_of_leaf;
@@ -61,6 +62,10 @@ static size_t cheapest_partner(const tree *t) {
     const float weight = t->weights[last];
     for (size_t other = from; other < t->left; other++)
         t->costs[other] *= weight * t->weights[other] / (weight + t->weights[other]);
+    const int32_t *kind = t->kind;
+    for (size_t other = from; kind && other < t->left; other++)
+        if (kind[t->point_of_leaf[t->member[other]]] != kind[t->point_of_leaf[t->member[last]]])
+            t->costs[other] = INFINITY;
     size_t best = from;
     float lowest = t->costs[from];
     for (size_t other = t->chained; other < t->left; other++) {
@@ -153,11 +158,12 @@ static esf_status group(tree *t, size_t wanted, int32_t *group_of_point, size_t 
     return ESF_OK;
 }
 
-esf_status esf_ward_groups(const esf_weighted_points *points, size_t wanted,
-                           const esf_context *context, int32_t *group_of_point, size_t *groups) {
+esf_status esf_ward_groups_within(const esf_weighted_points *points, const int32_t *kind,
+                                  size_t wanted, const esf_context *context,
+                                  int32_t *group_of_point, size_t *groups) {
     const size_t n = points->n;
     esf_arena arena = {0};
-    tree t = {.points = *points, .context = context};
+    tree t = {.points = *points, .kind = kind, .context = context};
     t.point_of_leaf = ESF_NEW(&arena, uint32_t, n, 1);
     t.leaf_values = ESF_NEW(&arena, float, n, points->d);
     t.centres = ESF_NEW(&arena, float, n, points->d);
@@ -174,4 +180,9 @@ esf_status esf_ward_groups(const esf_weighted_points *points, size_t wanted,
         arena.failed ? ESF_ERROR_MEMORY : group(&t, wanted, group_of_point, groups);
     esf_arena_free(&arena);
     return status;
+}
+
+esf_status esf_ward_groups(const esf_weighted_points *points, size_t wanted,
+                           const esf_context *context, int32_t *group_of_point, size_t *groups) {
+    return esf_ward_groups_within(points, NULL, wanted, context, group_of_point, groups);
 }

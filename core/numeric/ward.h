@@ -16,4 +16,9 @@ typedef struct esf_weighted_points {
 esf_status esf_ward_groups(const esf_weighted_points *points, size_t wanted,
                            const esf_context *context, int32_t *group_of_point, size_t *groups);
 
+/* The same, but points of different kinds join last. */
+esf_status esf_ward_groups_within(const esf_weighted_points *points, const int32_t *kind,
+                                  size_t wanted, const esf_context *context,
+                                  int32_t *group_of_point, size_t *groups);
+
 #endif

@@ -101,7 +101,8 @@ static void odd_tables_are_labelled(void) {
         const test_clustering result = test_cluster(rows, n, d, &options, NULL);
         CU_ASSERT(result.classes >= 1 && (levels > 1 || result.classes == 1));
         for (size_t i = 0; i < n; i++)
-            CU_ASSERT(isnan(rows[i * d]) || result.labels.class_index[i] >= 0);
+            CU_ASSERT(isnan(rows[i * d]) ||
+                      (result.labels.class_index[i] >= 0 && result.labels.outlier[i] >= 0));
         esf_model_free(result.model);
     }
 }

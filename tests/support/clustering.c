@@ -5,7 +5,8 @@ static const esf_context ONE_THREAD = {.threads = 1};
 esf_labels test_cluster_labels(const esf_model *model, const float *rows, size_t n) {
     const esf_labels labels = {.class_index = TEST_NEW(int32_t, n),
                                .inside = TEST_NEW(bool, n),
-                               .confidence = TEST_NEW(float, n)};
+                               .confidence = TEST_NEW(float, n),
+                               .outlier = TEST_NEW(float, n)};
     esf_dataset *dataset = NULL;
     REQUIRE_OK(
         esf_dataset_from_floats_scaled(rows, n, esf_model_scaling(model), &ONE_THREAD, &dataset));

@@ -8,7 +8,7 @@
 typedef struct test_clustering {
     esf_model *model;
     size_t n, classes;
-    esf_labels labels; /* class_index, inside and confidence */
+    esf_labels labels; /* class_index, inside, confidence and outlier */
 } test_clustering;
 
 /* Clusters and labels unscaled rows. The caller frees the model. */

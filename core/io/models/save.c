@@ -29,6 +29,13 @@ static char *dump(json_t *value, esf_arena *arena) {
 }
 
 /* safetensors allows only strings here, so the structured entries are JSON within JSON. */
+/* Format 1 knows neither the outlier score nor noise. */
+static int format_version(const esf_model *model) {
+    return esf_model_outputs(model) & ESF_OUTPUT_OUTLIER
+               ? 2
+               : esf_scaling_format_version(esf_model_scaling(model));
+}
+
 static json_t *metadata_json(const esf_model *model, esf_arena *arena) {
     const esf_scaling *scaling = esf_model_scaling(model);
     const char *const *class_names;
@@ -36,10 +43,10 @@ static json_t *metadata_json(const esf_model *model, esf_arena *arena) {
     const esf_fact *facts;
     const size_t fact_count = esf_model_facts(model, &facts);
     return json_pack("{s:s, s:o, s:s, s:s, s:s, s:s, s:s, s:s, s:s}", "format", ESF_MODEL_FORMAT,
-                     "format_version", json_sprintf("%d", esf_scaling_format_version(scaling)),
-                     "checksum", ESF_MODEL_BLANK_CHECKSUM, "network", esf_model_network(model),
-                     "columns", dump(esf_json_texts(scaling->names, scaling->columns), arena),
-                     "scaling", dump(esf_scaling_json(scaling), arena), "class_names",
+                     "format_version", json_sprintf("%d", format_version(model)), "checksum",
+                     ESF_MODEL_BLANK_CHECKSUM, "network", esf_model_network(model), "columns",
+                     dump(esf_json_texts(scaling->names, scaling->columns), arena), "scaling",
+                     dump(esf_scaling_json(scaling), arena), "class_names",
                      dump(esf_json_texts(class_names, classes), arena), "settings",
                      dump(esf_json_facts(facts, fact_count, ESF_SETTING), arena), "figures",
                      dump(esf_json_facts(facts, fact_count, ESF_FIGURE), arena));

@@ -48,7 +48,7 @@ esf_status esf_labels_write_header_with(const esf_model *model, const esf_label_
     } columns[] = {{"class", ESF_OUTPUT_CLASS & ~named},     {"unit", ESF_OUTPUT_UNIT},
                    {"distance", ESF_OUTPUT_DISTANCE},        {"inside", ESF_OUTPUT_INSIDE},
                    {"prediction", ESF_OUTPUT_VALUE | named}, {"confidence", ESF_OUTPUT_CONFIDENCE},
-                   {"recognised", ESF_OUTPUT_RECOGNISED}};
+                   {"recognised", ESF_OUTPUT_RECOGNISED},    {"outlier", ESF_OUTPUT_OUTLIER}};
     fputs("row", stream);
     for (size_t i = 0; i < ESF_COUNT_OF(columns); i++)
         if (outputs & columns[i].outputs)
@@ -75,7 +75,8 @@ static char *index_cell(char *text, int64_t index, bool known) {
 static char *row_text(char *text, const label_text *job, size_t i) {
     const esf_labels *labels = &job->labels;
     const int32_t class_index = labels->class_index ? labels->class_index[i] : 0;
-    const bool known = class_index >= 0 && (!labels->unit || labels->unit[i] != ESF_NO_UNIT);
+    /* Noise has a unit, and its class is written as -1. */
+    const bool known = labels->unit ? labels->unit[i] != ESF_NO_UNIT : class_index >= 0;
     text = esf_integer_text(text, (int64_t)(job->first_row + i));
     if (labels->class_index && !job->class_cells)
         text = index_cell(text, class_index, known);
@@ -94,6 +95,8 @@ static char *row_text(char *text, const label_text *job, size_t i) {
         text = esf_float_text(comma(text), labels->confidence[i]);
     if (labels->recognised)
         text = index_cell(text, labels->recognised[i], known);
+    if (labels->outlier)
+        text = esf_float_text(comma(text), labels->outlier[i]);
     text = esf_source_cells_text(text, &job->source, i, known);
     *text = '\n';
     return text + 1;

@@ -5,9 +5,11 @@
 #include "core/base/team.h"
 #include "core/esfera/sphere.h"
 #include "core/networks/sphere/agreement.h"
+#include "core/networks/sphere/background.h"
 #include "core/networks/sphere/branches.h"
 #include "core/networks/sphere/constants.h"
 #include "core/networks/sphere/islands.h"
+#include "core/networks/sphere/model.h"
 #include "core/networks/sphere/options.h"
 #include "core/networks/sphere/sample.h"
 #include "core/networks/sphere/split.h"
@@ -27,6 +29,7 @@ typedef struct {
     esf_cover cover;       /* from which the network's spheres are cut */
     esf_classes classes;
     float *support;
+    bool *unclaimed; /* the rows of classes that were too small, if any can be */
     esf_spheres spheres;
 } clustering;
 
@@ -113,10 +116,13 @@ static esf_status meet_min_size(clustering *c, double table_rows, const esf_ball
     const size_t count = c->classes.count;
     const double least = (double)c->options.min_size * (double)ballots->n / table_rows;
     double *rows = ESF_NEW(&c->arena, double, count, 2); /* of each class and join */
+    c->unclaimed = ESF_NEW(&c->arena, bool, ballots->n, 1);
     esf_class_tree tree;
     ESF_TRY(build_tree(c, least, &tree));
     for (size_t row = 0; row < ballots->n; row++)
         rows[c->classes.of_row[row]]++;
+    for (size_t row = 0; row < ballots->n; row++)
+        c->unclaimed[row] = rows[c->classes.of_row[row]] < least;
     size_t joins = 0;
     for (size_t join = 0; join + 1 < count; join++) {
         const double a = rows[tree.children[2 * join]], b = rows[tree.children[2 * join + 1]];
@@ -161,6 +167,8 @@ static esf_status train(clustering *c, const esf_dataset *dataset, esf_model **f
     const size_t found = c->classes.count;
     ESF_TRY(meet_class_count(c, &ballots));
     ESF_TRY(build_spheres(c));
+    if (c->options.noise)
+        ESF_TRY(esf_empty_background(&c->spheres, c->unclaimed, c->context, &c->arena));
     c->spheres.trials = trials;
     c->spheres.agreement = agreement;
     esf_model *model = NULL;
@@ -171,7 +179,8 @@ static esf_status train(clustering *c, const esf_dataset *dataset, esf_model **f
         esf_model_set_number(model, ESF_SETTING, "classes_wanted", (double)c->options.classes);
     if (c->options.classes && !c->graph)
         esf_model_set_number(model, ESF_FIGURE, "classes_found", (double)found);
-    const bool clear = esf_model_fact(model, "trial_agreement")->number >= SETTLED;
+    const esf_fact *agreed = esf_model_fact(model, "trial_agreement"); /* unless memory ran out */
+    const bool clear = agreed && agreed->number >= SETTLED;
     esf_model_set_text(model, ESF_FIGURE, "partition", clear ? "clear" : "unclear");
     esf_model_set_text(model, ESF_FIGURE, "evidence", c->graph ? "neighbours" : "density");
     esf_model_set_number(model, ESF_FIGURE, "sample_rows", (double)n);

@@ -59,4 +59,13 @@ static const double BULK_SHARE = 0.8;    /* of the rows: such a class is nearly 
 static const double SHOULDER_GAIN = 0.1; /* for each row, where there is no dip */
 static const double SPECK_SHARE = 0.2;   /* of an even share of the rows, when told the count */
 
+/* Radii, the outlier score and noise, which docs/outliers.md explains. */
+enum {
+    PRIOR_ROWS = 8, /* a sphere's size leans on its class's as if that were so many more rows */
+    REFERENCE_ROWS = 2048 /* from which companies are drawn */
+};
+static const double INSIDE_SHARE = 0.99;  /* of fresh ordinary rows */
+static const double COMPANY_SHARE = 0.08; /* of the table */
+static const double FAR_FENCE = 3;        /* Tukey's, in spans of the quartiles */
+
 #endif

@@ -3,7 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/numbers.h"
 #include "core/base/sort.h"
-#include "core/networks/sphere/points.h"
+#include "core/networks/sphere/company.h"
 #include "core/networks/sphere/tree.h"
 
 static esf_status number_by_size(const esf_spheres *spheres, esf_arena *arena, int32_t *numbered,
@@ -39,40 +39,63 @@ static double mean_agreement(const esf_spheres *spheres) {
     return trials > 1 ? 2 * sum / (double)(trials * (trials - 1)) : 1;
 }
 
-static esf_status create(const esf_scaling *scaling, esf_spheres spheres,
-                         const esf_context *context, esf_arena *arena, esf_model **created) {
-    const size_t count = spheres.count;
-    int32_t *numbered = ESF_NEW(arena, int32_t, count, 1);
+esf_status esf_sphere_model_set_classes(esf_model *model, const esf_spheres *spheres,
+                                        const esf_context *context, esf_arena *arena) {
+    int32_t *numbered = ESF_NEW(arena, int32_t, spheres->count, 1);
     size_t classes = 0;
-    ESF_TRY(number_by_size(&spheres, arena, numbered, &classes));
-    spheres.unit_class = numbered;
+    ESF_TRY(number_by_size(spheres, arena, numbered, &classes));
+    esf_spheres renumbered = *spheres;
+    renumbered.unit_class = numbered;
     esf_class_tree tree;
-    ESF_TRY(esf_class_tree_build(&spheres, scaling->columns, classes, 0, context, arena, &tree));
-    ESF_TRY(esf_model_create("sphere", scaling, created));
-    esf_model *model = *created;
-    esf_model_set_tensor(model, "codes", ESF_FLOAT32, count, scaling->columns, spheres.codes);
-    esf_model_set_tensor(model, "unit.radius", ESF_FLOAT32, count, 1, spheres.radius);
-    esf_model_set_tensor(model, "unit.class", ESF_INT32, count, 1, numbered);
-    esf_model_set_tensor(model, "unit.rows", ESF_INT32, count, 1, spheres.rows);
-    if (spheres.confidence)
-        esf_model_set_tensor(model, "unit.confidence", ESF_FLOAT32, count, 1, spheres.confidence);
-    esf_model_set_tensor(model, "trial.agreement", ESF_FLOAT32, spheres.trials, spheres.trials,
-                         spheres.agreement);
+    ESF_TRY(esf_class_tree_build(&renumbered, esf_model_scaling(model)->columns, classes, 0,
+                                 context, arena, &tree));
+    esf_model_set_tensor(model, "unit.class", ESF_INT32, spheres->count, 1, numbered);
     if (classes > 1) {
         esf_model_set_tensor(model, "tree.children", ESF_INT32, classes - 1, 2, tree.children);
         esf_model_set_tensor(model, "tree.height", ESF_FLOAT32, classes - 1, 1, tree.height);
     }
-    esf_model_set_number(model, ESF_SETTING, "trials", (double)spheres.trials);
     esf_model_set_number(model, ESF_FIGURE, "classes", (double)classes);
-    esf_model_set_number(model, ESF_FIGURE, "spheres", (double)count);
-    esf_model_set_number(model, ESF_FIGURE, "trial_agreement", mean_agreement(&spheres));
     return ESF_OK;
+}
+
+static esf_status set_companies(esf_model *model, const esf_spheres *spheres,
+                                const esf_context *context, esf_arena *arena) {
+    esf_companies companies;
+    ESF_TRY(esf_companies_find(spheres->sample, context, arena, &companies));
+    esf_model_set_tensor(model, "company.points", ESF_FLOAT32, companies.count,
+                         spheres->sample->d + 1, companies.points);
+    esf_model_set_tensor(model, "company.usual", ESF_FLOAT32, 1, 1, &companies.usual);
+    esf_model_set_tensor(model, "company.dimension", ESF_FLOAT32, 1, 1, &companies.dimension);
+    return ESF_OK;
+}
+
+static void set_spheres(esf_model *model, const esf_spheres *spheres) {
+    const size_t count = spheres->count, columns = esf_model_scaling(model)->columns;
+    esf_model_set_tensor(model, "codes", ESF_FLOAT32, count, columns, spheres->codes);
+    esf_model_set_tensor(model, "unit.radius", ESF_FLOAT32, count, 1, spheres->radius);
+    esf_model_set_tensor(model, "unit.rows", ESF_INT32, count, 1, spheres->rows);
+    if (spheres->confidence)
+        esf_model_set_tensor(model, "unit.confidence", ESF_FLOAT32, count, 1, spheres->confidence);
+    esf_model_set_tensor(model, "trial.agreement", ESF_FLOAT32, spheres->trials, spheres->trials,
+                         spheres->agreement);
+    esf_model_set_number(model, ESF_SETTING, "trials", (double)spheres->trials);
+    esf_model_set_number(model, ESF_FIGURE, "spheres", (double)count);
+    esf_model_set_number(model, ESF_FIGURE, "trial_agreement", mean_agreement(spheres));
 }
 
 esf_status esf_sphere_model_create(const esf_scaling *scaling, const esf_spheres *spheres,
                                    const esf_context *context, esf_model **model) {
+    esf_model *made = NULL;
+    ESF_TRY(esf_model_create("sphere", scaling, &made));
     esf_arena arena = {0};
-    const esf_status status = create(scaling, *spheres, context, &arena, model);
+    set_spheres(made, spheres);
+    esf_status status = esf_sphere_model_set_classes(made, spheres, context, &arena);
+    if (status == ESF_OK && spheres->sample)
+        status = set_companies(made, spheres, context, &arena);
     esf_arena_free(&arena);
+    if (status == ESF_OK)
+        *model = made;
+    else
+        esf_model_free(made);
     return status;
 }

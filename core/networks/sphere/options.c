@@ -6,6 +6,7 @@
 const esf_option esf_cluster_table[] = {
     {"classes", "K", "Give exactly this many classes", AT(classes), .least = 1,
      .most = ESF_MAX_CLASSES, .unsaved = true},
+    {"noise", NULL, "Give class -1 to the rows that belong to no class", AT(noise)},
     {"trials", "N", "Independent trials, which run in parallel", AT(trials), .initial = 8,
      .least = 1, .most = ESF_MAX_TRIALS},
     {"min_size", "N", "Join each class of fewer rows to its closest neighbour", AT(min_size),

@@ -3,7 +3,7 @@
 #define ESF_SPHERE_TREE_H
 
 #include "core/base/arena.h"
-#include "core/networks/sphere/model.h"
+#include "core/networks/sphere/spheres.h"
 
 /* As the tensors "tree.children" and "tree.height". */
 typedef struct esf_class_tree {

@@ -3,7 +3,7 @@
 #define ESF_SPHERE_UNITS_H
 
 #include "core/networks/sphere/cover.h"
-#include "core/networks/sphere/model.h"
+#include "core/networks/sphere/spheres.h"
 #include "core/networks/sphere/vote.h"
 
 /* Cuts a cover's spheres along the class borders and sizes them. `support` is each row's, from the
