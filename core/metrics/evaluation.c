@@ -5,6 +5,7 @@
 #include "core/base/arena.h"
 #include "core/base/buffer.h"
 #include "core/base/call.h"
+#include "core/base/number_parse.h"
 #include "core/base/numbers.h"
 #include "core/esfera/metrics.h"
 #include "core/esfera/predictor.h"
@@ -104,6 +105,23 @@ static bool is_regression(const esf_evaluation *evaluation) {
     return esf_model_outputs(evaluation->model) & ESF_OUTPUT_VALUE;
 }
 
+/* One file may write 2.0 or 02 for the label that another had as 2. Returns the model's name. */
+static const char *as_in_model(const esf_evaluation *evaluation, const char *name) {
+    double number = 0, other = 0;
+    if (tfind(&(named_class){.name = name}, &evaluation->classes_by_name, compare_names) ||
+        !esf_parse_number(name, &number) || number != floor(number) || fabs(number) >= 0x1p53)
+        return name;
+    const char *const *names, *equal = name;
+    size_t equals = 0;
+    for (size_t i = esf_model_class_names(evaluation->model, &names); i-- > 0;) {
+        if (esf_parse_number(names[i], &other) && other == number) {
+            equal = names[i];
+            equals++;
+        }
+    }
+    return equals == 1 ? equal : name;
+}
+
 static esf_status learn_table_classes(esf_evaluation *evaluation, const esf_target *known) {
     for (size_t row = 0; row < known->rows; row++)
         if (known->class_of_row[row] >= 0 && (size_t)known->class_of_row[row] >= known->classes)
@@ -116,7 +134,7 @@ static esf_status learn_table_classes(esf_evaluation *evaluation, const esf_targ
     ESF_TRY(esf_arena_status(arena));
     for (size_t i = 0; i < known->classes; i++) {
         named_class *class = NULL;
-        ESF_TRY(find_class(evaluation, names[i], &class));
+        ESF_TRY(find_class(evaluation, as_in_model(evaluation, names[i]), &class));
         if (class->known == ESF_NO_CLASS) {
             ESF_TRY(
                 esf_buffer_append(&evaluation->tallies, &(class_tally){0}, sizeof(class_tally)));

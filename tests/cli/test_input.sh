@@ -67,4 +67,12 @@ test_one_label_typed_in_two_ways_is_pointed_out() {
     expect_equal "$(esfera compete twins.csv -k 2 --truth kind -o out --no-report -q 2>&1)" ""
 }
 
+test_a_label_is_known_however_its_number_is_written() {
+    printf 'a,y\n1,1\n2,1\n8,2\n9,2\n' >train.csv
+    printf 'a,y\n1,1.0\n9,02\n' >fresh.csv
+    esfera perceptron train.csv --target y --task classify -o out -q --no-report
+    esfera predict out/model.safetensors fresh.csv --truth y -o again -q --no-report
+    expect_json again/summary.json '.accuracy == 1'
+}
+
 run_tests
