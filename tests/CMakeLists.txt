@@ -25,3 +25,9 @@ foreach(file ${tests})
   set_tests_properties(${name} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77 ENVIRONMENT
     "ESFERA_SOURCE=${PROJECT_SOURCE_DIR};ESFERA_BUILD=${PROJECT_BINARY_DIR};ESFERA_SANITIZED=$<BOOL:${ESFERA_SANITIZE}>;OMP_WAIT_POLICY=passive")
 endforeach()
+
+file(GLOB public_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/core/esfera/*.h)
+set(public_calls ${PROJECT_BINARY_DIR}/generated/public_calls.h)
+add_custom_command(OUTPUT ${public_calls} DEPENDS structure/public_calls.awk ${public_headers}
+  COMMAND awk -f ${CMAKE_CURRENT_SOURCE_DIR}/structure/public_calls.awk ${public_headers} >${public_calls})
+target_sources(test_structure_null_arguments PRIVATE ${public_calls})
