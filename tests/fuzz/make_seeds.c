@@ -144,6 +144,31 @@ static void write_supervised_models(const esf_dataset *dataset, const esf_target
     save(esf_counterprop(dataset, target, &counterprop, &one_thread, &model), &model);
 }
 
+/* With all that format 2 adds. */
+static void write_model_with_features(void) {
+    static const double numbers[] = {1, 2, 3, 4, 5, 6, 7, 8, 9999};
+    static const uint8_t flags[] = {0, 1, 0, 1, 0, 1, 0, 1, 0};
+    const esf_column columns[] = {
+        {.cells = numbers, .stride = sizeof *numbers},
+        {.cells = numbers, .stride = sizeof *numbers},
+        {.cells = flags, .stride = 1, .type = ESF_CELL_U8, .kind = ESF_COLUMN_BOOLEAN}};
+    const esf_dataset_options options = {.use_categories = true,
+                                         .transform = ESF_TRANSFORM_ASINH,
+                                         .transformed = (const char *[]){"x2"},
+                                         .transformed_count = 1};
+    esf_table *table = NULL;
+    esf_dataset *dataset = NULL;
+    esf_model *model = NULL;
+    esf_compete_options compete = esf_compete_defaults();
+    compete.units = 2;
+    CHECK(esf_table_from_columns(columns, 3, sizeof flags, &table) == ESF_OK &&
+          esf_table_set_missing(table, (const char *[]){"3"}, 1) == ESF_OK &&
+          esf_dataset_from_table(table, &options, &one_thread, &dataset) == ESF_OK);
+    save(esf_compete(dataset, &compete, &one_thread, &model), &model);
+    esf_dataset_free(dataset);
+    esf_table_free(table);
+}
+
 static void write_models(const esf_scene *scene) {
     float rows[2 * ROWS];
     int32_t classes[ROWS];
@@ -170,5 +195,6 @@ int main(void) {
         CHECK(esf_scene_save(next_path("scene"), &scene, NULL) == ESF_OK);
     }
     write_models(&scene);
+    write_model_with_features();
     return 0;
 }

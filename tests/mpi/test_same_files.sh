@@ -23,6 +23,16 @@ test_text_with_its_scores_and_report() {
     expect_text said.txt 'Every rank has read all'
 }
 
+test_wild_cells_in_the_share_of_each_rank() {
+    awk 'BEGIN { print "a,b"
+                 for (i = 0; i < 150000; i++) print (i % 60000 == 9000 ? 1e6 + 1000 * i : rand()) "," 1 / (1.001 - rand()) }' >data.csv
+    esfera compete -k 3 data.csv -o plain --no-report -q 2>plain.txt
+    on 2 compete -k 3 data.csv -o shared --no-report -q 2>shared.txt
+    expect_json shared/summary.json '.wild_cells == 3'
+    diff -r -x summary.json plain shared
+    expect_equal "$(grep -c 'line 129002, column 1' shared.txt)" 1
+}
+
 # left_to_one_rank REASON ARGUMENT...
 left_to_one_rank() {
     rm -rf plain shared
