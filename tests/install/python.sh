@@ -12,7 +12,7 @@ packages=$(echo venv/lib/python3*/site-packages)
 
 expect_notices "$packages"/esfera-*.dist-info/licenses/licenses
 for library in "$packages"/esfera.libs/lib*; do
-    name=$(basename "${library%%-*}")
+    name=$(basename "$library" | cut -d- -f1)
     grep -qi "^  \(lib\)\?${name#lib} " "$ESFERA_SOURCE/licenses/NOTICES.txt" || fail "$name has no notice"
 done
 # All else that it loads is part of every manylinux system.

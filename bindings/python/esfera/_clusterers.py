@@ -7,9 +7,10 @@ from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from sklearn.base import ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin
+from sklearn.base import ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin, clone
 
 from . import _core
+from ._calls import Call
 from ._model import Model
 from ._network import Network
 from ._parameters import parameter, with_parameters
@@ -17,7 +18,8 @@ from ._tables import NOT_KNOWN, Data, Path, as_weights
 
 
 class Clusterer(ClusterMixin, Network):
-    _kept_outputs: ClassVar[tuple[str, ...]] = ()
+    _kept_outputs: ClassVar[dict[str, str]] = {}  # and the attribute for each
+    labels_: _core.Array
 
     @property
     def _label_output(self) -> str:
@@ -31,15 +33,14 @@ class Clusterer(ClusterMixin, Network):
         with self._call() as call:
             table = self._read(X, None, call)
             dataset = self._train(X, table, NOT_KNOWN, sample_weight, call)
-            kept = [name for name in self._kept_outputs if name in self._model.outputs]
-            outputs = [self._label_output, *kept]
-            labels = self._model.label(dataset, len(table), outputs, call.arguments)
-        self.labels_ = labels[self._label_output]
-        self._keep(labels)
+            self._label_training_rows(dataset, len(table), call)
         return self
 
-    def _keep(self, labels: dict[str, _core.Array]) -> None:
-        """Sets attributes from the training rows' other outputs."""
+    def _label_training_rows(self, dataset: _core.Dataset, rows: int, call: Call) -> None:
+        kept = {self._label_output: "labels_"} | self._kept_outputs
+        outputs = [output for output in kept if output in self._model.outputs]
+        for output, labels in self._model.label(dataset, rows, outputs, call.arguments).items():
+            setattr(self, kept[output], labels)
 
     def predict(self, X: Data) -> _core.Array:
         """Each row's cluster, or -1 for a row that has none."""
@@ -54,10 +55,11 @@ class Clusterer(ClusterMixin, Network):
 class Quantiser(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Clusterer):
     """A clusterer whose units stand for the rows that are nearest to them."""
 
-    def _keep(self, labels: dict[str, _core.Array]) -> None:
+    def _label_training_rows(self, dataset: _core.Dataset, rows: int, call: Call) -> None:
+        super()._label_training_rows(dataset, rows, call)
         labelled, weights = self.labels_ >= 0, self._data.weights
-        rows = np.count_nonzero(labelled) if weights is None else weights.sum(where=labelled)
-        self.inertia_ = float(self.figures_["mean_squared_error"]) * float(rows)
+        total = np.count_nonzero(labelled) if weights is None else weights.sum(where=labelled)
+        self.inertia_ = float(self.figures_["mean_squared_error"]) * float(total)
 
     @property
     def _n_features_out(self) -> int:
@@ -101,14 +103,19 @@ class SphereClustering(Clusterer):
     ----------
     labels_ : each training row's class, numbered by falling size.
     probabilities_ : the confidence in that class, from 0 to 1.
+    outlier_scores_ : higher is odder; above 1, the row lies outside every class.
     n_clusters_ : how many classes there are.
     """
 
     _network = "sphere"
-    _kept_outputs = ("confidence",)
+    _kept_outputs: ClassVar[dict[str, str]] = {
+        "confidence": "probabilities_",
+        "outlier": "outlier_scores_",
+    }
 
     n_clusters: int | None = parameter(default=None, kw_only=False)
     min_cluster_size: int | None = None
+    noise: bool = False
     trials: int | None = None
     classic: bool | Mapping[str, Any] = parameter(
         default=False,
@@ -121,9 +128,23 @@ class SphereClustering(Clusterer):
             values |= {**self.classic, "classic": True}
         return values
 
-    def _keep(self, labels: dict[str, _core.Array]) -> None:
-        if "confidence" in labels:
-            self.probabilities_ = labels["confidence"]
+    def predict_proba(self, X: Data) -> _core.Array:
+        """Each row's membership of each class."""
+        return self._output(X, "probability")
+
+    def cut(self, n_clusters: int) -> Self:
+        """A copy with another count of classes, from the same tree and without training."""
+        if n_clusters < 1:
+            raise ValueError(f"n_clusters takes a whole number from 1 up, not {n_clusters}")
+        other: Self = clone(self).set_params(n_clusters=n_clusters)
+        with self._call() as call:
+            model = Model(_core.cut_classes(self._fitted.handle, n_clusters, call.arguments))
+            other._adopt(model, self._inputs, hasattr(self, "feature_names_in_"))
+            if "_data" in vars(self):
+                other._data = self._data
+                table = other._fresh_table(self._data.X, call)
+                other._label_training_rows(other._scale(table, call), len(table), call)
+        return other
 
     @property
     def n_clusters_(self) -> int:

@@ -83,6 +83,8 @@ def from_setting(option: Option, saved: str | float) -> Any:
     """A model's setting as a parameter's value, or None if it is not saved in that form."""
     text = _spell(saved)
     try:
+        if option.kind == "flag":
+            return text not in ("false", "no", "0")
         if option.kind == "counts":
             return () if text == "none" else tuple(map(int, text.split(",")))
         return {"count": int, "real": float, "text": str}[option.kind](text)

@@ -94,6 +94,17 @@ PY_FUNCTION(copy_centres) {
     return centres;
 }
 
+PY_FUNCTION(cut_classes) {
+    esf_model *model, *cut = NULL;
+    size_t classes;
+    py_call call;
+    if (PyArg_ParseTuple(arguments, "O&nO&", py_to_model, &model, &classes, py_to_call, &call) &&
+        PY_WITHOUT_GIL(&call, esf_cut_classes(model, classes, &call.context, &cut)))
+        return py_wrap_model(cut, NULL);
+    esf_model_free(cut);
+    return NULL;
+}
+
 PY_FUNCTION(model_to_bytes) {
     esf_model *model;
     void *bytes;
@@ -133,7 +144,7 @@ PY_FUNCTION(load_model) {
     return py_wrap_model(model, NULL);
 }
 
-PyMethodDef py_model_functions[] = {PY_ENTRY(describe_model),   PY_ENTRY(copy_tensors),
-                                    PY_ENTRY(copy_centres),     PY_ENTRY(model_to_bytes),
-                                    PY_ENTRY(save_model),       PY_ENTRY(load_model),
-                                    PY_ENTRY(model_from_bytes), {0}};
+PyMethodDef py_model_functions[] = {
+    PY_ENTRY(describe_model), PY_ENTRY(copy_tensors),     PY_ENTRY(copy_centres),
+    PY_ENTRY(cut_classes),    PY_ENTRY(model_to_bytes),   PY_ENTRY(save_model),
+    PY_ENTRY(load_model),     PY_ENTRY(model_from_bytes), {0}};

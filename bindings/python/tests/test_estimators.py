@@ -80,6 +80,21 @@ def test_sphere_clustering_has_what_callers_take_from_hdbscan(blobs: tuple[Any, 
     assert np.array_equal(model.predict(rows), model.labels_)
 
 
+def test_a_far_row_is_noise_and_the_tree_can_be_cut(blobs: tuple[Any, Any]) -> None:
+    rows = np.vstack([blobs[0], [[99, 99, 0]]])
+    model = esfera.SphereClustering(noise=True).fit(rows)
+    assert model.labels_[-1] == -1
+    assert model.outlier_scores_.argmax() == 300
+    kept = model.labels_ >= 0
+    assert np.array_equal(model.predict_proba(rows).argmax(axis=1)[kept], model.labels_[kept])
+    coarse = model.cut(2)
+    assert (model.n_clusters_, coarse.n_clusters_) == (3, 2)
+    assert len(set(zip(model.labels_[kept], coarse.labels_[kept], strict=True))) == 3
+    assert np.array_equal(coarse.predict(rows), coarse.labels_)
+    model.save("model.safetensors")
+    assert esfera.load("model.safetensors").noise
+
+
 def test_kmeans_figures_are_those_of_its_centres(blobs: tuple[Any, Any]) -> None:
     rows = np.insert(blobs[0], 1, 7, axis=1)
     weights = np.arange(300) % 3 / 2

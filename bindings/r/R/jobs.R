@@ -7,27 +7,36 @@ is_count <- function(value, least = 1, most = .Machine$integer.max) {
     isTRUE(value >= least && value <= most && value == round(value))
 }
 
+# A line that is written over, and that "" clears.
+new_status_line <- function() {
+  shown <- 0
+  function(line) {
+    width <- max(shown, nchar(line))
+    if (width > 0) cat(formatC(line, width = -width), "\r", sep = "", file = stderr())
+    shown <<- nchar(line)
+  }
+}
+
+# A line that begins with a space belongs to the warning before.
+add_warning <- function(warnings, text) {
+  if (!startsWith(text, " ")) {
+    return(c(warnings, text))
+  }
+  c(utils::head(warnings, -1), paste0(utils::tail(warnings, 1), "\n", text))
+}
+
 # Gathers notes, and shows them with the progress if `verbose`. The library's warnings wait in
 # `warnings` until it has returned.
 new_listener <- function(verbose) {
-  listener <- new.env()
-  listener$notes <- listener$warnings <- character()
-  shown <- 0
-  listener$show <- function(line) {
-    if (shown > 0 || nzchar(line)) cat(formatC(line, width = -shown), "\r", sep = "", file = stderr())
-    shown <<- nchar(line)
-  }
+  listener <- list2env(list(notes = character(), warnings = character(), show = new_status_line()))
   listener$hear <- function(kind, text, share) {
     if (kind == "progress") {
       return(if (verbose) listener$show(sprintf("%s %.0f%%", text, 100 * share)))
     }
     text <- gsub("[[:cntrl:]]", "?", iconv(text, "UTF-8", "UTF-8", sub = "?"))
     listener$notes <- c(listener$notes, text)
-    last <- length(listener$warnings)
-    if (kind == "warning" && startsWith(text, " ") && last > 0) {
-      listener$warnings[last] <- paste0(listener$warnings[last], "\n", text)
-    } else if (kind == "warning") {
-      listener$warnings <- c(listener$warnings, text)
+    if (kind == "warning") {
+      listener$warnings <- add_warning(listener$warnings, text)
     } else if (verbose || kind == "omission") {
       listener$show("")
       message(text)

@@ -44,14 +44,18 @@ as_labels <- function(model, columns) {
   list2DF(c(list(row = seq_along(first)), columns))
 }
 
+name_classes <- function(model, chances) {
+  names <- model$class_names
+  if (length(names) == 0) names <- as.character(seq_len(ncol(chances)))
+  colnames(chances) <- names
+  chances[, intersect(c(model$levels, names), names), drop = FALSE]
+}
+
 predict.esf_model <- function(object, newdata = NULL, type = c("labels", "prob"), threads = NULL,
                               ...) {
   if (...length() > 0) fail("predict() takes its rows as `newdata`, and no other options")
   if (match.arg(type) == "prob") {
-    found <- run_job(C_probabilities, rows_request(object, newdata), threads)
-    names <- object$class_names
-    colnames(found) <- if (length(names) > 0) names else seq_len(ncol(found))
-    return(if (length(names) > 0) found[, intersect(c(object$levels, names), names), drop = FALSE] else found)
+    return(name_classes(object, run_job(C_probabilities, rows_request(object, newdata), threads)))
   }
   if (is.null(newdata) && !is.null(object$labels)) {
     return(object$labels)
@@ -65,6 +69,17 @@ main_label <- function(labels) {
 }
 
 fitted.esf_model <- function(object, ...) main_label(predict(object))
+
+esf_cut <- function(model, classes) {
+  check_model(model)
+  if (!is_count(classes)) fail("`classes` takes a whole number from 1 up")
+  cut <- new_model(.Call(C_cut_classes, list(model = model$bytes, classes = classes)), model$inputs)
+  if (!is.null(model$training)) {
+    cut$training <- replace(model$training, "model", list(cut$bytes))
+    cut$labels <- predict(cut)
+  }
+  cut
+}
 
 esf_save <- function(model, path) {
   check_model(model)

@@ -2,7 +2,7 @@
 
 # Numbers, logicals and factors are lent as they are. Other kinds become text, as in a file.
 as_column <- function(column, name) {
-  if (!is.atomic(column) || is.complex(column) || NCOL(column) != 1) {
+  if (any(!is.atomic(column), is.complex(column), NCOL(column) != 1)) {
     fail("the column `", name, "` must be a plain vector of numbers or text")
   }
   if (inherits(column, c("integer64", "difftime"))) {
@@ -20,11 +20,11 @@ as_data <- function(x) {
   if (is.data.frame(x)) {
     return(list(data = Map(as_column, x, names(x)), names = names(x)))
   }
-  if (is.character(x) && is.null(dim(x)) && length(x) > 0) {
+  if (all(is.character(x), is.null(dim(x)), length(x) > 0)) {
     return(list(data = path.expand(x)))
   }
   if (inherits(x, "sparseMatrix")) fail("`x` is sparse: make it dense with as.matrix()")
-  if (!(is.numeric(x) || is.logical(x)) || length(dim(x)) > 2 || isS4(x)) {
+  if (!mode(x) %in% c("numeric", "logical") || any(is.factor(x), length(dim(x)) > 2)) {
     fail("`x` must be a matrix of numbers, a data frame, or the names of files")
   }
   x <- as.matrix(x)

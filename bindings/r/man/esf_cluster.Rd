@@ -1,5 +1,6 @@
 \name{esf_cluster}
 \alias{esf_cluster}
+\alias{esf_cut}
 \alias{esf_som}
 \alias{esf_kmeans}
 \alias{esfera}
@@ -7,6 +8,7 @@
 \title{Cluster or Map the Rows of a Table}
 \description{
 \code{esf_cluster} finds classes of any shape, and how many there are, with the sphere network.
+\code{esf_cut} gives a copy of its model with another count of classes, without training.
 \code{esf_som} trains a self-organising map, and \code{esf_kmeans} a winner-take-all layer.
 
 The defaults are those of the \command{esfera} command. So columns in mixed units are standardised,
@@ -16,12 +18,14 @@ numbers play no part.
 }
 \usage{
 esf_cluster(x, classes = NULL, ...)
+esf_cut(model, classes)
 esf_som(x, grid = NULL, ...)
 esf_kmeans(x, k, ...)
 }
 \arguments{
   \item{x}{A matrix of numbers, a data frame, or the names of files that the command reads.}
   \item{classes}{How many classes to give. By default, as many as the data shows.}
+  \item{model}{From \code{esf_cluster}.}
   \item{grid}{The units across and down, such as \code{c(10, 10)}. By default it suits the rows.}
   \item{k}{The number of units.}
   \item{...}{Any option that \code{\link{esf_options}} lists for the network, such as
@@ -48,7 +52,7 @@ A list of class \code{"esf_model"}, which \code{\link{saveRDS}} can keep. Among 
 \examples{
 model <- esf_cluster(faithful)
 model
-table(fitted(model))
+table(fitted(model), fitted(esf_cut(model, 4)))
 
 map <- esf_som(iris[1:4], grid = c(6, 4), topology = "hex")
 plot(map)

@@ -6,7 +6,7 @@
 /* clang-format off */
 #define JOBS(X)                                                                                    \
     X(list_networks) X(list_options) X(read_table) X(train) X(label) X(probabilities)              \
-    X(scaled_rows) X(embed) X(report) X(load_model) X(save_model) X(nearest)
+    X(scaled_rows) X(embed) X(report) X(load_model) X(save_model) X(cut_classes) X(nearest)
 /* clang-format on */
 #define DECLARE(name) SEXP r_##name(SEXP request);
 #define ENTRY(name) {#name, (DL_FUNC)(void (*)(void))r_##name, 1},

@@ -80,6 +80,13 @@ R_JOB(load_model) {
     return r_describe_model(job, job->model);
 }
 
+R_JOB(cut_classes) {
+    r_take_model(job);
+    const size_t classes = (size_t)Rf_asInteger(r_item(job, "classes"));
+    r_check(job, esf_cut_classes(job->given_model, classes, &job->context, &job->model));
+    return r_describe_model(job, job->model);
+}
+
 R_JOB(save_model) {
     r_take_model(job);
     r_check(job, esf_model_save(job->given_model, r_to_path(r_item(job, "path"), 0)));

@@ -5,6 +5,7 @@
 #include "core/base/text_cell.h"
 #include "core/base/whole_file.h"
 #include "core/esfera/results.h"
+#include "core/esfera/run.h"
 #include "core/esfera/search.h"
 #include "core/io/results/source_cells.h"
 
@@ -40,18 +41,11 @@ esf_status esf_labels_write_header(const esf_model *model, FILE *stream) {
 esf_status esf_labels_write_header_with(const esf_model *model, const esf_label_source *source,
                                         FILE *stream) {
     ESF_REQUIRE(model, stream);
-    const unsigned outputs = esf_model_outputs(model);
-    const unsigned named = esf_model_class_names(model, NULL) > 0 ? ESF_OUTPUT_CLASS : 0;
-    const struct {
-        const char *name;
-        unsigned outputs;
-    } columns[] = {{"class", ESF_OUTPUT_CLASS & ~named},     {"unit", ESF_OUTPUT_UNIT},
-                   {"distance", ESF_OUTPUT_DISTANCE},        {"inside", ESF_OUTPUT_INSIDE},
-                   {"prediction", ESF_OUTPUT_VALUE | named}, {"confidence", ESF_OUTPUT_CONFIDENCE},
-                   {"recognised", ESF_OUTPUT_RECOGNISED},    {"outlier", ESF_OUTPUT_OUTLIER}};
+    esf_label_column columns[ESF_MAX_LABEL_COLUMNS];
+    const size_t count = esf_label_columns(model, columns);
     fputs("row", stream);
-    for (size_t i = 0; i < ESF_COUNT_OF(columns); i++)
-        if (outputs & columns[i].outputs)
+    for (size_t i = 0; i < count; i++)
+        if (esf_model_outputs(model) & columns[i].output->bit)
             fprintf(stream, ",%s", columns[i].name);
     esf_arena arena = {0};
     esf_source_cells cells;

@@ -9,6 +9,18 @@ test_that("a model survives saveRDS and its own file", {
   expect_error(plot(esf_cluster(table, keep_data = FALSE)), "holds no rows")
 })
 
+test_that("a far row is noise, and the tree can be cut", {
+  model <- esf_cluster(rbind(blobs()[1:3], c(99, 99, 0)), noise = TRUE)
+  classes <- fitted(model)
+  kept <- classes > 0
+  expect_equal(classes[301], 0)
+  expect_equal(which.max(model$labels$outlier), 301)
+  expect_equal(max.col(predict(model, type = "prob"))[kept], classes[kept])
+  coarse <- fitted(esf_cut(model, 2))
+  expect_setequal(coarse[kept], 1:2)
+  expect_equal(nrow(unique(cbind(classes, coarse)[kept, ])), 3)
+})
+
 test_that("a map goes on from an earlier one", {
   table <- blobs()[1:3]
   map <- esf_som(table, c(4, 3))
