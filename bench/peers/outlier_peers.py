@@ -8,6 +8,7 @@ FOLDER has NAME.npy or NAME.npy.gz with NAME.labels0 or NAME.labels0.gz, where 1
 import gzip
 import json
 import statistics
+import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -74,6 +75,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path, metavar="FOLDER")
     parser.set_defaults(rounds=3)
     options = parser.parse_args()
+    warnings.simplefilter("ignore", esfera.EsferaWarning)  # of wild cells, which these sets have
     seeds = range(options.seed, options.seed + options.rounds)
     print(" " * 24 + "".join(f"{side:>27}" for side in SIDES))
     print(" " * 24 + "   learnt    fresh  seconds" * len(SIDES))
