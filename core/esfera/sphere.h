@@ -41,9 +41,8 @@ ESF_API esf_status esf_cluster(const esf_dataset *dataset, const esf_cluster_opt
                                const esf_context *context, esf_model **model);
 
 /* A copy of a sphere model with another count of classes, without training. For fewer, its tree is
- * cut at a higher level. For more, each class's spheres are parted by Ward's linkage, so there can
- * be no more classes than spheres. The levels nest: no class of a finer one lies across a border of
- * a coarser one. */
+ * cut at a higher level, once very small classes have joined their neighbours. For more, each
+ * class's spheres are parted by Ward's linkage, so there can be no more classes than spheres. */
 ESF_API esf_status esf_cut_classes(const esf_model *model, size_t classes,
                                    const esf_context *context, esf_model **cut);
 

@@ -62,6 +62,18 @@ static void finer_levels_find_what_was_joined(void) {
     esf_model_free(trained.model);
 }
 
+static void a_speck_does_not_use_up_a_class(void) {
+    float *rows = paired_blobs();
+    for (size_t i = 0; i < 24; i++)
+        rows[i * COLUMNS] = 900 + rows[i * COLUMNS + 1];
+    const test_clustering trained = test_cluster(rows, ROWS, COLUMNS, NULL, NULL);
+    REQUIRE(trained.classes == 5);
+    const test_clustering cut = cut_to(trained.model, 2, rows);
+    CU_ASSERT(test_cluster_score(&cut, 2) > 0.9);
+    esf_model_free(cut.model);
+    esf_model_free(trained.model);
+}
+
 static void impossible_levels_are_refused(void) {
     const test_clustering trained = test_cluster(paired_blobs(), 40, COLUMNS, NULL, NULL);
     const size_t spheres = esf_model_units(trained.model);
@@ -104,4 +116,5 @@ static void memberships_add_up_and_favour_the_class(void) {
 }
 
 TEST_MAIN(TEST(levels_nest_and_change_only_the_classes), TEST(finer_levels_find_what_was_joined),
-          TEST(impossible_levels_are_refused), TEST(memberships_add_up_and_favour_the_class))
+          TEST(a_speck_does_not_use_up_a_class), TEST(impossible_levels_are_refused),
+          TEST(memberships_add_up_and_favour_the_class))

@@ -3,19 +3,22 @@
 #include "core/base/call.h"
 #include "core/base/numbers.h"
 #include "core/esfera/sphere.h"
+#include "core/networks/sphere/constants.h"
 #include "core/networks/sphere/model.h"
 #include "core/networks/sphere/tree.h"
 #include "core/numeric/ward.h"
 
-static esf_status join_classes(const esf_model *model, size_t wanted, esf_arena *arena,
-                               int32_t *unit_class) {
-    const size_t classes = esf_model_classes(model);
-    ESF_TRY(esf_model_require(model, "tree.children", ESF_INT32, classes - 1, 2));
-    const esf_class_tree tree = {.classes = classes,
-                                 .children =
-                                     esf_arena_copy(arena, esf_model_values(model, "tree.children"),
-                                                    classes - 1, 2 * sizeof(int32_t))};
-    return esf_class_tree_cut(&tree, wanted, (uint32_t *)unit_class, esf_model_units(model), arena);
+/* The tree is the saved one unless there are specks, which must not use up the classes. */
+static esf_status join_classes(const esf_model *model, const esf_spheres *spheres, size_t wanted,
+                               const esf_context *context, esf_arena *arena, int32_t *unit_class) {
+    double rows = 0;
+    for (size_t unit = 0; unit < spheres->count; unit++)
+        rows += spheres->rows[unit];
+    esf_class_tree tree;
+    ESF_TRY(esf_class_tree_build(spheres, esf_model_scaling(model)->columns,
+                                 esf_model_classes(model), SPECK_SHARE * rows / (double)wanted,
+                                 context, arena, &tree));
+    return esf_class_tree_cut(&tree, wanted, (uint32_t *)unit_class, spheres->count, arena);
 }
 
 static esf_status part_classes(const esf_model *model, size_t wanted, const esf_context *context,
@@ -38,15 +41,15 @@ static esf_status set_level(const esf_model *model, size_t wanted, const esf_con
     int32_t *unit_class =
         esf_arena_copy(arena, esf_model_values(model, "unit.class"), units, sizeof *unit_class);
     ESF_TRY(esf_arena_status(arena));
-    if (wanted < classes)
-        ESF_TRY(join_classes(model, wanted, arena, unit_class));
-    if (wanted > classes)
-        ESF_TRY(part_classes(model, wanted, context, arena, unit_class));
     const esf_spheres spheres = {.count = units,
                                  .codes = esf_model_values(model, "codes"),
                                  .radius = esf_model_values(model, "unit.radius"),
                                  .unit_class = unit_class,
                                  .rows = esf_model_values(model, "unit.rows")};
+    if (wanted < classes)
+        ESF_TRY(join_classes(model, &spheres, wanted, context, arena, unit_class));
+    if (wanted > classes)
+        ESF_TRY(part_classes(model, wanted, context, arena, unit_class));
     esf_model_set_number(cut, ESF_SETTING, "classes_wanted", (double)wanted);
     if (!esf_model_fact(model, "classes_found"))
         esf_model_set_number(cut, ESF_FIGURE, "classes_found", (double)classes);
