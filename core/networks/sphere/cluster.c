@@ -16,6 +16,7 @@
 #include "core/networks/sphere/tree.h"
 #include "core/networks/sphere/trial.h"
 #include "core/networks/sphere/units.h"
+#include "core/prototype/repeats.h"
 
 typedef struct {
     esf_cluster_options options;
@@ -147,6 +148,7 @@ static esf_status meet_class_count(clustering *c, const esf_ballots *ballots) {
 
 static esf_status train(clustering *c, const esf_dataset *dataset, esf_model **finished) {
     const size_t trials = c->options.trials;
+    const size_t table_rows = esf_repeats_measure(dataset).length;
     ESF_TRY(esf_sphere_sample_draw(dataset, c->options.seed, c->context, &c->arena, &c->sample));
     const size_t n = c->sample.rows.n;
     c->trial_labels = ESF_NEW(&c->arena, uint32_t, trials, n);
@@ -154,7 +156,7 @@ static esf_status train(clustering *c, const esf_dataset *dataset, esf_model **f
     float *agreement = ESF_NEW(&c->arena, float, trials, trials);
     ESF_TRY(esf_arena_status(&c->arena));
     /* Labelling a long, wide table takes more time than all the rest, and more with each sphere. */
-    const bool costly = c->sample.rows.d > MOST_COLUMNS && esf_dataset_rows(dataset) > SAMPLE_ROWS;
+    const bool costly = c->sample.rows.d > MOST_COLUMNS && table_rows > SAMPLE_ROWS;
     c->final_fineness = costly ? 1 : 2;
     ESF_TRY(choose_evidence(c));
     ESF_TRY(esf_parallel_for(c->context, "train", trials + 1, run_task, c));
@@ -163,7 +165,7 @@ static esf_status train(clustering *c, const esf_dataset *dataset, esf_model **f
         esf_trial_agreement((const int32_t *)c->trial_labels, trials, n, c->context, agreement));
     const esf_ballots ballots = {c->trial_labels, trials, n};
     ESF_TRY(find_classes(c, &ballots));
-    ESF_TRY(meet_min_size(c, (double)esf_dataset_rows(dataset), &ballots));
+    ESF_TRY(meet_min_size(c, (double)table_rows, &ballots));
     const size_t found = c->classes.count;
     ESF_TRY(meet_class_count(c, &ballots));
     ESF_TRY(build_spheres(c));

@@ -110,6 +110,23 @@ static esf_status survey_grid(const esf_points *rows, size_t distinct, esf_arena
     return ESF_OK;
 }
 
+/* Chance that repeats a row also makes rows that differ from it in one column. Says whether most of
+ * the first few repeated rows have such a near miss. */
+static bool have_near_misses(const esf_points *rows, const uint32_t *copies) {
+    size_t repeated = 0, nearly = 0;
+    for (size_t row = 0; row < rows->n && repeated < NEIGHBOURS; row++) {
+        size_t unlike = 0;
+        for (size_t other = 0; copies[row] > 1 && other < rows->n && unlike != 1; other++) {
+            unlike = 0;
+            for (size_t j = 0; j < rows->d; j++)
+                unlike += fabsf(esf_point(rows, row)[j] - esf_point(rows, other)[j]) > 0;
+        }
+        repeated += copies[row] > 1;
+        nearly += unlike == 1;
+    }
+    return 2 * nearly > repeated;
+}
+
 static float known_distance2(const esf_points *rows, size_t a, size_t b) {
     float sum = 0;
     for (size_t j = 0; j < rows->d; j++) {
@@ -144,7 +161,7 @@ static esf_status drop_repeats(float *cells, size_t *count, size_t d, esf_arena 
         return ESF_OK;
     grid g;
     ESF_TRY(survey_grid(&rows, distinct, arena, &g));
-    if (g.crowded)
+    if (g.crowded || (g.coarse && have_near_misses(&rows, copies)))
         return ESF_OK;
     size_t piles = 0;
     for (size_t row = 0; row < rows.n; row++)
