@@ -33,7 +33,9 @@ NEIGHBOURS = 15
 
 
 def with_evoc(rows: Floats) -> Labels:
-    return np.asarray(evoc.EVoC().fit_predict(rows))
+    """It fails on fewer than four columns, and columns of zeros change no distance."""
+    padded = np.pad(rows, ((0, 0), (0, max(0, 4 - rows.shape[1]))))
+    return np.asarray(evoc.EVoC().fit_predict(padded))
 
 
 def with_leiden(rows: Floats) -> Labels:
