@@ -60,7 +60,7 @@ static esf_status write_peer_files(cli_job *job) {
 static esf_status finish(cli_job *job) {
     const esf_fact *classes = esf_model_fact(job->model, "classes");
     const double wanted = esf_options_number(job->options, "classes");
-    if (classes && classes->number < wanted)
+    if (classes && classes->number < wanted && wanted != (double)ESF_AUTO_COUNT)
         cli_warn("the rows fall in so few units that the number of classes is %.0f, not %.0f",
                  classes->number, wanted);
     return write_peer_files(job);

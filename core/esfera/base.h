@@ -50,6 +50,9 @@ ESF_API bool esf_isa_supported(esf_isa isa);
  * ever called on the thread that made the library call, and may hear the same report again. */
 typedef bool esf_progress_fn(void *user, const char *phase, uint64_t done, uint64_t total);
 
+/* Where a count may be left for the data to decide. */
+#define ESF_AUTO_COUNT ((size_t)1 << 53)
+
 #define ESF_MAX_THREADS 1024
 
 /* A zeroed context holds the defaults, and so does NULL wherever a call takes one. */

@@ -85,6 +85,13 @@ typedef enum esf_som_start {
     ESF_START_RANDOM   /* at random rows */
 } esf_som_start;
 
+/* How units are grouped into classes. */
+typedef enum esf_linkage {
+    ESF_LINKAGE_AUTO = 0, /* each takes the class that esf_cluster gives most of its rows */
+    ESF_LINKAGE_WARD,     /* by the codes' squared error, weighted by their rows */
+    ESF_LINKAGE_AVERAGE   /* by the mean distance between codes; at most 10,000 units */
+} esf_linkage;
+
 /* A map's codes in the data's own units, as other tools' files hold them. */
 typedef struct esf_map_codes {
     esf_grid grid;
@@ -102,10 +109,11 @@ typedef struct esf_som_options {
     size_t epochs;               /* 0: chosen from the rows and units */
     double radius, final_radius; /* in grid steps; 0: chosen from the grid and neighbourhood */
     double rate;                 /* online: the first step's; it falls to a fiftieth of that */
-    size_t classes;              /* to group the units into; 0: none */
+    size_t classes;              /* to group the units into; 0: none; or ESF_AUTO_COUNT */
     const esf_map_codes *from;   /* if set, the start; it must have the grid's size */
     bool untrained;              /* leaves the codes at the start, and only measures them */
     size_t effort; /* how many rows an epoch takes: all, at the most; 0: the default */
+    esf_linkage linkage;
 } esf_som_options;
 
 ESF_API esf_som_options esf_som_defaults(void);

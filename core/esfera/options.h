@@ -42,6 +42,7 @@ typedef struct esf_option {
     char letter;                  /* for a command line */
     bool has_field;               /* if not, it is there for its network's rules */
     bool above_least, below_most; /* that limit itself is refused */
+    bool or_auto;                 /* a count may be "auto", which is ESF_AUTO_COUNT */
     double least, most;           /* inclusive; a `most` of 0 sets no limit */
     /* The default. One that is out of range, as 0 often is, leaves the choice to the library. */
     double initial;

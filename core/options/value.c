@@ -99,7 +99,7 @@ const char *esf_option_range(const esf_option *option) {
     text[0] = '\0';
     if (!option)
         return text;
-    append(text, "", KINDS[option->kind]);
+    append(text, option->or_auto ? "auto, or " : "", KINDS[option->kind]);
     for (size_t i = 0; option->choices && option->choices[i]; i++)
         append(text, i > 0 ? ", " : " ", option->choices[i]);
     if (option->kind != ESF_OPTION_COUNT && option->least == 0 && option->most == 0 &&
@@ -166,7 +166,8 @@ static bool parse(const esf_option *option, const char *text, esf_value *value) 
         return parse_word(text, (const char *[]){"false", "true", NULL}, value->numbers) ||
                parse_word(text, (const char *[]){"0", "1", NULL}, value->numbers);
     case ESF_OPTION_COUNT:
-        return parse_counts(text, "", value);
+        value->numbers[0] = (double)ESF_AUTO_COUNT;
+        return (option->or_auto && strcmp(text, "auto") == 0) || parse_counts(text, "", value);
     case ESF_OPTION_SEED:
         errno = 0;
         value->seed = strtoumax(text, NULL, 10);
@@ -212,6 +213,8 @@ const char *esf_value_text(const esf_option *option, const esf_value *value,
         return value->numbers[0] != 0 ? "true" : "false";
     if (option->kind == ESF_OPTION_CHOICE && esf_value_in_range(option, value))
         return option->choices[(size_t)value->numbers[0]];
+    if (option->or_auto && value->numbers[0] == (double)ESF_AUTO_COUNT)
+        return "auto";
     if (option->kind == ESF_OPTION_SEED)
         snprintf(room, ESF_VALUE_TEXT_BYTES, "%" PRIu64, value->seed);
     else if (option->kind == ESF_OPTION_CHARACTER)

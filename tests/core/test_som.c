@@ -108,6 +108,7 @@ static void is_the_same_on_any_threads_and_kernels(void) {
         options.start = variant % 2 ? ESF_START_PCA : ESF_START_RANDOM;
         options.epochs = 2;
         options.classes = 4;
+        options.linkage = variant % 2 ? ESF_LINKAGE_WARD : ESF_LINKAGE_AVERAGE;
         esf_model *reference =
             som(dataset, &options, &(esf_context){.isa = ESF_ISA_SCALAR, .threads = 1});
         for (size_t threads = 2; threads <= 8; threads += 6) {
@@ -210,10 +211,66 @@ static void classes_are_numbered_by_size_and_weigh_rows(void) {
     esf_som_options options = esf_som_defaults_from(&codes);
     options.untrained = true;
     options.classes = 2;
+    options.linkage = ESF_LINKAGE_WARD;
     esf_model *model = som(dataset, &options, NULL);
     CU_ASSERT(!memcmp(esf_model_tensor(model, "unit.class")->values, (const int32_t[]){1, 1, 0, 0},
                       sizeof(int32_t[4])));
     esf_model_free(model);
+    options.linkage = ESF_LINKAGE_AVERAGE;
+    model = som(dataset, &options, NULL);
+    CU_ASSERT(!memcmp(test_values(model, "unit.class"), (const int32_t[]){0, 0, 0, 1},
+                      sizeof(int32_t[4])));
+    esf_model_free(model);
+    esf_dataset_free(dataset);
+}
+
+static void classes_follow_gaps_and_not_sizes(void) {
+    enum {
+        N = 4000,
+        SMALL = 200
+    };
+    /* Ward's rule would rather halve the long class than part the two small ones. */
+    float *rows = test_blobs(6, N, 2, 1, 0);
+    for (size_t i = 0; i < N; i++) {
+        rows[2 * i] = i < SMALL ? rows[2 * i] + (i % 2 ? 6.0F : -6.0F) : 8 * rows[2 * i];
+        rows[2 * i + 1] += i < SMALL ? 15 : 0;
+    }
+    esf_dataset *dataset = test_dataset_as_it_is(rows, N, 2);
+    esf_som_options options = esf_som_defaults();
+    const size_t counts[] = {3, ESF_AUTO_COUNT};
+    for (size_t c = 0; c < 2; c++) {
+        options.classes = counts[c];
+        esf_model *model = som(dataset, &options, NULL);
+        CU_ASSERT_EQUAL(test_figure(model, "classes"), 3);
+        int32_t *classes = TEST_NEW(int32_t, N);
+        REQUIRE_OK(esf_predict(model, dataset, 0, N, NULL, &(esf_labels){.class_index = classes}));
+        size_t wrong = classes[0] == classes[1] ? N : 0;
+        for (size_t i = 0; i < N; i++)
+            wrong += classes[i] != (i < SMALL ? classes[i % 2] : 0);
+        CU_ASSERT(wrong < 5);
+        esf_model_free(model);
+    }
+    esf_dataset_free(dataset);
+}
+
+static void every_count_of_classes_is_met(void) {
+    enum {
+        N = 120,
+        UNITS = 12
+    };
+    esf_dataset *dataset = test_dataset(test_blobs(7, N, 3, 2, 1), N, 3, ESF_SCALE_NONE);
+    esf_som_options options = variant_options(0, (esf_grid){.width = 4, .height = 3});
+    for (options.linkage = 0; options.linkage <= ESF_LINKAGE_AVERAGE; options.linkage++) {
+        for (options.classes = 1; options.classes <= UNITS; options.classes++) {
+            esf_model *model = som(dataset, &options, NULL);
+            const int32_t *unit_class = test_values(model, "unit.class");
+            unsigned seen = 0;
+            for (size_t unit = 0; unit < UNITS; unit++)
+                seen |= 1U << unit_class[unit];
+            CU_ASSERT_EQUAL(seen, (1U << options.classes) - 1);
+            esf_model_free(model);
+        }
+    }
     esf_dataset_free(dataset);
 }
 
@@ -305,7 +362,8 @@ static void samples_give_the_errors_of_all_rows(void) {
 TEST_MAIN(TEST(samples_give_the_errors_of_all_rows), TEST(unfolds_over_a_square),
           TEST(closes_a_ring_on_a_torus), TEST(a_bubble_over_the_whole_map_does_not_collapse_it),
           TEST(is_the_same_on_any_threads_and_kernels), TEST(a_half_missing_column_keeps_its_value),
-          TEST(one_missing_cell_spoils_no_code), TEST(ties_go_to_the_lowest_units),
+          TEST(one_missing_cell_spoils_no_code), TEST(classes_follow_gaps_and_not_sizes),
+          TEST(every_count_of_classes_is_met), TEST(ties_go_to_the_lowest_units),
           TEST(empty_units_have_classes_too), TEST(classes_are_numbered_by_size_and_weigh_rows),
           TEST(a_far_row_leaves_the_others_their_detail), TEST(inhibition_stays_within_the_data),
           TEST(refuses_bad_options_and_can_be_cancelled))

@@ -115,6 +115,13 @@ static esf_status train_map(const esf_dataset *dataset, const esf_context *conte
     return esf_som(dataset, &options, context, model);
 }
 
+static esf_status train_map_with_classes(const esf_dataset *dataset, const esf_context *context,
+                                         esf_model **model) {
+    esf_som_options options = esf_som_defaults();
+    options.classes = ESF_AUTO_COUNT;
+    return esf_som(dataset, &options, context, model);
+}
+
 static esf_status train_layer(const esf_dataset *dataset, const esf_context *context,
                               esf_model **model) {
     esf_compete_options options = esf_compete_defaults();
@@ -151,6 +158,7 @@ static void a_map_needs_only_each_rank_s_own_rows(void) {
 
 static void every_rank_gets_the_model_of_one_alone(void) {
     expect_the_same_as_alone(train_layer, 3, false);
+    expect_the_same_as_alone(train_map_with_classes, 3, false);
     expect_the_same_as_alone(train_regions, COLUMNS, false);
     expect_the_same_as_alone(train_spheres, 3, false);
     expect_the_same_as_alone(train_classic, 3, false);

@@ -33,6 +33,8 @@ static esf_status train_map(const esf_problem *problem, const esf_context *conte
     options.mode = mode_of(problem);
     options.epochs = options.mode == ESF_TRAIN_ONLINE ? ONLINE_EPOCHS : BATCH_EPOCHS;
     options.classes = problem->k < CLASSES ? problem->k : CLASSES;
+    /* The default would time the sphere network, which has its own workloads. */
+    options.linkage = problem->variant & ONLINE ? ESF_LINKAGE_AVERAGE : ESF_LINKAGE_WARD;
     return esf_som(problem->dataset, &options, context, model);
 }
 

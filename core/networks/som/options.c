@@ -35,7 +35,10 @@ const esf_option esf_som_table[] = {
      ESF_CHOICES("pca", "random")},
     {"from", "FILE", "Go on from a map: a .safetensors model, SOM_PAK .cod or ESOM .wts",
      ESF_OPTION_TEXT, .reads_file = true},
-    {"classes", "K", "Group the units into K classes", AT(classes), .least = 1, .unsaved = true},
+    {"classes", "K|auto", "Group the units into K classes, or as many as the rows show",
+     AT(classes), .least = 1, .or_auto = true, .unsaved = true},
+    {"linkage", NULL, "Group them as the rows cluster (auto), or by their codes alone", AT(linkage),
+     ESF_CHOICES("auto", "ward", "average")},
     ESF_SEED_OPTION(esf_som_options),
     {0}};
 
@@ -111,6 +114,8 @@ static esf_status settle(const esf_request *request) {
     if (options->neighbourhood == ESF_NEIGHBOURHOOD_MEXICAN_HAT &&
         !esf_options_given(request->options, "mode"))
         options->mode = ESF_TRAIN_ONLINE;
+    if (options->classes == 0 && options->linkage != ESF_LINKAGE_AUTO)
+        return ESF_FAIL(ESF_ERROR_ARGUMENT, "`linkage` needs `classes`");
     options->untrained = esf_options_number(request->options, "epochs") == 0;
     request->plan->online = options->mode == ESF_TRAIN_ONLINE;
     return options->grid.width > 0 ? esf_grid_check(&options->grid) : ESF_OK;

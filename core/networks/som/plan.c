@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/numbers.h"
 #include "core/networks/som/grid.h"
+#include "core/numeric/linkage.h"
 #include "core/prototype/online.h"
 #include "core/prototype/trained.h"
 
@@ -35,9 +36,13 @@ static const double FINAL_BUBBLE_RADIUS = 0.93;
 /* A bubble of twice a Gaussian's radius has the same spread, but would cover most of a torus. */
 static const double BUBBLE_RADII = 2;
 
+static size_t given_classes(const esf_som_options *plan) {
+    return plan->classes == ESF_AUTO_COUNT ? 0 : plan->classes;
+}
+
 static void choose_size(esf_som_options *plan, size_t rows) {
     const double side = round(sqrt(UNITS_PER_ROOT_OF_ROWS * sqrt((double)rows)));
-    const double enough = ceil(sqrt((double)plan->classes));
+    const double enough = ceil(sqrt((double)given_classes(plan)));
     esf_grid *grid = &plan->grid;
     grid->width = grid->height = (size_t)fmax(fmin(side, LONGEST_DEFAULT_SIDE), enough);
     grid->height += grid->torus && esf_grid_shifts(grid, (int64_t)grid->height);
@@ -93,9 +98,12 @@ esf_status esf_som_plan(const esf_dataset *dataset, const esf_som_options *optio
     ESF_TRY(check_start(dataset, plan));
     ESF_TRY(check_neighbourhood(plan));
     const size_t units = esf_grid_units(&plan->grid);
-    if (plan->classes > units)
+    if (given_classes(plan) > units)
         return ESF_FAIL(ESF_ERROR_ARGUMENT, "%zu classes are more than the map's %zu units",
                         plan->classes, units);
+    if (plan->linkage == ESF_LINKAGE_AVERAGE && units > ESF_MOST_AVERAGED_POINTS)
+        return ESF_FAIL(ESF_ERROR_LIMIT, "`linkage=average` takes at most %d units, not %zu",
+                        ESF_MOST_AVERAGED_POINTS, units);
     choose_radii(plan);
     plan->effort = plan->effort ? plan->effort : ESF_DEFAULT_EFFORT;
     if (plan->epochs == 0)

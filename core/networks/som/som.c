@@ -1,11 +1,11 @@
 #include "core/base/call.h"
 #include "core/base/digest.h"
 #include "core/networks/som/batch.h"
+#include "core/networks/som/classes.h"
 #include "core/networks/som/online_rule.h"
 #include "core/networks/som/options.h"
 #include "core/networks/som/plan.h"
 #include "core/networks/som/start.h"
-#include "core/numeric/ward.h"
 #include "core/prototype/trained.h"
 
 #include <string.h>
@@ -54,11 +54,9 @@ static esf_status describe_map(esf_tally *tally, const esf_som_options *plan, co
     int32_t *x = ESF_NEW(&tally->arena, int32_t, units, 1);
     int32_t *y = ESF_NEW(&tally->arena, int32_t, units, 1);
     int32_t *unit_class = ESF_NEW(&tally->arena, int32_t, units, 1);
-    float *weights = ESF_NEW(&tally->arena, float, units, 1);
     double *distances = ESF_NEW(&tally->arena, double, units, 1);
     ESF_TRY(esf_arena_status(&tally->arena));
     for (size_t unit = 0; unit < units; unit++) {
-        weights[unit] = (float)esf_tally_unit_rows(tally, unit);
         x[unit] = (int32_t)(unit % plan->grid.width);
         y[unit] = (int32_t)(unit / plan->grid.width);
     }
@@ -73,8 +71,7 @@ static esf_status describe_map(esf_tally *tally, const esf_som_options *plan, co
     if (plan->classes == 0)
         return ESF_OK;
     size_t classes = 0;
-    ESF_TRY(esf_ward_groups(&(esf_weighted_points){codes, weights, units, tally->d}, plan->classes,
-                            tally->context, unit_class, &classes));
+    ESF_TRY(esf_som_classes(tally, plan, codes, unit_class, &classes));
     esf_model_set_tensor(model, "unit.class", ESF_INT32, units, 1, unit_class);
     esf_model_set_number(model, ESF_FIGURE, "classes", (double)classes);
     return ESF_OK;

@@ -6,7 +6,7 @@
 #include "core/networks/sphere/constants.h"
 #include "core/networks/sphere/model.h"
 #include "core/networks/sphere/tree.h"
-#include "core/numeric/ward.h"
+#include "core/numeric/linkage.h"
 
 /* The tree is the saved one unless there are specks, which must not use up the classes. */
 static esf_status join_classes(const esf_model *model, const esf_spheres *spheres, size_t wanted,
@@ -29,10 +29,10 @@ static esf_status part_classes(const esf_model *model, size_t wanted, const esf_
     ESF_TRY(esf_arena_status(arena));
     for (size_t unit = 0; unit < codes->rows; unit++)
         weights[unit] = rows[unit] > 0 ? (float)rows[unit] : 1;
-    const esf_weighted_points points = {codes->values, weights, codes->rows, codes->columns};
+    const esf_linking points = {codes->values, weights, codes->rows, codes->columns,
+                                .parts = esf_model_values(model, "unit.class")};
     size_t groups = 0;
-    return esf_ward_groups_within(&points, esf_model_values(model, "unit.class"), wanted, context,
-                                  unit_class, &groups);
+    return esf_link(&points, wanted, context, unit_class, &groups);
 }
 
 static esf_status set_level(const esf_model *model, size_t wanted, const esf_context *context,

@@ -1,6 +1,6 @@
 /* The nearest-neighbour chain: follow nearest neighbours until two groups are each other's, and
  * join them. It finds the whole tree, out of order, in under three searches for each point. */
-#include "core/numeric/ward.h"
+#include "core/numeric/linkage.h"
 
 #include "core/base/arena.h"
 #include "core/base/call.h"
@@ -15,8 +15,7 @@
 #include <string.h>
 
 typedef struct {
-    esf_weighted_points points;
-    const int32_t *kind; /* of each point, or NULL */
+    esf_linking points;
     const esf_context *context;
     size_t leaves; /* the points with weight */
     uint32_t *point_of_leaf;
@@ -26,6 +25,7 @@ typedef struct {
     size_t left, chained;
     float *centres, *weights, *costs;
     uint32_t *member; /* one leaf of each */
+    float *between;   /* average linkage: the costs, leaves by leaves, under those members */
 
     uint32_t (*joined)[2];
     float *join_costs;
@@ -50,22 +50,38 @@ static void swap_groups(tree *t, size_t a, size_t b) {
     t->member[b] = member;
 }
 
+static float *between(const tree *t, size_t group, size_t other) {
+    return &t->between[t->member[group] * t->leaves + t->member[other]];
+}
+
+static int32_t part_of(const tree *t, size_t group) {
+    return t->points.parts[t->point_of_leaf[t->member[group]]];
+}
+
+/* Of joining a group with each from `from` on. */
+static void find_costs(const tree *t, size_t group, size_t from) {
+    const size_t d = t->points.d;
+    if (t->between) {
+        for (size_t other = from; other < t->left; other++)
+            t->costs[other] = *between(t, group, other);
+    } else {
+        const esf_pairing pairing = {
+            t->centres + from * d, t->centres + group * d, t->left - from, 1, d, false};
+        ESF_KERNELS(esf_exact_kernels, t->context->isa)->scores(&pairing, t->costs + from);
+        const float weight = t->weights[group];
+        for (size_t other = from; other < t->left; other++)
+            t->costs[other] *= weight * t->weights[other] / (weight + t->weights[other]);
+    }
+    for (size_t other = from; t->points.parts && other < t->left; other++)
+        t->costs[other] = part_of(t, other) == part_of(t, group) ? t->costs[other] : INFINITY;
+}
+
 /* The cheapest partner of the chain's last group: the one before it, which keeps a tie, or one
  * outside the chain. The rest of the chain could only be cheaper by rounding. */
 static size_t cheapest_partner(const tree *t) {
-    const size_t d = t->points.d;
     const size_t last = t->chained - 1;
     const size_t from = last > 0 ? last - 1 : 1;
-    const esf_pairing pairing = {
-        t->centres + from * d, t->centres + last * d, t->left - from, 1, d, false};
-    ESF_KERNELS(esf_exact_kernels, t->context->isa)->scores(&pairing, t->costs + from);
-    const float weight = t->weights[last];
-    for (size_t other = from; other < t->left; other++)
-        t->costs[other] *= weight * t->weights[other] / (weight + t->weights[other]);
-    const int32_t *kind = t->kind;
-    for (size_t other = from; kind && other < t->left; other++)
-        if (kind[t->point_of_leaf[t->member[other]]] != kind[t->point_of_leaf[t->member[last]]])
-            t->costs[other] = INFINITY;
+    find_costs(t, last, from);
     size_t best = from;
     float lowest = t->costs[from];
     for (size_t other = t->chained; other < t->left; other++) {
@@ -89,6 +105,11 @@ static void join_end_of_chain(tree *t) {
     const float share = t->weights[gone] / t->weights[kept];
     for (size_t j = 0; j < d; j++)
         t->centres[kept * d + j] += share * (t->centres[gone * d + j] - t->centres[kept * d + j]);
+    for (size_t other = 0; t->between && other < t->left; other++) {
+        float *cost = between(t, kept, other);
+        *cost += share * (*between(t, gone, other) - *cost);
+        *between(t, other, kept) = *cost;
+    }
     swap_groups(t, gone, --t->left);
     t->chained = kept;
 }
@@ -132,19 +153,32 @@ static void plant_leaves(tree *t) {
         const size_t leaf = t->leaves++;
         t->point_of_leaf[leaf] = point;
         t->member[leaf] = (uint32_t)leaf;
-        t->weights[leaf] = t->points.weights[point];
+        t->weights[leaf] = t->points.average ? 1 : t->points.weights[point];
         memcpy(t->leaf_values + leaf * d, t->points.values + point * d, d * sizeof(float));
     }
     memcpy(t->centres, t->leaf_values, t->leaves * d * sizeof(float));
     t->left = t->leaves;
 }
 
-static esf_status group(tree *t, size_t wanted, int32_t *group_of_point, size_t *groups) {
-    const esf_weighted_points *points = &t->points;
+static esf_status measure_leaves(tree *t, esf_arena *arena) {
+    t->between = ESF_NEW(arena, float, t->leaves, t->leaves);
+    ESF_TRY(esf_arena_status(arena));
+    ESF_TRY(esf_scores(t->leaf_values, t->leaves, t->leaf_values, t->leaves, t->points.d,
+                       ESF_METRIC_EUCLIDEAN, t->context, t->between));
+    for (size_t i = 0; i < t->leaves * t->leaves; i++)
+        t->between[i] = sqrtf(t->between[i]);
+    return ESF_OK;
+}
+
+static esf_status group(tree *t, esf_arena *arena, size_t wanted, int32_t *group_of_point,
+                        size_t *groups) {
+    const esf_linking *points = &t->points;
     plant_leaves(t);
     if (t->leaves == 0)
         return ESF_FAIL(ESF_ERROR_INPUT, "no row has any cell");
     *groups = esf_min(wanted, t->leaves);
+    if (points->average)
+        ESF_TRY(measure_leaves(t, arena));
     ESF_TRY(find_joins(t));
     ESF_TRY(cut(t, *groups));
     if (t->leaves < points->n)
@@ -158,12 +192,11 @@ static esf_status group(tree *t, size_t wanted, int32_t *group_of_point, size_t 
     return ESF_OK;
 }
 
-esf_status esf_ward_groups_within(const esf_weighted_points *points, const int32_t *kind,
-                                  size_t wanted, const esf_context *context,
-                                  int32_t *group_of_point, size_t *groups) {
+esf_status esf_link(const esf_linking *points, size_t wanted, const esf_context *context,
+                    int32_t *group_of_point, size_t *groups) {
     const size_t n = points->n;
     esf_arena arena = {0};
-    tree t = {.points = *points, .kind = kind, .context = context};
+    tree t = {.points = *points, .context = context};
     t.point_of_leaf = ESF_NEW(&arena, uint32_t, n, 1);
     t.leaf_values = ESF_NEW(&arena, float, n, points->d);
     t.centres = ESF_NEW(&arena, float, n, points->d);
@@ -177,12 +210,7 @@ esf_status esf_ward_groups_within(const esf_weighted_points *points, const int32
     t.nearest_leaf = ESF_NEW(&arena, uint32_t, n, 1);
     t.number = ESF_NEW(&arena, int32_t, n, 1);
     const esf_status status =
-        arena.failed ? ESF_ERROR_MEMORY : group(&t, wanted, group_of_point, groups);
+        arena.failed ? ESF_ERROR_MEMORY : group(&t, &arena, wanted, group_of_point, groups);
     esf_arena_free(&arena);
     return status;
-}
-
-esf_status esf_ward_groups(const esf_weighted_points *points, size_t wanted,
-                           const esf_context *context, int32_t *group_of_point, size_t *groups) {
-    return esf_ward_groups_within(points, NULL, wanted, context, group_of_point, groups);
 }
