@@ -16,20 +16,15 @@ typedef struct esf_seeding {
 
     /* The rest starts at 0, and is kept by the calls below. */
     size_t count;      /* of the codes so far */
-    uint32_t *winner;  /* each row's nearest of them */
-    float *dist2;      /* its squared distance from that */
+    float *dist2;      /* each row's squared distance from the nearest */
     double *cumulated; /* the running sum of dist2; the last is the squared error */
-    float *mean, *candidates, *new_dist2;
-    uint32_t *new_winner;
+    float *mean, *new_dist2;
+    uint32_t *winner; /* scratch, an entry a row */
 } esf_seeding;
 
 esf_status esf_seeding_begin(esf_seeding *seeding, esf_arena *arena);
 
 /* Draws `count` codes independently, for one search of the rows. Two may be the same row. */
 esf_status esf_seeding_draw(esf_seeding *seeding, size_t count);
-
-/* Goes on until there are `total` codes. Each of the first is the best of a few rows ("greedy"
- * k-means++), and later ones come in rounds that grow with their number. */
-esf_status esf_seeding_fill(esf_seeding *seeding, size_t total);
 
 #endif

@@ -218,6 +218,7 @@ class SOM(Quantiser):
         default=False, help="Go on from the fitted map, with its columns and scaling."
     )
     n_clusters: int | str | None = None
+    linkage: str | None = None
 
     def _start(self) -> _core.Model | None:
         return self._model.handle if self.warm_start and self.__sklearn_is_fitted__() else None
