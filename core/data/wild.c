@@ -69,14 +69,24 @@ static void farthest_first(const esf_sorted_cells *sorted, double centre, size_t
     }
 }
 
-/* 999, 9999 and so on, with either sign, or a tenth of those. */
-static bool is_all_nines(double number) {
-    const double next =
-        fabs(number) == floor(fabs(number)) ? fabs(number) + 1 : (fabs(number) + 0.1) * 10;
-    double power = 1000;
-    while (power < next / 2 && power < ESF_EXACT_WHOLE_NUMBERS)
-        power *= 10;
-    return fabs(next - power) < 0.01;
+/* What surveys, loggers and rasters write for "no value", with either sign: nines from 99 up, with
+ * up to two decimals; 777, 8888 and their like; or the end of an integer type. */
+static bool is_code(double number) {
+    const double size = fabs(number), hundredths = nearbyint(size * 100), rounding = 0.25;
+    static const double ends[] = {INT16_MAX, INT16_MAX + 1.0, UINT16_MAX,
+                                  INT32_MAX, INT32_MAX + 1.0, UINT32_MAX};
+    for (size_t i = 0; i < ESF_COUNT_OF(ends); i++)
+        if (size == ends[i])
+            return true;
+    if (size < 99 || size >= ESF_EXACT_WHOLE_NUMBERS || fabs(size * 100 - hundredths) > rounding)
+        return false;
+    uint64_t digits = size == floor(size) ? (uint64_t)size : (uint64_t)hundredths;
+    if (size != floor(size) && digits % 10 == 0)
+        digits /= 10;
+    const uint64_t digit = digits % 10;
+    while (digits > 0 && digits % 10 == digit)
+        digits /= 10;
+    return digits == 0 && digit >= 7;
 }
 
 /* Such a code marks missing cells, which may be more than a few: up to a third. */
@@ -96,8 +106,8 @@ static void view_column(const wild_search *search, size_t j, const esf_column_st
                         const esf_row_sample *sample) {
     esf_sorted_cells sorted;
     esf_sort_sampled_cells(search->matrix, j, sample, &sorted);
-    const double low_code = is_all_nines(extents->low) ? extents->low : -INFINITY;
-    const double high_code = is_all_nines(extents->high) ? extents->high : INFINITY;
+    const double low_code = is_code(extents->low) ? extents->low : -INFINITY;
+    const double high_code = is_code(extents->high) ? extents->high : INFINITY;
     const bool enough = sorted.count >= MOST_SHARE;
     drop_codes(&sorted, low_code);
     drop_codes(&sorted, high_code);
@@ -188,11 +198,10 @@ typedef struct {
     double inner, outer; /* the distances on its two sides; `outer` is 0 if there is no gap */
 } gap;
 
-/* The innermost gap beyond `past` that sets a few cells apart. */
-static gap find_gap(const wild_search *search, const esf_tail *tail, double past) {
+/* The innermost gap beyond `past` that sets a few cells apart, or one in `share`. */
+static gap find_gap(const wild_search *search, const esf_tail *tail, double past, size_t share) {
     const column_view *view = &search->views[tail->column];
-    const size_t few =
-        esf_max(view->cells / FEW_SHARE, esf_min(FEW_CELLS, view->cells / MOST_SHARE));
+    const size_t few = esf_max(view->cells / share, esf_min(FEW_CELLS, view->cells / MOST_SHARE));
     const double least_gap = LEAST_GAP * (1 + SHORT_COLUMN / (double)view->cells);
     gap found = {0};
     size_t beyond = 0, codes = 0;
@@ -231,7 +240,10 @@ static esf_status judge_tails(const wild_search *search, esf_tail *tails, size_t
     esf_tail *beyond = tails + count;
     size_t gaps = 0;
     for (const esf_tail *tail = tails; tail < tails + count; tail++) {
-        const gap found = find_gap(search, tail, 0);
+        gap found = find_gap(search, tail, 0, FEW_SHARE);
+        if (found.outer == 0 &&
+            esf_range_shows_unit(tail->centre, search->views[tail->column].bulk))
+            found = find_gap(search, tail, 0, MOST_SHARE);
         if (found.outer > 0)
             beyond[gaps++] = (esf_tail){tail->column, tail->centre, .start = found.inner};
     }
@@ -239,9 +251,13 @@ static esf_status judge_tails(const wild_search *search, esf_tail *tails, size_t
     for (const esf_tail *far = beyond, *tail = tails; far < beyond + gaps; far++) {
         while (tail->column != far->column)
             tail++;
+        const bool slipped = esf_tail_is_in_another_unit(search->matrix, far, far->start);
         const double classes =
-            esf_reach_of_far_classes(search->matrix, search->yardsticks, far, far->start);
-        set_limit(&search->views[far->column], find_gap(search, tail, classes));
+            slipped ? 0
+                    : esf_reach_of_far_classes(search->matrix, search->yardsticks, far, far->start);
+        set_limit(&search->views[far->column], slipped
+                                                   ? find_gap(search, tail, far->start, MOST_SHARE)
+                                                   : find_gap(search, tail, classes, FEW_SHARE));
     }
     return ESF_OK;
 }

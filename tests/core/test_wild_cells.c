@@ -38,9 +38,11 @@ static void wild_cells_scale_as_missing_ones_do(void) {
     static const struct {
         size_t rows, cells;
         float times, plus;
-    } cases[] = {{ROWS, 1, 0, 9999}, {ROWS, 1, 100, 0},    {ROWS, 12, 100, 0},
-                 {ROWS, 3, 10, 0},   {ROWS, 5, -1e30F, 0}, {ROWS, 150, 0, -999},
-                 {12, 1, 100, 0},    {40, 3, 0, 9999},     {200000, 900, 100, 0}};
+    } cases[] = {{ROWS, 1, 0, 9999},    {ROWS, 1, 100, 0},      {ROWS, 12, 100, 0},
+                 {ROWS, 3, 10, 0},      {ROWS, 5, -1e30F, 0},   {ROWS, 150, 0, -999},
+                 {12, 1, 100, 0},       {40, 3, 0, 9999},       {200000, 900, 100, 0},
+                 {ROWS, 150, 0, -99},   {ROWS, 150, 0, 99.99F}, {ROWS, 150, 0, 8888},
+                 {ROWS, 150, 0, 65535}, {ROWS, 80, 100, 0},     {150, 7, 1000, 0}};
     for (size_t i = 0; i < ESF_COUNT_OF(cases); i++) {
         const size_t n = cases[i].rows, step = n / cases[i].cells;
         float *wild = heights(i, n), *gappy = heights(i, n);
@@ -99,6 +101,36 @@ static void a_small_far_class_is_tame_though_a_cell_beyond_it_is_not(void) {
     }
 }
 
+static void a_power_of_ten_makes_no_class(void) {
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        float *two_modes = heights(seed, ROWS), *two_columns = heights(seed, ROWS),
+              *far_class = heights(seed, ROWS);
+        for (size_t row = 0; row < ROWS; row++) {
+            const size_t at = row * COLUMNS;
+            const float slip = row < 8 ? 100 : 1;
+            two_modes[at] =
+                (two_modes[at] / 4 + (row % 2 && row > 1 ? 1.5F : 1.1F)) * (row < 5 ? 10.0F : 1.0F);
+            two_columns[at] *= slip;
+            two_columns[at + 1] = (two_columns[at + 1] + 70) * slip;
+            far_class[at] += row < 8 ? 15.3F : 0;
+        }
+        CU_ASSERT_EQUAL(wild_cells_of(two_modes, ROWS), 5);
+        CU_ASSERT_EQUAL(wild_cells_of(two_columns, ROWS), 16);
+        CU_ASSERT_EQUAL(wild_cells_of(far_class, ROWS), 0);
+    }
+}
+
+static void three_rows_that_are_far_in_two_columns_are_a_class(void) {
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        float *rows = test_blobs(seed, ROWS, COLUMNS, 1, 0);
+        for (size_t row = 0; row < 3; row++) {
+            rows[row * COLUMNS] += 200;
+            rows[row * COLUMNS + 1] -= 90;
+        }
+        CU_ASSERT_EQUAL(wild_cells_of(rows, ROWS), 0);
+    }
+}
+
 static void a_pixel_that_is_seldom_bright_is_tame(void) {
     const size_t d = 64, n = 500;
     esf_random random = esf_random_stream(1, "pixels", 0);
@@ -149,5 +181,7 @@ static void fresh_wild_rows_are_labelled_at_their_true_distance(void) {
 TEST_MAIN(TEST(wild_cells_scale_as_missing_ones_do), TEST(a_chosen_scale_has_no_wild_cells),
           TEST(heavy_tails_and_rare_events_are_tame),
           TEST(a_small_far_class_is_tame_though_a_cell_beyond_it_is_not),
+          TEST(a_power_of_ten_makes_no_class),
+          TEST(three_rows_that_are_far_in_two_columns_are_a_class),
           TEST(a_pixel_that_is_seldom_bright_is_tame),
           TEST(fresh_wild_rows_are_labelled_at_their_true_distance))
