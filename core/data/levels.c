@@ -25,12 +25,28 @@ static int32_t find_spelling(const esf_levels *levels, const char *name) {
     return ESF_NO_CLASS;
 }
 
+/* The only level that differs from the name in letter case alone. Where there are several, as
+ * with the genotypes AA and aa, case has a meaning. */
+static int32_t find_in_another_case(const esf_levels *levels, const char *name) {
+    int32_t found = ESF_NO_CLASS;
+    for (size_t i = 0; i < levels->count; i++) {
+        if (esf_compare_caseless(levels->names[i], name) != 0)
+            continue;
+        if (found != ESF_NO_CLASS)
+            return ESF_NO_CLASS;
+        found = (int32_t)i;
+    }
+    return found;
+}
+
 /* pandas writes 3.0 for 3 once the column has a missing cell. */
 static int32_t find_level(const esf_levels *levels, const char *name) {
     const int32_t spelt = find_spelling(levels, usual_spelling(name));
     double number, level;
-    if (spelt != ESF_NO_CLASS || !esf_parse_number(name, &number))
+    if (spelt != ESF_NO_CLASS)
         return spelt;
+    if (!esf_parse_number(name, &number))
+        return find_in_another_case(levels, name);
     for (size_t i = 0; i < levels->count; i++)
         if (esf_parse_number(levels->names[i], &level) && level == number)
             return (int32_t)i;

@@ -83,6 +83,8 @@ esf_status esf_describe_dataset(const esf_run *run, const esf_run_plan *plan,
     if (!reason)
         reason = plan->scale_implied ? "as the other options imply" : "as asked";
     esf_note(listener, ESF_NOTE_REMARK, "Scaling: %s (%s)", esf_scale_name(scaling->scale), reason);
+    if (!plan->scaling)
+        ESF_TRY(esf_warn_of_twin_levels(listener, scaling));
     ESF_TRY(esf_warn_of_twin_labels(listener, run->target));
     return esf_warn_of_twin_labels(listener, run->truth);
 }

@@ -18,6 +18,8 @@ const char *esf_name_within(const esf_run *run, esf_known_column known);
 
 /* Warns of the first two labels that differ only in ways that people overlook. */
 esf_status esf_warn_of_twin_labels(const esf_listener *listener, esf_known_column known);
+/* Likewise for the levels of each category. */
+esf_status esf_warn_of_twin_levels(const esf_listener *listener, const esf_scaling *scaling);
 
 /* What is learnt, and from how many rows. */
 esf_status esf_describe_split(const esf_run *run, const esf_target *target,

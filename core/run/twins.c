@@ -1,5 +1,6 @@
-/* Labels that look like one class, but count as two. */
+/* Labels that look like one class or level, but count as two. */
 #include "core/base/error.h"
+#include "core/base/numbers.h"
 #include "core/run/notes.h"
 
 #include <stdlib.h>
@@ -27,18 +28,18 @@ static void make_key(const char *label, char *key) {
     key[length > 1 ? length : 0] = 0;
 }
 
-static esf_status warn_of_first_pair(const esf_listener *listener, const char *name,
-                                     const esf_categories *labels) {
+static esf_status warn_of_first_pair(const esf_listener *listener, const char *column,
+                                     const char *kind, const char *const *names, size_t count) {
     esf_arena arena = {0};
-    char(*keys)[KEY_BYTES] = esf_arena_allocate(&arena, labels->classes, KEY_BYTES, 1);
-    for (size_t i = 0; keys && i < labels->classes; i++) {
-        make_key(labels->names[i], keys[i]);
+    char(*keys)[KEY_BYTES] = esf_arena_allocate(&arena, count, KEY_BYTES, 1);
+    for (size_t i = 0; keys && i < count; i++) {
+        make_key(names[i], keys[i]);
         for (size_t j = 0; keys[i][0] && j < i; j++) {
             if (strcmp(keys[i], keys[j]) == 0) {
                 esf_note(listener, ESF_NOTE_WARNING,
-                         "%s has both '%s' and '%s', which count as two classes: they differ only "
+                         "%s has both '%s' and '%s', which count as two %s: they differ only "
                          "in letter case, letter forms or a closing point",
-                         name, labels->names[j], labels->names[i]);
+                         column, names[j], names[i], kind);
                 return esf_end_notes(&arena);
             }
         }
@@ -51,9 +52,24 @@ esf_status esf_warn_of_twin_labels(const esf_listener *listener, esf_known_colum
         return ESF_OK;
     esf_categories labels;
     ESF_TRY(esf_table_categories(known.table, known.index, &labels));
-    const esf_status status = labels.classes <= MOST_COMPARED
-                                  ? warn_of_first_pair(listener, esf_known_name(known), &labels)
-                                  : ESF_OK;
+    const esf_status status =
+        labels.classes <= MOST_COMPARED
+            ? warn_of_first_pair(listener, esf_known_name(known), "classes",
+                                 (const char *const *)labels.names, labels.classes)
+            : ESF_OK;
     esf_categories_free(&labels);
     return status;
+}
+
+esf_status esf_warn_of_twin_levels(const esf_listener *listener, const esf_scaling *scaling) {
+    for (size_t j = 0, count; scaling->features && j < scaling->columns; j += esf_max(count, 1)) {
+        const char *names[MOST_COMPARED];
+        count = esf_scaling_levels(scaling, j);
+        if (count < 2 || count > MOST_COMPARED)
+            continue;
+        for (size_t i = 0; i < count; i++)
+            names[i] = scaling->features[j + i].level;
+        ESF_TRY(warn_of_first_pair(listener, scaling->features[j].column, "levels", names, count));
+    }
+    return ESF_OK;
 }

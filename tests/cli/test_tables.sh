@@ -95,6 +95,20 @@ test_a_table_of_categories_is_learnt_and_shown_by_name() {
     expect_text map/report.html 'travel \(100%\)'
 }
 
+test_levels_in_another_letter_case() {
+    printf 'colour,y\nred,stop\ngreen,go\nred,stop\ngreen,go\ngreen,go\n' >lights.csv
+    esfera mlp lights.csv --target y -o net "${QUIET[@]}"
+    printf 'colour\nRed\nGREEN\n' >fresh.csv
+    esfera predict net/model.safetensors fresh.csv -o fresh "${QUIET[@]}"
+    expect_equal "$(column fresh/labels.csv prediction | xargs)" 'stop go'
+    printf 'Red,stop\n' >>lights.csv
+    esfera mlp lights.csv --target y -o mixed "${QUIET[@]}" 2>said.txt
+    expect_text said.txt "colour has both 'Red' and 'red', which count as two levels"
+    printf 'colour\nRED\n' >fresh.csv
+    esfera predict mixed/model.safetensors fresh.csv -o unsure "${QUIET[@]}" 2>said.txt
+    expect_text said.txt 'unseen level'
+}
+
 test_predict_reads_and_transforms_as_training_did() {
     printf 'Counts\na|b\n1|10\n-1|1000\n100|7\n400|2000\n' >odd.txt
     esfera compete odd.txt -k 1 --skip 1 --separator '|' --missing -1 --missing 7 --transform log \
