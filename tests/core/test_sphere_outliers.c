@@ -43,6 +43,38 @@ static void far_rows_never_vouch_for_themselves(void) {
     }
 }
 
+/* There, 99% of the rows are all of them. */
+static void a_small_table_has_outliers_too(void) {
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        const size_t n = 15 + 4 * seed;
+        float *rows = test_blobs(seed, n, 2, 1, 0);
+        rows[0] = 25;
+        const test_clustering result = test_cluster(rows, n, 2, NULL, NULL);
+        CU_ASSERT_FALSE(result.labels.inside[0]);
+        esf_model_free(result.model);
+    }
+}
+
+/* Distances that range over many powers of ten, and a sphere whose few rows all lie at 100. */
+static void a_heavy_tail_does_not_blow_spheres_up(void) {
+    enum {
+        ROWS = 2000,
+        FEW = 15
+    };
+    uint32_t *unit = TEST_NEW(uint32_t, ROWS);
+    float *distance2 = TEST_NEW(float, ROWS), radius[2];
+    esf_random random = esf_random_stream(1, "tail", 0);
+    for (size_t row = 0; row < ROWS; row++) {
+        unit[row] = row < FEW;
+        distance2[row] = row < FEW ? 1e4F : (float)esf_exp(4 * esf_random_normal(&random));
+    }
+    esf_arena arena = {0};
+    const esf_arrivals arrivals = {ROWS, 2, 1, unit, distance2, (int32_t[]){0, 0}};
+    REQUIRE_OK(esf_fit_radii(&arrivals, &arena, radius, TEST_NEW(bool, ROWS)));
+    esf_arena_free(&arena);
+    CU_ASSERT(radius[1] >= 100 && radius[1] <= 300);
+}
+
 static void a_lone_row_among_copies_is_outside(void) {
     float rows[301] = {50};
     for (size_t i = 1; i < 301; i++)
@@ -171,7 +203,8 @@ static void damaged_companies_are_refused(void) {
     esf_model_free(result.model);
 }
 
-TEST_MAIN(TEST(far_rows_never_vouch_for_themselves), TEST(a_lone_row_among_copies_is_outside),
+TEST_MAIN(TEST(far_rows_never_vouch_for_themselves), TEST(a_small_table_has_outliers_too),
+          TEST(a_heavy_tail_does_not_blow_spheres_up), TEST(a_lone_row_among_copies_is_outside),
           TEST(a_tight_group_does_not_hide_its_members), TEST(fresh_rows_score_as_learnt_ones_do),
           TEST(radii_hold_their_share_whatever_the_outliers),
           TEST(noise_is_told_apart_from_no_label), TEST(a_thin_background_is_noise),

@@ -3,9 +3,10 @@
  * A sphere's usual distance is the geometric mean of its rows', which leans on that of its class,
  * as that does on the whole table's. A row's excess is its distance over the usual one that the
  * other rows give. One factor turns usual distances into radii: the excess that nearly all rows
- * stay within, not counting those beyond a Tukey fence, since the table may have more outliers than
- * the share allows. Then all is done again without the rows outside, which had widened their
- * spheres. Rows that lie on their centre are copies, and say nothing about distances. */
+ * stay within, not counting those beyond a Tukey fence or a gap as wide as the quartiles' span,
+ * since the table may have more outliers than the share allows. Then all is done again without the
+ * rows outside, which had widened their spheres. Rows that lie on their centre are copies, and say
+ * nothing about distances. */
 #include "core/networks/sphere/radii.h"
 
 #include "core/base/error.h"
@@ -72,14 +73,17 @@ double esf_tukey_fence(double lower, double upper, double spans) {
 /* At least 1, which is the usual distance itself. */
 static double choose_factor(const calibration *c) {
     const size_t n = c->arrivals->n;
-    size_t copies = 0, tame = n;
+    size_t copies = 0;
     while (copies < n - 1 && c->excess[c->order[copies]] == 0)
         copies++;
+    size_t tame = copies + 3 * (n - 1 - copies) / 4 + 1;
     const double lower = c->excess[c->order[copies + (n - 1 - copies) / 4]];
-    const double upper = c->excess[c->order[copies + 3 * (n - 1 - copies) / 4]];
+    const double upper = c->excess[c->order[tame - 1]];
     const double fence = esf_tukey_fence(lower, upper, FAR_FENCE);
-    while (c->excess[c->order[tame - 1]] > fence)
-        tame--;
+    const double span = upper > lower ? upper / lower : 1;
+    while (tame < n &&
+           c->excess[c->order[tame]] <= fmin(fence, span * c->excess[c->order[tame - 1]]))
+        tame++;
     const size_t rank = esf_min(tame - 1, (size_t)(INSIDE_SHARE * (double)(n + 1)));
     const float factor = c->excess[c->order[rank]];
     return factor > 1 && factor < FLT_MAX ? factor : 1;
@@ -98,8 +102,26 @@ static esf_status calibrate(calibration *c, float *radius, bool *outside) {
     for (size_t row = 0; row < a->n; row++)
         outside[row] = c->excess[row] > factor;
     for (size_t unit = 0; unit < a->units; unit++)
-        radius[unit] =
-            (float)fmax(FLT_MIN, fmin(factor * usual_distance(c, unit, (tally){0, 0}), FLT_MAX));
+        radius[unit] = (float)fmin(factor * usual_distance(c, unit, (tally){0, 0}), FLT_MAX);
+    return ESF_OK;
+}
+
+/* Where distances have a heavy tail the factor is large, and would blow the wider spheres up far
+ * beyond any row. */
+static esf_status trim_radii(const calibration *c, const bool *outside, esf_arena *arena,
+                             float *radius) {
+    const esf_arrivals *a = c->arrivals;
+    float *farthest = ESF_NEW(arena, float, a->units, 1);
+    ESF_TRY(esf_arena_status(arena));
+    ESF_TRY(esf_sort_order(a->distance2, a->n, c->order));
+    for (size_t rank = 0; rank < a->n; rank++)
+        if (!outside[c->order[rank]])
+            farthest[a->unit[c->order[rank]]] = sqrtf(a->distance2[c->order[rank]]);
+    const double common = sqrtf(a->distance2[c->order[(size_t)(INSIDE_SHARE * (double)a->n)]]);
+    for (size_t unit = 0; unit < a->units; unit++) {
+        const double own = fmax(farthest[unit], usual_distance(c, unit, (tally){0, 0}));
+        radius[unit] = (float)fmax(FLT_MIN, fmin(radius[unit], fmax(common, FAR_FENCE * own)));
+    }
     return ESF_OK;
 }
 
@@ -117,5 +139,6 @@ esf_status esf_fit_radii(const esf_arrivals *arrivals, esf_arena *arena, float *
         outside[row] = false;
     }
     ESF_TRY(calibrate(&c, radius, outside));
-    return calibrate(&c, radius, outside);
+    ESF_TRY(calibrate(&c, radius, outside));
+    return trim_radii(&c, outside, arena, radius);
 }
