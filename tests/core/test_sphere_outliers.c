@@ -24,7 +24,7 @@ static void expect_agreement(const test_clustering *result) {
 
 /* They are more than the hundredth that is outside in a clean table, and some come twice. */
 static void far_rows_never_vouch_for_themselves(void) {
-    const size_t columns[] = {2, 6, 40}, n = 400, far = 12;
+    const size_t columns[] = {2, 6, 40}, n = 400, far = 18;
     for (size_t run = 0; run < 2 * ESF_COUNT_OF(columns); run++) {
         const size_t d = columns[run / 2], copies = 1 + run % 2;
         float *rows = test_blobs(run, n, d, 2, 5);

@@ -57,13 +57,15 @@ static double leaning_mean(tally own, tally without, double prior) {
     return (own.sum - without.sum + PRIOR_ROWS * prior) / (own.rows - without.rows + PRIOR_ROWS);
 }
 
+/* Scattered outliers may have been found as small classes, so those are no wider than the table. */
 static double usual_distance(const calibration *c, size_t unit, tally without) {
     if (c->of_all.rows == without.rows)
         return 0;
+    const tally class = c->of_class[c->arrivals->unit_class[unit]];
     const double of_all = (c->of_all.sum - without.sum) / (c->of_all.rows - without.rows);
-    const double of_class =
-        leaning_mean(c->of_class[c->arrivals->unit_class[unit]], without, of_all);
-    return esf_exp(leaning_mean(c->of_unit[unit], without, of_class));
+    const double own =
+        leaning_mean(c->of_unit[unit], without, leaning_mean(class, without, of_all));
+    return esf_exp(class.rows < NEIGHBOURS ? fmin(own, of_all) : own);
 }
 
 double esf_tukey_fence(double lower, double upper, double spans) {
