@@ -87,8 +87,10 @@ def main() -> None:
     with threadpoolctl.threadpool_limits(1):
         for name in options.peers:  # their compilation does not count
             PEERS[name](np.random.default_rng(0).random((4200, 8), np.float32))
-        for path in sorted(options.folder.glob(f"*{options.only}*.npy.gz")):
+        for path in sorted(options.folder.glob("*.npy.gz")):
             name = path.name.removesuffix(".npy.gz")
+            if options.only not in name:
+                continue
             with gzip.open(path) as file:
                 rows = np.load(file).astype(np.float32)
             truth = np.loadtxt(path.with_name(f"{name}.labels0.gz"), int)
