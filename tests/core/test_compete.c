@@ -52,6 +52,23 @@ static void gives_each_of_many_blobs_a_unit(void) {
     esf_dataset_free(dataset);
 }
 
+static void parts_classes_that_are_all_equally_far_apart(void) {
+    enum {
+        ROWS_A_CLASS = 20
+    };
+    for (size_t classes = 5; classes <= 320; classes *= 4) {
+        const size_t n = ROWS_A_CLASS * classes;
+        float *rows = test_blobs(classes, n, classes, 1, 0);
+        for (size_t i = 0; i < n; i++)
+            rows[i * classes + i % classes] += 300;
+        esf_dataset *dataset = test_dataset(rows, n, classes, ESF_SCALE_NONE);
+        esf_model *model = compete(dataset, classes, ESF_TRAIN_BATCH, ESF_METRIC_EUCLIDEAN, NULL);
+        CU_ASSERT(test_figure(model, "mean_squared_error") < 1.1 * (double)classes);
+        esf_model_free(model);
+        esf_dataset_free(dataset);
+    }
+}
+
 static void finds_far_rows_that_the_sample_misses(void) {
     enum {
         N = 100000,
@@ -274,6 +291,7 @@ static void counts_are_not_narrowed_to_32_bits(void) {
 }
 
 TEST_MAIN(TEST(gives_each_blob_a_unit), TEST(gives_each_of_many_blobs_a_unit),
+          TEST(parts_classes_that_are_all_equally_far_apart),
           TEST(finds_far_rows_that_the_sample_misses), TEST(is_the_same_on_any_threads_and_kernels),
           TEST(more_effort_gives_less_error),
           TEST(regions_find_the_blobs_on_any_threads_and_kernels),

@@ -2,6 +2,7 @@
 
 #include "core/base/call.h"
 #include "core/base/numbers.h"
+#include "core/base/random.h"
 #include "core/base/sort.h"
 #include "core/networks/compete/update.h"
 
@@ -9,9 +10,16 @@
 #include <string.h>
 
 enum {
-    MOST_BARREN_STEPS = 4 /* in which too few units can be split, as among repeated rows */
+    /* A barren step splits under half of the units that it should: because a few hold all the
+     * error, or because rows are repeated. After so many, any unit is split; and then growth ends.
+     */
+    MOST_CHOOSY_STEPS = 64,
+    MOST_BARREN_STEPS = 2 * MOST_CHOOSY_STEPS,
+    FRUITLESS_STEP = 32 /* what one that splits none counts for */
 };
 
+static const double TILT = 0.5;             /* of the distance to the far row */
+static const double WORTH_SPLITTING = 0.25; /* of the mean error */
 static const double BATCH_GROWTH = 1.3;
 static const double KEPT_GROWING = 0.4;  /* of a code's rows, at each batch */
 static const float SPLIT_OFFSET = 0.05F; /* of the way to the far row */
@@ -46,9 +54,22 @@ static esf_status step(esf_growth *growth, double batch_rows, double kept) {
     return ESF_OK;
 }
 
-/* Halves a unit across the line to its farthest row; or parts that row from it, if the row holds
- * most of the error. */
-static void split(esf_clusters *layer, const esf_tally *tally, size_t unit) {
+/* Parts two codes along the line to a far row, which `twin` holds. Among classes that are all
+ * equally far apart, as categories are, that line would peel off only one; so it is tilted at
+ * random. */
+static void halve(float *code, float *twin, size_t d, double far2, esf_random *random) {
+    const float size = (float)(TILT * sqrt(far2 / (double)d)), tilts[] = {size, -size};
+    uint64_t signs = 0;
+    for (size_t j = 0; j < d; j++, signs >>= 1) {
+        signs = j % 64 == 0 ? esf_random_bits(random) : signs;
+        const float offset = SPLIT_OFFSET * (twin[j] - code[j] + tilts[signs & 1]);
+        twin[j] = code[j] + offset;
+        code[j] -= offset;
+    }
+}
+
+/* Halves a unit; or parts its farthest row from it, if the row holds most of the error. */
+static void split(esf_clusters *layer, const esf_tally *tally, size_t unit, esf_random *random) {
     const size_t d = layer->d, twin = layer->count;
     float *code = layer->codes + unit * d, *twin_code = layer->codes + twin * d;
     const double far2 = esf_far_squared_gap(tally->farthest[unit]);
@@ -58,11 +79,8 @@ static void split(esf_clusters *layer, const esf_tally *tally, size_t unit) {
     if (memcmp(code, twin_code, d * sizeof *code) == 0)
         return;
     const bool parted = far2 > layer->error[unit] / 2;
-    for (size_t j = 0; !parted && j < d; j++) {
-        const float offset = SPLIT_OFFSET * (twin_code[j] - code[j]);
-        twin_code[j] = code[j] + offset;
-        code[j] -= offset;
-    }
+    if (!parted)
+        halve(code, twin_code, d, far2, random);
     esf_fit_code_to_metric(code, d, tally->metric);
     esf_fit_code_to_metric(twin_code, d, tally->metric);
     layer->rows[twin] = fmin(layer->rows[unit] / 2, parted ? 1 : INFINITY);
@@ -71,16 +89,22 @@ static void split(esf_clusters *layer, const esf_tally *tally, size_t unit) {
     layer->count++;
 }
 
-static esf_status split_worst(esf_clusters *layer, const esf_tally *tally, size_t wanted) {
+/* Units with less than the share `least` of the mean error are left whole. */
+static esf_status split_worst(esf_clusters *layer, const esf_tally *tally, size_t wanted,
+                              double least, esf_random *random) {
     const size_t count = layer->count;
     esf_arena arena = {0};
     float *keys = ESF_NEW(&arena, float, count, 1);
     uint32_t *ranked = ESF_NEW(&arena, uint32_t, count, 1);
-    for (size_t unit = 0; ranked && unit < count; unit++)
+    double mean = 0;
+    for (size_t unit = 0; ranked && unit < count; unit++) {
         keys[unit] = (float)-layer->error[unit];
+        mean += layer->error[unit] / (double)count;
+    }
     const esf_status status = ranked ? esf_sort_order(keys, count, ranked) : ESF_ERROR_MEMORY;
     for (size_t rank = 0; status == ESF_OK && rank < count && layer->count < wanted; rank++)
-        split(layer, tally, ranked[rank]);
+        if (layer->error[ranked[rank]] >= least * mean)
+            split(layer, tally, ranked[rank], random);
     esf_arena_free(&arena);
     return status;
 }
@@ -92,14 +116,17 @@ esf_status esf_grow(esf_growth *growth, size_t units, size_t steps) {
         layer->rows[0] = layer->error[0] = 0;
         layer->count = 1;
     }
+    esf_random random = esf_random_stream(growth->order.seed, "splits", growth->order.next);
     for (size_t barren = 0; layer->count < units && barren < MOST_BARREN_STEPS;) {
         const size_t before = layer->count;
         const size_t wanted =
             esf_min(units, before + 1 + (size_t)(growth->split_share * (double)before));
         ESF_TRY(step(growth, growth->rows_a_unit * (double)before, KEPT_GROWING));
-        ESF_TRY(split_worst(layer, growth->tally, wanted));
+        ESF_TRY(split_worst(layer, growth->tally, wanted,
+                            barren < MOST_CHOOSY_STEPS ? WORTH_SPLITTING : 0, &random));
         ESF_TRY(esf_progress(growth->tally->context, "grow", layer->count, units));
-        barren += 2 * (layer->count - before) < wanted - before;
+        barren +=
+            layer->count == before ? FRUITLESS_STEP : 2 * (layer->count - before) < wanted - before;
     }
     for (size_t i = 0; i < steps; i++)
         ESF_TRY(step(growth, growth->rows_a_unit * (double)layer->count, KEPT_GROWING));

@@ -200,7 +200,7 @@ static esf_status divide_and_grow(division *all, size_t units) {
     all->growth->layer.count = 0;
     for (size_t index = 0; index < all->count; index++)
         ESF_TRY(collect(all, index));
-    return discount_strays(all);
+    return all->growth->layer.count > 0 ? discount_strays(all) : ESF_OK;
 }
 
 esf_status esf_grow_regions(esf_growth *growth, size_t units, double rows) {
