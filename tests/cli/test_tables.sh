@@ -95,6 +95,12 @@ test_a_table_of_categories_is_learnt_and_shown_by_name() {
     expect_text map/report.html 'travel \(100%\)'
 }
 
+test_totals_after_an_empty_cell_are_no_empty_row() {
+    printf 'town,kind,a,b\nAyr,x,1,5\nEly,y,2,7\nRye,x,4,1\n,Total,7,13\n' >sums.csv
+    esfera compete sums.csv -k 2 -o out --no-report >said.txt 2>&1
+    expect_text said.txt 'header on line 1, the totals on line 5 left out'
+}
+
 test_levels_in_another_letter_case() {
     printf 'colour,y\nred,stop\ngreen,go\nred,stop\ngreen,go\ngreen,go\n' >lights.csv
     esfera mlp lights.csv --target y -o net "${QUIET[@]}"

@@ -50,6 +50,8 @@ static void note_footer(const chunk *c, const char *total, const char *end) {
     reader->bare_rows = 0;
     for (const char *line = c->end; line < end; line = esf_next_line(line, end))
         reader->bare_rows += *esf_skip_blanks(line) == reader->layout.separator;
+    if (total) /* whose first cell may be empty too */
+        reader->bare_rows -= *esf_skip_blanks(total) == reader->layout.separator;
 }
 
 /* Fills the window until it holds a line that is no footer, or the file ends. */
