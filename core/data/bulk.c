@@ -51,8 +51,12 @@ esf_bulk esf_measure_bulk(const esf_matrix *matrix, size_t column, const esf_row
     if (sorted.count == 0)
         return (esf_bulk){0};
     const size_t tail = sorted.count / TAIL_SHARE;
+    bool has_fractions = false;
+    for (size_t i = 0; i < sorted.count && !has_fractions; i++)
+        has_fractions = sorted.values[i] != floor(sorted.values[i]);
     return (esf_bulk){sorted.values[sorted.count / 2],
-                      sorted.values[sorted.count - 1 - tail] / 2 - sorted.values[tail] / 2};
+                      sorted.values[sorted.count - 1 - tail] / 2 - sorted.values[tail] / 2,
+                      has_fractions};
 }
 
 bool esf_bulk_surrounds(const esf_matrix *matrix, size_t column, const esf_row_sample *sample,

@@ -16,6 +16,7 @@ void esf_sort_sampled_cells(const esf_matrix *matrix, size_t column, const esf_r
 /* The bulk is all but a twentieth at each end. Its range is 0 if the column is nearly constant. */
 typedef struct esf_bulk {
     double median, half_range;
+    bool has_fractions; /* in any sampled cell */
 } esf_bulk;
 
 esf_bulk esf_measure_bulk(const esf_matrix *matrix, size_t column, const esf_row_sample *sample);

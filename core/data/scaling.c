@@ -106,20 +106,27 @@ static bool find_own_units(const esf_matrix *matrix, const esf_column_statistics
     esf_sample_matrix(matrix, ESF_MOST_SAMPLED_ROWS, &sample);
     /* An embedding has dimensions that have died away. */
     const double dust = matrix->columns < EMBEDDING_COLUMNS ? 0 : fmin(wide, 1) * DUST;
-    size_t steady = 0, own = 0;
-    for (size_t j = 0; j < matrix->columns && steady < BORDER_COLUMNS; j++) {
+    /* A border has the other pixels' type, so fractions among whole numbers are none of it. */
+    size_t typical = 0;
+    while (esf_half_range(&columns[typical]) != wide)
+        typical++;
+    const bool wide_are_whole = !esf_measure_bulk(matrix, typical, &sample).has_fractions;
+    size_t steady = 0, own = 0, unlike = 0;
+    for (size_t j = 0; j < matrix->columns && steady - unlike < BORDER_COLUMNS; j++) {
         const double range = esf_half_range(&columns[j]);
         if (range <= dust || range > ranges[narrow - 1])
             continue;
-        const bool faint = esf_measure_bulk(matrix, j, &sample).half_range == 0;
+        const esf_bulk bulk = esf_measure_bulk(matrix, j, &sample);
+        const bool faint = bulk.half_range == 0;
         choice->units[j] = !faint                          ? ESF_OWN_DEVIATION
                            : narrow < FAINT_BORDER_COLUMNS ? ESF_OWN_RANGE
                                                            : ESF_SHARED_UNIT;
         steady += !faint;
+        unlike += !faint && wide_are_whole && bulk.has_fractions;
         own += choice->units[j] != ESF_SHARED_UNIT;
     }
     return (own > 0 && narrow < FAINT_BORDER_COLUMNS) ||
-           (steady > 0 && steady < BORDER_COLUMNS && 4 * steady > narrow);
+           (steady > 0 && steady - unlike < BORDER_COLUMNS && 4 * steady > narrow);
 }
 
 esf_status esf_choose_scale(const esf_matrix *matrix, const esf_column_statistics *columns,

@@ -174,6 +174,18 @@ static void auto_shows_a_few_narrow_columns_among_many(void) {
     CU_ASSERT_EQUAL(stretch_of(384, 2, 1e-7F), 1);  /* an embedding's dead dimensions */
 }
 
+static void many_shares_among_counts_are_no_border(void) {
+    const size_t n = 200, d = 90, shares = 25;
+    float *rows = test_blobs(1, n, d, 1, 0);
+    for (size_t i = 0; i < n * d; i++)
+        rows[i] = i % d < shares ? rows[i] / 10 : floorf(1000 * rows[i]);
+    esf_dataset *dataset = NULL;
+    REQUIRE_OK(esf_dataset_from_floats(rows, n, d, ESF_SCALE_AUTO, NULL, &dataset));
+    const double *factor = esf_dataset_scaling(dataset)->factor;
+    CU_ASSERT_DOUBLE_EQUAL(factor[shares - 1] / factor[shares], 1e4, 3e3);
+    esf_dataset_free(dataset);
+}
+
 static void fresh_columns_are_matched_by_name(void) {
     loaded data;
     REQUIRE_OK(load("a,b\n1,200\n3,500\n", NULL, &data));
@@ -225,4 +237,5 @@ TEST_MAIN(TEST(a_fill_value_is_refused_unless_a_scale_is_chosen),
           TEST(a_spoilt_column_is_an_error_unless_ignored), TEST(each_scaling_gives_its_definition),
           TEST(detail_survives_any_offset_or_size), TEST(auto_evens_out_mixed_units_only),
           TEST(auto_shows_a_few_narrow_columns_among_many),
-          TEST(auto_leaves_the_dark_border_of_images_dark), TEST(fresh_columns_are_matched_by_name))
+          TEST(auto_leaves_the_dark_border_of_images_dark),
+          TEST(many_shares_among_counts_are_no_border), TEST(fresh_columns_are_matched_by_name))
