@@ -69,7 +69,7 @@ enum {
 struct cli_job {
     const cli_command *command;
     esf_options *options;
-    cli_texts operands;
+    esf_texts operands;
     esf_context context; /* resolved; it shows progress and hears Ctrl-C */
     esf_arena arena;     /* freed when the command ends */
 
@@ -78,7 +78,7 @@ struct cli_job {
 
     /* Filled in as the work goes, and freed when the command ends. */
     const char *data_path; /* the first, of data_files */
-    cli_texts data_files;
+    esf_texts data_files;
     esf_table *table;
     esf_dataset *dataset;
     cli_column target, truth;

@@ -1,10 +1,18 @@
 find_package(OpenMP REQUIRED COMPONENTS C)
-pkg_check_modules(ESFERA_NEEDS REQUIRED IMPORTED_TARGET sleef zlib jansson libxxhash)
-find_library(UNISTRING_LIBRARY unistring REQUIRED)
-# Only the header is used, so the host's copy serves a cross build too.
+pkg_check_modules(ESFERA_NEEDS IMPORTED_TARGET sleef zlib jansson libxxhash)
+find_library(UNISTRING_LIBRARY unistring)
+# Only the headers are used, so the host's copies serve a cross build too.
 file(GLOB dragonbox_folders /usr/include/dragonbox-* /usr/local/include/dragonbox-*)
-find_path(DRAGONBOX_INCLUDE dragonbox/dragonbox.h HINTS ${dragonbox_folders} REQUIRED
+find_path(DRAGONBOX_INCLUDE dragonbox/dragonbox.h HINTS ${dragonbox_folders}
           CMAKE_FIND_ROOT_PATH_BOTH)
+find_path(RANDOM123_INCLUDE Random123/philox.h CMAKE_FIND_ROOT_PATH_BOTH)
+foreach(needed ESFERA_NEEDS_FOUND UNISTRING_LIBRARY DRAGONBOX_INCLUDE RANDOM123_INCLUDE)
+  if(NOT ${needed})
+    message(FATAL_ERROR "A library is missing (${needed}). On Debian or Ubuntu, install them all:\n"
+            "  apt install libdragonbox-dev libjansson-dev librandom123-dev libsleef-dev "
+            "libunistring-dev libxxhash-dev zlib1g-dev")
+  endif()
+endforeach()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cc)
 esfera_registry(networks "networks/*/" _network.c)

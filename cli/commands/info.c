@@ -4,16 +4,16 @@
 #include "cli/pipeline/summary.h"
 
 static esf_status describe_machine(cli_job *job) {
-    cli_texts supported = {0};
+    esf_texts supported = {0};
     for (esf_isa isa = ESF_ISA_SCALAR; isa < ESF_ISA_COUNT; isa++)
         if (esf_isa_supported(isa))
-            cli_append(&job->arena, &supported, esf_isa_name(isa));
+            esf_append(&job->arena, &supported, esf_isa_name(isa));
     ESF_TRY(esf_arena_status(&job->arena));
     if (cli_shared.json)
         return cli_write_machine_json(job, CLI_BUILD_TEXT, &supported, stdout);
     cli_print("Version:          %s", esf_version());
     cli_print("Build:            %s", CLI_BUILD_TEXT);
-    cli_print("Instruction sets: %s", cli_list(&job->arena, supported.items, supported.length));
+    cli_print("Instruction sets: %s", esf_list(&job->arena, supported.items, supported.length));
     cli_print("Chosen:           %s", esf_isa_name(job->context.isa));
     cli_print("Threads:          %zu", job->context.threads);
     return esf_arena_status(&job->arena);
@@ -27,7 +27,7 @@ static void print_note(void *user, esf_note_kind kind, const char *text) {
 static esf_status describe_model(const esf_model *model, esf_arena *arena) {
     const esf_scaling *scaling = esf_model_scaling(model);
     cli_print("Network: %s", esf_model_network(model));
-    cli_print("Columns: %s", cli_list(arena, scaling->names, scaling->columns));
+    cli_print("Columns: %s", esf_list(arena, scaling->names, scaling->columns));
     ESF_TRY(esf_describe_features(&(esf_listener){.hear = print_note}, scaling));
     if (scaling->reading)
         cli_print("Reading: %s", cli_reading_text(arena, scaling->reading));
@@ -35,7 +35,7 @@ static esf_status describe_model(const esf_model *model, esf_arena *arena) {
     const char *const *class_names;
     const size_t classes = esf_model_class_names(model, &class_names);
     if (classes > 0)
-        cli_print("Classes: %s", cli_list(arena, class_names, classes));
+        cli_print("Classes: %s", esf_list(arena, class_names, classes));
     const esf_fact *facts;
     const size_t fact_count = esf_model_facts(model, &facts);
     cli_print("Settings:");

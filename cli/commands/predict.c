@@ -37,14 +37,14 @@ static esf_status check_options(const esf_dataset_options *asked, const esf_scal
     if (asked->scale != ESF_SCALE_AUTO && asked->scale != scaling->scale)
         return ESF_FAIL(ESF_ERROR_ARGUMENT, "--scale %s does not suit the model, whose scale is %s",
                         esf_scale_name(asked->scale), esf_scale_name(scaling->scale));
-    const cli_texts ignore = {asked->ignore_count, (const char **)asked->ignore};
-    const cli_texts columns = {asked->column_count, (const char **)asked->columns};
-    const cli_texts categorical = {asked->categorical_count, (const char **)asked->categorical};
+    const esf_texts ignore = {asked->ignore_count, (const char **)asked->ignore};
+    const esf_texts columns = {asked->column_count, (const char **)asked->columns};
+    const esf_texts categorical = {asked->categorical_count, (const char **)asked->categorical};
     for (size_t j = 0; j < scaling->columns; j++) {
         const char *name = scaling->features ? scaling->features[j].column : scaling->names[j];
-        const bool ignored = cli_contains(&ignore, name);
-        if (ignored || (columns.length > 0 && !cli_contains(&columns, name) &&
-                        !cli_contains(&categorical, name)))
+        const bool ignored = esf_contains(&ignore, name);
+        if (ignored || (columns.length > 0 && !esf_contains(&columns, name) &&
+                        !esf_contains(&categorical, name)))
             return ESF_FAIL(ESF_ERROR_ARGUMENT, "--%s leaves out '%s', which the model needs",
                             ignored ? "ignore" : "columns", name);
     }
@@ -57,7 +57,7 @@ static esf_status run(cli_job *job) {
     if (asked_level.classes > 0)
         ESF_TRY(cut_classes(job));
     job->plan.dataset.weight_column = NULL; /* fresh rows need not have it */
-    return cli_run_prediction(job, (cli_texts){job->operands.length - 1, job->operands.items + 1});
+    return cli_run_prediction(job, (esf_texts){job->operands.length - 1, job->operands.items + 1});
 }
 
 const cli_command cli_predict_command = {

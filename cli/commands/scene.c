@@ -87,7 +87,7 @@ static esf_status run(cli_job *job) {
     cli_enter_phase(job, CLI_PHASE_WRITE);
     ESF_TRY(cli_write_file(job, DATA_FILE, write_sample, job));
     ESF_TRY(cli_write_file(job, SCENE_FILE, write_scene, &made));
-    cli_add_text(job, ESF_SETTING, "seed", cli_format(&job->arena, "%" PRIu64, cli_shared.seed));
+    cli_add_text(job, ESF_SETTING, "seed", esf_format(&job->arena, "%" PRIu64, cli_shared.seed));
     cli_add_number(job, ESF_FIGURE, "classes", (double)made.scene.class_count);
     cli_add_number(job, ESF_FIGURE, "rows", (double)made.scene.rows);
     cli_add_text(job, ESF_FIGURE, "data",

@@ -135,12 +135,12 @@ static const char *why_it_fails(cli_job *job, source kind, const json_t *results
     if (kind != NO_DATA)
         done -= esf_count_results(json_object_get(results, "kernels"), ESF_SAME);
     if (failed > 0)
-        return cli_format(&job->arena, "%s failed", cli_amount(&job->arena, failed, "check"));
+        return esf_format(&job->arena, "%s failed", esf_amount(&job->arena, failed, "check"));
     if (done > 0)
         return NULL;
     return count_all(results, ESF_SKIPPED) > 0
                ? "nothing was compared on this data: every network refused it"
-               : cli_format(&job->arena, "nothing was compared: no %s starts with '%s'",
+               : esf_format(&job->arena, "nothing was compared: no %s starts with '%s'",
                             kind == NO_DATA ? "name" : "network's name", suite.only);
 }
 
@@ -149,17 +149,17 @@ static void add_scores(cli_job *job, const json_t *results, const char *part, co
     const esf_score_summary sum = esf_summarise_scores(json_object_get(results, part), mode);
     if (sum.count == 0)
         return;
-    cli_add_number(job, ESF_FIGURE, cli_format(&job->arena, "%s_mean_ari", prefix),
+    cli_add_number(job, ESF_FIGURE, esf_format(&job->arena, "%s_mean_ari", prefix),
                    sum.adjusted_rand_index);
-    cli_add_number(job, ESF_FIGURE, cli_format(&job->arena, "%s_mean_nmi", prefix),
+    cli_add_number(job, ESF_FIGURE, esf_format(&job->arena, "%s_mean_nmi", prefix),
                    sum.normalised_mutual_information);
-    cli_add_number(job, ESF_FIGURE, cli_format(&job->arena, "%s_right_count", prefix),
+    cli_add_number(job, ESF_FIGURE, esf_format(&job->arena, "%s_right_count", prefix),
                    sum.right_count);
 }
 
 static void add_figures(cli_job *job, const json_t *results) {
     cli_add_text(job, ESF_SETTING, "seed",
-                 cli_format(&job->arena, "%llu", (unsigned long long)suite.seed));
+                 esf_format(&job->arena, "%llu", (unsigned long long)suite.seed));
     cli_add_number(job, ESF_SETTING, "effort", suite.effort);
     add_scores(job, results, "sets", suite.classic ? ESF_MODE_CLASSIC : ESF_MODE_AUTOMATIC, "sets");
     add_scores(job, results, "scenes", ESF_MODE_AUTOMATIC, ESF_MODE_AUTOMATIC);

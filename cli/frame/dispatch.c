@@ -15,7 +15,7 @@ enum {
     EXIT_USAGE = 2
 };
 
-static esf_status check_operands(const cli_command *command, const cli_texts *operands) {
+static esf_status check_operands(const cli_command *command, const esf_texts *operands) {
     const char *pattern = command->operands;
     size_t count = 0;
     for (const char *word = pattern ? pattern : ""; *word; count++) {

@@ -42,28 +42,28 @@ const char *cli_join_choices(const esf_option *option, const char *separator, es
     size_t count = 0;
     while (option->choices[count])
         count++;
-    return cli_join(arena, option->choices, count, separator);
+    return esf_join(arena, option->choices, count, separator);
 }
 
 static void add_option(const esf_options *options, const esf_option *option, esf_arena *arena,
                        cli_help *help) {
-    const char *letter = option->letter ? cli_format(arena, "-%c", option->letter) : NULL;
+    const char *letter = option->letter ? esf_format(arena, "-%c", option->letter) : NULL;
     const char *flag = cli_flag(option, arena);
     const char *word = option->choices ? cli_join_choices(option, "|", arena) : option->argument;
-    const char *argument = word ? cli_format(arena, " %s", word) : "";
+    const char *argument = word ? esf_format(arena, " %s", word) : "";
     const char *initial = esf_options_text(options, option->name);
     char *text = esf_arena_copy_text(
         arena, initial && option->kind != ESF_OPTION_FLAG && !strstr(option->help, "default")
-                   ? cli_format(arena, "%s (default: %s)", option->help, initial)
+                   ? esf_format(arena, "%s (default: %s)", option->help, initial)
                    : option->help);
     if (text)
         cli_respell(options, text);
     help->options[help->count++] = (cli_option_help){
         option,
-        cli_format(arena, "%s%s%s%s", letter ? letter : "", letter ? ", " : "", flag, argument),
+        esf_format(arena, "%s%s%s%s", letter ? letter : "", letter ? ", " : "", flag, argument),
         text ? text : ""};
     if (option->required)
-        help->usage = cli_format(arena, "%s %s%s", help->usage, letter ? letter : flag, argument);
+        help->usage = esf_format(arena, "%s %s%s", help->usage, letter ? letter : flag, argument);
 }
 
 static esf_status describe(const cli_command *command, const esf_options *all,
@@ -72,10 +72,10 @@ static esf_status describe(const cli_command *command, const esf_options *all,
     while (esf_options_at(all, count))
         count++;
     *help = (cli_help){
-        cli_format(arena, "esfera %s%s%s%s", command->name, command->operands ? " " : "",
+        esf_format(arena, "esfera %s%s%s%s", command->name, command->operands ? " " : "",
                    command->operands ? command->operands : "",
                    cli_takes_several_files(command) ? "..." : ""),
-        cli_format(arena, "%s. %s", command->summary, command->details ? command->details : ""),
+        esf_format(arena, "%s. %s", command->summary, command->details ? command->details : ""),
         .options = ESF_NEW(arena, cli_option_help, count, 1)};
     ESF_TRY(esf_arena_status(arena));
     const esf_option *option;
@@ -85,7 +85,7 @@ static esf_status describe(const cli_command *command, const esf_options *all,
     help->own_count = help->count;
     for (size_t i = 0; (option = esf_options_at(shared, i)); i++)
         add_option(all, option, arena, help);
-    help->usage = cli_format(arena, "%s [OPTION...]", help->usage);
+    help->usage = esf_format(arena, "%s [OPTION...]", help->usage);
     return esf_arena_status(arena);
 }
 

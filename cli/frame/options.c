@@ -12,7 +12,7 @@ enum {
 };
 
 const char *cli_flag(const esf_option *option, esf_arena *arena) {
-    char *flag = esf_arena_copy_text(arena, cli_format(arena, "--%s", option->name));
+    char *flag = esf_arena_copy_text(arena, esf_format(arena, "--%s", option->name));
     for (char *underscore; flag && (underscore = strchr(flag, '_'));)
         *underscore = '-';
     return flag ? flag : "--";
@@ -45,7 +45,7 @@ static esf_status take_option(esf_options *options, int code, const char *word, 
 }
 
 esf_status cli_parse_arguments(int argc, const char **argv, esf_arena *arena, esf_options *options,
-                               cli_texts *operands) {
+                               esf_texts *operands) {
     size_t count = 0;
     while (esf_options_at(options, count))
         count++;
@@ -60,18 +60,18 @@ esf_status cli_parse_arguments(int argc, const char **argv, esf_arena *arena, es
             (struct option){cli_flag(option, arena) + 2,
                             has_value ? required_argument : no_argument, NULL, FIRST_LONG + (int)i};
         if (option->letter)
-            letters = cli_format(arena, "%s%c%s", letters, option->letter, has_value ? ":" : "");
+            letters = esf_format(arena, "%s%c%s", letters, option->letter, has_value ? ":" : "");
     }
     ESF_TRY(esf_arena_status(arena));
     optind = 0; /* starts getopt afresh */
     for (int at = 1, code;
          (code = getopt_long(argc, (char *const *)argv, letters, words, NULL)) >= 0; at = optind) {
         if (code == OPERAND)
-            cli_append(arena, operands, optarg);
+            esf_append(arena, operands, optarg);
         else
             ESF_TRY(take_option(options, code, argv[at], arena));
     }
     for (; optind < argc; optind++)
-        cli_append(arena, operands, argv[optind]);
+        esf_append(arena, operands, argv[optind]);
     return esf_arena_status(arena);
 }

@@ -30,14 +30,14 @@ static esf_status put_command_section(FILE *stream, const cli_command *command) 
     ESF_TRY(cli_command_help(command, &arena, &help));
     put_roff(stream, ".SS ", help.usage);
     put_roff(stream, "", help.description);
-    cli_texts shared = {0};
+    esf_texts shared = {0};
     for (size_t i = 0; i < help.count; i++) {
         if (i < help.own_count)
             put_entry(stream, help.options[i].synopsis, help.options[i].text);
         else
-            cli_append(&arena, &shared, cli_flag(help.options[i].option, &arena));
+            esf_append(&arena, &shared, cli_flag(help.options[i].option, &arena));
     }
-    put_roff(stream, ".PP\nShared options: ", cli_join(&arena, shared.items, shared.length, ", "));
+    put_roff(stream, ".PP\nShared options: ", esf_join(&arena, shared.items, shared.length, ", "));
     return ESF_OK;
 }
 
@@ -73,7 +73,7 @@ static esf_status write_page(const void *subject, FILE *stream) {
 
 static const char *spellings(const esf_option *option) {
     const char *flag = cli_flag(option, &arena);
-    return option->letter ? cli_format(&arena, "%s|-%c", flag, option->letter) : flag;
+    return option->letter ? esf_format(&arena, "%s|-%c", flag, option->letter) : flag;
 }
 
 static esf_status put_command_case(FILE *stream, const cli_command *command) {
@@ -108,10 +108,10 @@ static esf_status write_completion(const void *subject, FILE *stream) {
           "    [ \"$current\" != = ] || current=''\n"
           "    case ${COMP_WORDS[1]} in\n",
           stream);
-    cli_texts names = {0};
+    esf_texts names = {0};
     for (const cli_command *const *command = cli_commands; *command; command++) {
         ESF_TRY(put_command_case(stream, *command));
-        cli_append(&arena, &names, (*command)->name);
+        esf_append(&arena, &names, (*command)->name);
     }
     fprintf(stream,
             "    esac\n"
@@ -120,7 +120,7 @@ static esf_status write_completion(const void *subject, FILE *stream) {
             "    mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$current\")\n"
             "}\n"
             "complete -o default -F _esfera esfera\n",
-            cli_join(&arena, names.items, names.length, " "));
+            esf_join(&arena, names.items, names.length, " "));
     return esf_arena_status(&arena);
 }
 

@@ -29,12 +29,12 @@ static esf_status cannot(const char *action, const char *path) {
 const char *cli_folder_path(const cli_folder *folder, const char *name) {
     const size_t length = strlen(folder->path);
     const bool has_slash = length > 0 && folder->path[length - 1] == '/';
-    return cli_format(folder->arena, "%s%s%s", folder->path, has_slash ? "" : "/", name);
+    return esf_format(folder->arena, "%s%s%s", folder->path, has_slash ? "" : "/", name);
 }
 
 static bool make_folder(cli_folder *folder, const char *path) {
     /* Listed first, so that a lack of memory cannot leave it behind. */
-    cli_append(folder->arena, &folder->created, path);
+    esf_append(folder->arena, &folder->created, path);
     if (folder->arena->failed)
         return false;
     const bool made = mkdir(path, ACCESSPERMS) == 0;
@@ -46,7 +46,7 @@ static esf_status make_with_parents(cli_folder *folder, const char *path) {
     folder->path = path;
     for (const char *end = path; *end;) {
         end += 1 + strcspn(end + 1, "/");
-        const char *part = cli_format(folder->arena, "%.*s", (int)(end - path), path);
+        const char *part = esf_format(folder->arena, "%.*s", (int)(end - path), path);
         if (access(part, F_OK) != 0 && !make_folder(folder, part) && errno != EEXIST)
             return cannot("create the folder", part);
     }
@@ -54,13 +54,13 @@ static esf_status make_with_parents(cli_folder *folder, const char *path) {
 }
 
 static const char *numbered(const cli_folder *folder, const char *first, size_t number) {
-    return number == 1 ? first : cli_format(folder->arena, "%s-%zu", first, number);
+    return number == 1 ? first : esf_format(folder->arena, "%s-%zu", first, number);
 }
 
 static const char *latest_with_checkpoint(const cli_folder *folder, const char *first) {
     const char *latest = NULL, *path = first;
     for (size_t number = 1; access(path, F_OK) == 0; path = numbered(folder, first, ++number))
-        if (access(cli_format(folder->arena, "%s/" CLI_CHECKPOINT_FILE, path), F_OK) == 0)
+        if (access(esf_format(folder->arena, "%s/" CLI_CHECKPOINT_FILE, path), F_OK) == 0)
             latest = path;
     return latest;
 }
@@ -72,7 +72,7 @@ static esf_status make_new(cli_folder *folder, const char *source, bool resume) 
     for (char *letter = stem; *letter; letter++)
         if (isascii(*letter) && !isalnum((unsigned char)*letter) && *letter != '_')
             *letter = '-';
-    const char *first = cli_format(folder->arena, "esfera-%s", *stem ? stem : "data");
+    const char *first = esf_format(folder->arena, "esfera-%s", *stem ? stem : "data");
     folder->path = resume ? latest_with_checkpoint(folder, first) : NULL;
     if (folder->path)
         return ESF_OK;
@@ -108,7 +108,7 @@ static bool look_at(const cli_folder *folder, const char *name, struct stat *fil
 
 static bool is_ours(const cli_folder *folder, const char *name) {
     struct stat file;
-    return cli_contains(&folder->earlier, name) && look_at(folder, name, &file) &&
+    return esf_contains(&folder->earlier, name) && look_at(folder, name, &file) &&
            S_ISREG(file.st_mode);
 }
 
@@ -126,7 +126,7 @@ static esf_status move_in(const cli_folder *folder, int ready, const char *name)
 }
 
 /* The summary goes last: until then, the earlier one says which files are ours. */
-static esf_status put_in_place(const cli_folder *folder, const cli_texts *files) {
+static esf_status put_in_place(const cli_folder *folder, const esf_texts *files) {
     const int ready =
         openat(folder->descriptor, READY, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     if (ready < 0)
@@ -137,7 +137,7 @@ static esf_status put_in_place(const cli_folder *folder, const cli_texts *files)
             status = move_in(folder, ready, files->items[i]);
     for (size_t i = 0; status == ESF_OK && i < folder->earlier.length; i++) {
         const char *name = folder->earlier.items[i];
-        if (!cli_contains(files, name) && is_ours(folder, name))
+        if (!esf_contains(files, name) && is_ours(folder, name))
             unlinkat(folder->descriptor, name, 0);
     }
     if (status == ESF_OK)
@@ -150,7 +150,7 @@ static esf_status put_in_place(const cli_folder *folder, const cli_texts *files)
 
 static esf_status recover(cli_folder *folder) {
     remove_hidden(folder, PARTIAL);
-    cli_texts waiting = {0};
+    esf_texts waiting = {0};
     ESF_TRY(cli_listed_files(cli_folder_path(folder, CLI_SUMMARY_FILE), folder->arena,
                              &folder->earlier));
     ESF_TRY(cli_listed_files(cli_folder_path(folder, READY "/" CLI_SUMMARY_FILE), folder->arena,
@@ -213,11 +213,11 @@ esf_status cli_folder_write(cli_folder *folder, const char *name, esf_writer_fn 
                             const void *subject) {
     if (folder->files.length == 0)
         ESF_TRY(make_partial(folder));
-    const char *free_name = cli_format(folder->arena, "%s", name);
+    const char *free_name = esf_format(folder->arena, "%s", name);
     while (is_foreign(folder, free_name))
-        free_name = cli_format(folder->arena, "esfera-%s", free_name);
-    const char *path = cli_folder_path(folder, cli_format(folder->arena, PARTIAL "/%s", free_name));
-    cli_append(folder->arena, &folder->files, free_name);
+        free_name = esf_format(folder->arena, "esfera-%s", free_name);
+    const char *path = cli_folder_path(folder, esf_format(folder->arena, PARTIAL "/%s", free_name));
+    esf_append(folder->arena, &folder->files, free_name);
     ESF_TRY(esf_arena_status(folder->arena));
     if (strcmp(name, free_name) != 0)
         cli_warn("%s is not ours to replace, so ours is called %s", cli_folder_path(folder, name),
@@ -227,7 +227,7 @@ esf_status cli_folder_write(cli_folder *folder, const char *name, esf_writer_fn 
 
 /* An earlier result gives way only to one that a power cut would leave whole. */
 static esf_status flush_to_disk(const cli_folder *folder, const char *name) {
-    const char *path = cli_format(folder->arena, PARTIAL "/%s", name);
+    const char *path = esf_format(folder->arena, PARTIAL "/%s", name);
     const int file = openat(folder->descriptor, path, O_RDONLY | O_CLOEXEC);
     const esf_status status =
         file >= 0 && fsync(file) == 0 ? ESF_OK : cannot("write", cli_folder_path(folder, name));

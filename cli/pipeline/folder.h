@@ -3,7 +3,7 @@
 #ifndef ESF_CLI_FOLDER_H
 #define ESF_CLI_FOLDER_H
 
-#include "cli/frame/texts.h"
+#include "core/base/texts.h"
 #include "core/base/whole_file.h"
 
 #define CLI_SUMMARY_FILE "summary.json"
@@ -14,9 +14,9 @@ typedef struct cli_folder {
     const char *path;
     int descriptor; /* holds the lock; negative before that */
     bool locked;
-    cli_texts created; /* the folders that this run made, outermost first */
-    cli_texts earlier; /* the files of the run before */
-    cli_texts files;   /* this run's, so far */
+    esf_texts created; /* the folders that this run made, outermost first */
+    esf_texts earlier; /* the files of the run before */
+    esf_texts files;   /* this run's, so far */
 } cli_folder;
 
 /* Makes the folder `path` if need be or, if that is NULL, a new one named after the file `source`.

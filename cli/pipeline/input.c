@@ -43,10 +43,10 @@ static esf_status find_copied_columns(cli_job *job) {
     return esf_arena_status(&job->arena);
 }
 
-static void append_all(cli_job *job, cli_texts *list, const char *const *texts, size_t count) {
+static void append_all(cli_job *job, esf_texts *list, const char *const *texts, size_t count) {
     for (size_t i = 0; i < count; i++)
         if (texts[i])
-            cli_append(&job->arena, list, esf_arena_copy_text(&job->arena, texts[i]));
+            esf_append(&job->arena, list, esf_arena_copy_text(&job->arena, texts[i]));
 }
 
 esf_status cli_plan_reading(cli_job *job) {
@@ -56,7 +56,7 @@ esf_status cli_plan_reading(cli_job *job) {
         ESF_TRY(esf_scaling_read_options(job->plan.scaling, reading, reading, &lists));
     if (job->plan.scaling && job->plan.scaling->reading)
         cli_say("As in training: %s", cli_reading_text(&job->arena, reading));
-    cli_texts missing = {0}, verbatim = {0};
+    esf_texts missing = {0}, verbatim = {0};
     append_all(job, &missing, reading->more_missing, reading->more_missing_count);
     append_all(job, &verbatim, reading->verbatim, reading->verbatim_count);
     free(lists);
@@ -90,7 +90,7 @@ void cli_describe_table(cli_job *job) {
 }
 
 const char *cli_data_name(cli_job *job) {
-    return job->data_files.length > 1 ? cli_amount(&job->arena, job->data_files.length, "file")
+    return job->data_files.length > 1 ? esf_amount(&job->arena, job->data_files.length, "file")
                                       : job->data_path;
 }
 
@@ -104,7 +104,7 @@ size_t cli_rows_drawn_from(const cli_job *job) {
 
 esf_status cli_load_data(cli_job *job, const char *path) {
     job->data_path = path;
-    job->data_files = (cli_texts){1, &job->data_path};
+    job->data_files = (esf_texts){1, &job->data_path};
     return cli_load_files(job);
 }
 
@@ -114,11 +114,11 @@ esf_status cli_load_files(cli_job *job) {
     ESF_TRY(esf_table_read_files(job->data_files.items, job->data_files.length, &job->plan.reading,
                                  &job->context, &job->table));
     const size_t rows = esf_table_rows(job->table), drawn_from = cli_rows_drawn_from(job);
-    cli_say("Read %s from %s (%s)", cli_amount(&job->arena, drawn_from ? drawn_from : rows, "row"),
+    cli_say("Read %s from %s (%s)", esf_amount(&job->arena, drawn_from ? drawn_from : rows, "row"),
             cli_data_name(job), esf_table_description(job->table));
     if (drawn_from)
         cli_say("Learning from %s, drawn evenly from all (see --train-rows); all will be labelled",
-                cli_amount(&job->arena, rows, "row"));
+                esf_amount(&job->arena, rows, "row"));
     if (job->context.team && !esf_table_is_mapped(job->table))
         cli_say("Every rank has read all of it; of a plain .npy file each reads only its share");
     ESF_TRY(cli_make_dataset(job));

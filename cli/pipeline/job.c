@@ -10,7 +10,7 @@ void cli_enter_phase(cli_job *job, cli_phase phase) {
 }
 
 static void add_fact(cli_job *job, esf_fact fact) {
-    fact.name = cli_format(&job->arena, "%s", fact.name);
+    fact.name = esf_format(&job->arena, "%s", fact.name);
     if (job->fact_count < CLI_MAX_FACTS)
         job->facts[job->fact_count++] = fact;
 }
@@ -20,5 +20,5 @@ void cli_add_number(cli_job *job, esf_fact_group group, const char *name, double
 }
 
 void cli_add_text(cli_job *job, esf_fact_group group, const char *name, const char *text) {
-    add_fact(job, (esf_fact){group, name, cli_format(&job->arena, "%s", text), 0});
+    add_fact(job, (esf_fact){group, name, esf_format(&job->arena, "%s", text), 0});
 }

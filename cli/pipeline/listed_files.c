@@ -12,7 +12,7 @@ enum {
     MOST_SUMMARY_BYTES = 100000000 /* as for a model's header, which names the same columns */
 };
 
-esf_status cli_listed_files(const char *path, esf_arena *arena, cli_texts *files) {
+esf_status cli_listed_files(const char *path, esf_arena *arena, esf_texts *files) {
     struct stat file;
     if (lstat(path, &file) != 0 || !S_ISREG(file.st_mode))
         return esf_arena_status(arena);
@@ -31,7 +31,7 @@ esf_status cli_listed_files(const char *path, esf_arena *arena, cli_texts *files
          i++) {
         const char *name = json_string_value(json_array_get(names, i));
         if (name && name[0] != '.' && !strchr(name, '/'))
-            cli_append(arena, files, cli_format(arena, "%s", name));
+            esf_append(arena, files, esf_format(arena, "%s", name));
     }
     json_decref(summary);
     return esf_arena_status(arena);

@@ -2,12 +2,12 @@
 #ifndef ESF_CLI_LISTED_FILES_H
 #define ESF_CLI_LISTED_FILES_H
 
-#include "cli/frame/texts.h"
+#include "core/base/texts.h"
 
 /* The summary's "program". */
 #define CLI_PROGRAM "esfera"
 
 /* The files that a summary lists as its run's: none if `path` is not one of our summaries. */
-esf_status cli_listed_files(const char *path, esf_arena *arena, cli_texts *files);
+esf_status cli_listed_files(const char *path, esf_arena *arena, esf_texts *files);
 
 #endif

@@ -88,9 +88,9 @@ static void print_summary(const cli_job *job) {
     for (size_t i = 0; i < CLI_PHASE_COUNT; i++)
         seconds += job->seconds[i];
     const char *ranks =
-        job->ranks > 1 ? cli_format(job->folder->arena, "%zu ranks of ", job->ranks) : "";
+        job->ranks > 1 ? esf_format(job->folder->arena, "%zu ranks of ", job->ranks) : "";
     cli_print("Done in %.2f s (%s, %s%s)", seconds, esf_isa_name(job->context.isa), ranks,
-              cli_amount(job->folder->arena, job->context.threads, "thread"));
+              esf_amount(job->folder->arena, job->context.threads, "thread"));
     const esf_fact *facts = NULL;
     const size_t count = job->command->network ? esf_model_facts(job->model, &facts) : 0;
     for (size_t i = 0; i < count; i++)

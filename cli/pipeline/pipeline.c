@@ -71,7 +71,7 @@ static esf_status write_results(cli_labelling *labelling, const cli_job *trainin
     ESF_TRY(cli_write_file(job, CLI_LABELS_FILE, write_labels, &labelling));
     cli_leave_team(job);
     if (labelling->reader) {
-        cli_say("%s %s", training ? "Labelled" : "Read", cli_amount(&job->arena, job->rows, "row"));
+        cli_say("%s %s", training ? "Labelled" : "Read", esf_amount(&job->arena, job->rows, "row"));
         cli_describe_findings(job);
     }
     ESF_TRY(cli_score_labels(labelling));
@@ -98,7 +98,7 @@ static esf_status label_and_finish(cli_job *job, esf_reader *reader, const cli_j
     return status;
 }
 
-static esf_status open_results(cli_job *job, cli_texts files) {
+static esf_status open_results(cli_job *job, esf_texts files) {
     job->data_files = files;
     job->data_path = files.items[0];
     if (!cli_leads(job))
@@ -180,7 +180,7 @@ esf_status cli_run_training(cli_job *job) {
     return cli_rows_drawn_from(job) ? label_all_files(job) : label_and_finish(job, NULL, NULL);
 }
 
-esf_status cli_run_prediction(cli_job *job, cli_texts files) {
+esf_status cli_run_prediction(cli_job *job, esf_texts files) {
     job->plan.scaling = esf_model_scaling(job->model);
     ESF_TRY(open_results(job, files));
     if (truth_may_be_file()) {

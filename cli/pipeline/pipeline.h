@@ -7,6 +7,6 @@
 esf_status cli_run_training(cli_job *job);
 
 /* Applies job->model to files, which are read in batches. */
-esf_status cli_run_prediction(cli_job *job, cli_texts files);
+esf_status cli_run_prediction(cli_job *job, esf_texts files);
 
 #endif

@@ -168,7 +168,7 @@ esf_status cli_write_model_json(const esf_model *model, FILE *stream) {
     return write_and_free(esf_json_set(description, "tensors", tensors_json(model)), stream);
 }
 
-esf_status cli_write_machine_json(const cli_job *job, const char *build, const cli_texts *supported,
+esf_status cli_write_machine_json(const cli_job *job, const char *build, const esf_texts *supported,
                                   FILE *stream) {
     json_t *description =
         json_pack("{s:s, s:s, s:o}", "version", esf_version(), "build", build, "supported_isas",

@@ -12,7 +12,7 @@ esf_writer_fn cli_write_summary;
 
 /* For `info`. */
 esf_status cli_write_model_json(const esf_model *model, FILE *stream);
-esf_status cli_write_machine_json(const cli_job *job, const char *build, const cli_texts *supported,
+esf_status cli_write_machine_json(const cli_job *job, const char *build, const esf_texts *supported,
                                   FILE *stream);
 
 #endif

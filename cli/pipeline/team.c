@@ -17,7 +17,7 @@ static bool is_stream(const char *path) {
 
 const char *cli_obstacle_to_splitting(cli_job *job) {
     if (!job->command->splits)
-        return cli_format(&job->arena, "`%s`", job->command->name);
+        return esf_format(&job->arena, "`%s`", job->command->name);
     if (job->plan.online)
         return "online training";
     for (size_t i = 0; i < job->operands.length; i++)

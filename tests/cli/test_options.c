@@ -6,7 +6,7 @@
 
 static esf_arena arena;
 static esf_options *options;
-static cli_texts operands;
+static esf_texts operands;
 
 static esf_status parse(const char **words) {
     int count = 0;
@@ -14,7 +14,7 @@ static esf_status parse(const char **words) {
         count++;
     esf_arena_free(&arena);
     esf_options_free(options);
-    operands = (cli_texts){0};
+    operands = (esf_texts){0};
     ESF_TRY(cli_command_options(&(cli_command){.network = "compete", .shared = CLI_TRAINING},
                                 &options));
     return cli_parse_arguments(count, words, &arena, options, &operands);
@@ -32,7 +32,7 @@ static void options_and_operands_come_in_any_order(void) {
               esf_options_number(options, "rate") == 0.5);
     CU_ASSERT(esf_options_given(options, "quiet") && esf_options_given(options, "no_report"));
     CU_ASSERT_STRING_EQUAL(esf_options_text(options, "output"), "x!#:+y");
-    CU_ASSERT_STRING_EQUAL(cli_join(&arena, operands.items, operands.length, " "), "data - -file");
+    CU_ASSERT_STRING_EQUAL(esf_join(&arena, operands.items, operands.length, " "), "data - -file");
     REQUIRE_OK(PARSE("-k=3", "--output", "--json"));
     CU_ASSERT(esf_options_number(options, "units") == 3 && !esf_options_given(options, "json"));
 }

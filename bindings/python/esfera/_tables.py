@@ -83,7 +83,12 @@ def as_matrix(X: Any, name: str = "X") -> _core.Array:
         X = np.where(np.ma.getmask(X), np.nan, X.data)
     if type(X) is np.ndarray and X.ndim == 2 and X.size and X.dtype.kind in "biuf":
         return X
-    matrix: _core.Array = check_array(X, ensure_all_finite=False, input_name=name)
+    try:
+        matrix: _core.Array = check_array(X, ensure_all_finite=False, input_name=name)
+    except ValueError as error:
+        if "string" in str(error):
+            raise ValueError(f"{error}; a table with text must come as a data frame") from None
+        raise
     return matrix
 
 

@@ -13,10 +13,10 @@ typedef struct py_call {
 } py_call;
 
 /* Converts a tuple of the threads, progress(phase, done, total) and note(kind, text). */
-int py_to_call(PyObject *tuple, void *call);
+int py_to_call(PyObject *tuple, void *address);
 
 /* For an esf_listener whose user is the call. */
-void py_hear_note(void *call, esf_note_kind kind, const char *text);
+void py_hear_note(void *user, esf_note_kind kind, const char *text);
 
 /* Whether the work, an expression of type esf_status, succeeded. If not, an exception is set. */
 #define PY_WITHOUT_GIL(call, work) ((call)->thread = PyEval_SaveThread(), py_end_call(call, work))

@@ -130,6 +130,7 @@ def test_one_row_is_labelled_as_it_is_among_many(blobs: tuple[Any, Any]) -> None
     [
         (scipy.sparse.eye(9, format="csr"), TypeError, "dense data is required"),
         (np.array([[1, 2], [3, np.inf]]), ValueError, r"row 2, column 2 \(x2\)"),
+        (np.array([[1, "a"], [2, "b"]], object), ValueError, "must come as a data frame"),
         (np.zeros((2, 2, 2)), ValueError, "dim 3"),
         (pd.DataFrame({"a": [1j, 2j]}), ValueError, "Complex"),
         (pd.DataFrame({"a": []}), ValueError, "no rows"),
