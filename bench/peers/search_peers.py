@@ -3,12 +3,14 @@
 """Times esfera.nearest, preparation included, beside faiss, scikit-learn and SciPy."""
 
 import statistics
+import time
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+import drawn
 import esfera
 import faiss
 import harness
@@ -24,8 +26,11 @@ from sklearn.datasets import load_sample_image
 Winners = NDArray[Any]
 CHECKED_ROWS = 2000
 TREE_TRIAL_ROWS = 200
-TREE_PATIENCE = 3.0
+TREE_PATIENCE = 3.0  # times faiss's time
 PATIENCE = 3.0
+DRAWN_TERMS = 10**10
+DRAWN_CELLS = 2 * 10**7
+FEWEST_DRAWN_ROWS, MOST_DRAWN_ROWS = 20_000, 300_000
 REST_FOR_THREADS = 0.15
 ALONE = f"{harness.ESFERA}, one thread"
 
@@ -41,27 +46,22 @@ def photograph() -> Floats:
     return np.array(load_sample_image("china.jpg").reshape(-1, 3), np.float32, order="C")
 
 
-def workloads(seed: int, others: bool) -> list[Workload]:
+def drawn_workloads(seed: int, count: int) -> list[Workload]:
+    def draw(shape: int) -> Workload:
+        random = np.random.default_rng([seed, shape])
+        kind = drawn.KINDS[shape % 3]
+        columns, codes = drawn.between(random, 2, 1024), drawn.between(random, 32, 10_000)
+        rows = min(DRAWN_TERMS // (codes * (columns + 8)), DRAWN_CELLS // columns, MOST_DRAWN_ROWS)
+        make = partial(drawn.table, random, kind, max(rows, FEWEST_DRAWN_ROWS), columns)
+        return Workload(f"{kind}-{codes}x{columns}", codes, make)
+
+    return [draw(shape) for shape in range(count)]
+
+
+def workloads(seed: int) -> list[Workload]:
     def mixture(rows: int, columns: int, **shape: Any) -> Callable[[], Floats]:
         return lambda: samples.mixture(rows, columns, seed, **shape)[0]
 
-    def uniform(rows: int, columns: int) -> Callable[[], Floats]:
-        return lambda: np.random.default_rng(seed).random((rows, columns), dtype=np.float32)
-
-    if others:
-        return [
-            Workload("line", 500, mixture(500_000, 1)),
-            Workload("cube", 1000, uniform(300_000, 4)),
-            Workload("seven", 64, mixture(400_000, 7, blobs=12)),
-            Workload("eight-fine", 11_250, mixture(100_000, 8)),
-            Workload("uniform-12", 700, uniform(150_000, 12)),
-            Workload("few-codes", 10, mixture(400_000, 24, blobs=10)),
-            Workload("overlapping", 512, mixture(100_000, 50, blobs=200, separation=0.7)),
-            Workload("shifted", 100, lambda: mixture(400_000, 16)() + np.float32(1000)),
-            Workload("wide", 2000, mixture(30_000, 300, blobs=100, separation=1.0)),
-            Workload("small", 200, mixture(2000, 20)),
-            Workload("fashion-test", 1000, lambda: samples.fashion("t10k")[0]),
-        ]
     return [
         Workload("plane", 30, mixture(1_000_000, 2)),
         Workload("spheres", 2048, mixture(1_000_000, 2)),
@@ -111,7 +111,9 @@ def sides(rows: Floats, codes: Floats, threads: int) -> dict[str, Callable[[], W
     # A k-d tree takes minutes in many columns, so it runs only where a trial puts it in the race.
     trial = harness.interleave({str(n): partial(tree, n) for n in (1, TREE_TRIAL_ROWS)}, 3)
     per_row = (trial[str(TREE_TRIAL_ROWS)].median - trial["1"].median) / TREE_TRIAL_ROWS
-    if per_row * len(rows) < TREE_PATIENCE:
+    start = time.perf_counter()
+    runs["faiss"]()
+    if per_row * len(rows) < TREE_PATIENCE * (time.perf_counter() - start):
         runs["scipy"] = partial(tree, len(rows))
     return runs
 
@@ -135,10 +137,12 @@ def wrong_winners(rows: Floats, codes: Floats) -> Callable[[Winners], dict[str, 
 def main() -> None:
     parser = harness.arguments(__doc__, "search")
     parser.add_argument("--threads", type=int, nargs="+", default=[1, 2])
-    parser.add_argument("--others", action="store_true", help="a second set of shapes and data")
+    parser.add_argument(
+        "--drawn", type=int, default=0, help="so many shapes from the seed, not the named ones"
+    )
     options = parser.parse_args()
     results = harness.Results(
-        "search-others" if options.others else "search",
+        "search-drawn" if options.drawn else "search",
         "Exact winner search against faiss, scikit-learn and SciPy",
         ["faiss-cpu", "scikit-learn", "scipy"],
     )
@@ -148,7 +152,7 @@ def main() -> None:
         for pool in threadpoolctl.threadpool_info()
     ]
     print(results.about)
-    for workload in workloads(options.seed, options.others):
+    for workload in drawn_workloads(options.seed, options.drawn) or workloads(options.seed):
         if options.only not in workload.name:
             continue
         rows = workload.rows()

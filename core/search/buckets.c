@@ -36,6 +36,7 @@ typedef struct {
     esf_code_ball ball;
     double met;                    /* pairs of row and code */
     float needed[MOST_PIECE_ROWS]; /* the radius for each pending row */
+    char room[ESF_SEARCHER_ROOM];
 } bucket_worker;
 
 typedef struct {
@@ -94,6 +95,13 @@ static esf_status rank_pending(bucket *b, esf_code_ball *ball) {
     return ESF_OK;
 }
 
+/* Whether the latest ball beats the whole codebook, over so many calls. */
+static bool repays(const bucket *b, float calls) {
+    const bucket_job *job = b->job;
+    return esf_code_ball_cost(job->book, job->query->count, b->worker->survey.count, b->pending,
+                              calls) < job->whole_cost;
+}
+
 /* Cuts a ball that is at least so wide and holds more codes than there are places. False if the
  * whole codebook would be cheaper. */
 static esf_status cut_ball(bucket *b, float radius, float calls, bool *worthwhile) {
@@ -104,7 +112,7 @@ static esf_status cut_ball(bucket *b, float radius, float calls, bool *worthwhil
     const float surveying = b->surveyed ? 0 : esf_survey_cost(book) / calls;
     *worthwhile = false;
     if (!(radius < ESF_LONGEST_LENGTH) ||
-        surveying + book->machine->allocation > (float)b->pending * job->whole_cost)
+        surveying + book->machine->allocation / calls > (float)b->pending * job->whole_cost)
         return ESF_OK;
     if (!b->surveyed)
         ESF_TRY(esf_survey_centre(survey, book, job->buckets->centres.codes + b->centre * book->d,
@@ -115,8 +123,7 @@ static esf_status cut_ball(bucket *b, float radius, float calls, bool *worthwhil
     esf_survey_ball(survey, book, radius);
     while (survey->count <= count && survey->count < book->k)
         esf_survey_ball(survey, book, 2 * survey->radius + survey->screen->step);
-    *worthwhile =
-        esf_code_ball_cost(book, count, survey->count, b->pending, calls) < job->whole_cost;
+    *worthwhile = repays(b, calls);
     return ESF_OK;
 }
 
@@ -126,12 +133,13 @@ static void free_kept(esf_code_ball *ball) {
     free(ball);
 }
 
-/* Keeps the latest ball for later calls, if there is room. */
+/* Keeps the latest ball for later calls, if there is room and it is not for a stray row. */
 static esf_status keep_ball(bucket *b, esf_code_ball **ball) {
     const esf_codebook *book = b->job->book;
     esf_buckets *buckets = b->job->buckets;
     const size_t cells = b->worker->survey.count * (book->d + 2);
-    if (buckets->kept_cells + cells > KEPT_TIMES * book->k * book->d + KEPT_CELLS)
+    if (3 * b->worker->survey.count > book->k ||
+        buckets->kept_cells + cells > KEPT_TIMES * book->k * book->d + KEPT_CELLS)
         return ESF_OK;
     esf_code_ball *made = calloc(1, sizeof *made);
     esf_code_ball *none = NULL;
@@ -163,14 +171,20 @@ static esf_status first_round(bucket *b) {
     if (ball && ball->book.k > job->query->count)
         return rank_pending(b, ball);
     const float reach = atomic_load_explicit(&job->buckets->reach, memory_order_relaxed);
-    const float margin = job->calls > 1 ? 1.05F : 1; /* a ball that is kept cannot learn */
+    /* A ball that is kept cannot learn, and may be cut for one row that lies near the centre. */
+    const float away = job->calls > 1
+                           ? 1.05F * fmaxf(mean_distance(b), job->buckets->spread[b->centre])
+                           : mean_distance(b);
     bool worthwhile;
-    ESF_TRY(cut_ball(b, margin * reach * mean_distance(b), job->calls, &worthwhile));
+    ESF_TRY(cut_ball(b, reach * away, job->calls, &worthwhile));
     if (!worthwhile)
         return ESF_OK;
+    esf_survey_gap(&b->worker->survey, job->book);
     ball = &b->worker->ball;
     if (job->calls > 1)
         ESF_TRY(keep_ball(b, &ball));
+    if (job->calls > 1 && ball == &b->worker->ball && !repays(b, 1))
+        return ESF_OK;
     if (ball == &b->worker->ball)
         ESF_TRY(esf_code_ball_fill(ball, &b->worker->survey, job->book, (float)b->pending));
     const float rows = (float)b->pending;
@@ -232,6 +246,8 @@ static size_t sort_into_pieces(const bucket_job *job, uint32_t n) {
     for (uint32_t centre = 0, start = 0; centre < centres; centre++) {
         uint32_t left = ends[centre];
         ends[centre] = start;
+        if (left == 0)
+            continue;
         for (uint32_t parts = (uint32_t)esf_divide_up(left, job->piece_rows); parts > 0; parts--) {
             job->pieces[pieces++] = (piece){centre, start, left / parts, 0};
             start += left / parts;
@@ -265,7 +281,7 @@ static esf_status answer_chunk(const bucket_job *job, size_t n, const esf_contex
     }
     const float share = (float)(met / (double)n / (double)book->k);
     const float old = job->buckets->share;
-    job->buckets->share = old + (share / 1.5F - old) * fminf((float)n / 4096, 1);
+    job->buckets->share = old + (share - old) * fminf((float)n / 4096, 1);
     return rest.n > 0 ? esf_answer_rows(book, job->query, &rest, context) : ESF_OK;
 }
 
@@ -281,11 +297,13 @@ static esf_status answer_chunks(bucket_job *job, size_t n, const esf_context *co
         job->sorted_to_home = ESF_TAKE(memory, float, rows);
         job->order = ESF_TAKE(memory, uint32_t, rows);
         job->ends = ESF_TAKE(memory, uint32_t, centres);
-        job->pieces = ESF_TAKE(memory, piece, centres + rows / job->piece_rows);
+        job->pieces = ESF_TAKE(memory, piece, esf_min(centres, rows) + rows / job->piece_rows);
     } while (esf_scratch_grew(memory));
     ESF_TRY(esf_scratch_status(memory));
-    for (bucket_worker *w = job->workers; w < job->workers + context->threads; w++)
+    for (bucket_worker *w = job->workers; w < job->workers + context->threads; w++) {
         memset(w, 0, offsetof(bucket_worker, needed));
+        w->searcher.batch = ESF_SCRATCH_IN(w->room);
+    }
     esf_status status = ESF_OK;
     while (status == ESF_OK && job->buckets) {
         const size_t chunk = esf_min(n - job->first, rows);
@@ -313,12 +331,13 @@ esf_status esf_answer_in_buckets(esf_codebook *book, const esf_query *query, siz
         book, buckets, query,
         .calls = esf_keeps_balls(book, n) ? book->expected_rows / (float)n : 1,
         .piece_rows = esf_clamp(8 * esf_most_task_rows(book, query->count), 1, MOST_PIECE_ROWS)};
-    esf_cheapest_strategy(book, query->count, ESF_MOST_TILE_ROWS, &job.whole_cost);
+    esf_cheapest_strategy(book, query->count, esf_min(n, ESF_MOST_TILE_ROWS), &job.whole_cost);
     esf_context resolved;
     ESF_TRY(esf_context_resolve(context, &resolved));
     const float tasks = (float)n * job.whole_cost / (8 * ESF_LEAST_TASK_COST);
     resolved.threads = esf_clamp((size_t)tasks, 1, resolved.threads);
-    esf_scratch memory = {0};
+    char room[sizeof(bucket_worker) + ESF_SEARCHER_ROOM];
+    esf_scratch memory = ESF_SCRATCH_IN(room);
     const esf_status status = answer_chunks(&job, n, &resolved, &memory);
     esf_scratch_free(&memory);
     *answered = job.first;

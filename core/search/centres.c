@@ -7,7 +7,6 @@
 
 enum {
     FEWEST_CODES = 96,
-    FEWEST_ROWS = 64,
     FEWEST_CENTRES = 16,
     FIRST_SEEDS = 4,
     SAMPLE_PER_CENTRE = 12, /* codes that k-means sees */
@@ -17,14 +16,15 @@ enum {
     CALLS_TO_KEEP = 8
 };
 
-static const float CENTRES_PER_ROOT = 2.5F; /* times the root of k: balances centres and members */
-static const float ROWS_PER_CENTRE = 100;   /* at least, to repay a ball */
+static const float CENTRES_PER_ROOT = 2.5F;  /* times the root of k: balances centres and members */
+static const float ROWS_PER_CENTRE = 100;    /* at least, to repay a ball */
+static const float ENOUGH_FOR_CLUSTERS = 72; /* more centres than these must each fill a tile */
 static const float WORTHWHILE = 0.85F;
-/* More centres are not worth their cost for an error that is lower by less than this. */
-static const double TOLERATED_ERROR = 1.1;
+static const double STRAY = 1.6; /* times the mean squared distance */
+static const float MARGIN =
+    2.3F; /* codes that a row meets, in all its tries, over those that it needs */
 static const float UNTRAINED_SHRINK =
-    0.8F;                         /* k-means brings a centre this much nearer than a code */
-static const float MARGIN = 1.5F; /* codes in a ball, over those that a row needs */
+    0.8F; /* k-means brings a centre this much nearer than a code */
 
 bool esf_keeps_balls(const esf_codebook *book, size_t n) {
     return book->expected_rows >= (float)n * CALLS_TO_KEEP;
@@ -37,8 +37,8 @@ static float gathering_cost(const esf_codebook *book) {
 float esf_code_ball_cost(const esf_codebook *book, size_t count, size_t m, size_t n, float calls) {
     const esf_search_shape shape = {book->machine, m, book->d, count, ESF_SCREEN_DISTANCE};
     const float rows = (float)n * calls;
-    return esf_least_cost(&shape, n, rows) + (float)m * gathering_cost(book) / rows +
-           book->machine->allocation / (float)n;
+    return esf_least_cost(&shape, n, rows) + 2 * (float)m * gathering_cost(book) / rows +
+           (calls > 1 ? book->machine->single_row : book->machine->allocation) / (float)n;
 }
 
 /* Of each of n rows, with so many centres. */
@@ -47,8 +47,9 @@ static float cost_in_buckets(const esf_codebook *book, size_t count, size_t n, s
     const esf_search_shape homes = {book->machine, centres, book->d, 1, ESF_SCREEN_DISTANCE};
     const size_t rows = esf_divide_up(n, centres);
     const float calls = esf_keeps_balls(book, n) ? book->expected_rows / (float)n : 1;
-    const size_t m = (size_t)(MARGIN * share * (float)book->k) + 2 * count;
-    return esf_least_cost(&homes, n, book->expected_rows) + 2 * book->machine->listed +
+    const size_t m = (size_t)(share * (float)book->k) + 2 * count;
+    return esf_least_cost(&homes, n, book->expected_rows) +
+           2 * book->machine->single_row / (float)n + 2 * book->machine->listed +
            gathering_cost(book) + esf_survey_cost(book) / ((float)rows * calls) +
            esf_code_ball_cost(book, count, m, rows, calls);
 }
@@ -81,22 +82,35 @@ typedef struct {
     float share, reach;
 } pilot;
 
+/* Where the rows are too few, codes stand in for them, and each finds itself first. */
 static esf_status begin_pilot(pilot *p, esf_codebook *book, const esf_query *query, size_t n,
                               esf_arena *arena) {
     const size_t stride = esf_batch_stride(PILOT_ROWS);
+    const bool few = n < PILOT_ROWS;
+    const size_t count = esf_min(query->count + few, book->k);
     p->d = book->d;
     p->sampled = esf_min(book->k, PILOT_CODES);
-    p->rows = sample_of(query->rows, n, p->d, PILOT_ROWS, 0.37F, arena);
+    p->rows = sample_of(few ? book->codes : query->rows, few ? book->k : n, p->d, PILOT_ROWS, 0.37F,
+                        arena);
     p->codes = sample_of(book->codes, book->k, p->d, p->sampled, 0.71F, arena);
     p->homes = ESF_NEW(arena, float, PILOT_ROWS, p->d);
     p->scores = ESF_NEW(arena, float, PILOT_ROWS, p->sampled);
-    const esf_batch batch = {p->rows, PILOT_ROWS, ESF_NEW(arena, uint32_t, query->count, stride),
-                             ESF_NEW(arena, float, query->count, stride), stride};
+    const esf_batch batch = {p->rows, PILOT_ROWS, ESF_NEW(arena, uint32_t, count, stride),
+                             ESF_NEW(arena, float, count, stride), stride};
     ESF_TRY(esf_arena_status(arena));
     esf_ranker ranker = {0};
-    const esf_status status = esf_rank(&ranker, book, query->count, &batch, p->context);
+    /* The cost to beat is known once the cheapest strategy is one that has been tried. */
+    esf_status status = ESF_OK;
+    esf_strategy tried = ESF_STRATEGIES;
+    for (size_t round = 0; status == ESF_OK && round < ESF_DIRECTLY; round++) {
+        const esf_strategy next = esf_cheapest_strategy(book, count, PILOT_ROWS, &(float){0});
+        if (next == tried)
+            break;
+        tried = next;
+        status = esf_rank(&ranker, book, count, &batch, p->context);
+    }
     esf_ranker_free(&ranker);
-    memcpy(p->cost, batch.score + (query->count - 1) * stride, sizeof p->cost);
+    memcpy(p->cost, batch.score + (count - 1) * stride, sizeof p->cost);
     return status;
 }
 
@@ -121,36 +135,41 @@ static esf_status fly_pilot(pilot *p, const float *centres, size_t count, float 
         needed += complete ? radius : 0;
         away += complete ? sqrtf(to_home[i]) : 0;
     }
-    p->share = (float)met / (float)(PILOT_ROWS * p->sampled);
+    p->share = MARGIN * (float)met / (float)(PILOT_ROWS * p->sampled);
     p->reach = needed < 4 * away ? 1.2F * needed / away : 4;
     return ESF_OK;
 }
 
-/* Draws up to `most` seeds in growing rounds, and keeps the rounds that lowered the error. */
-static esf_status draw_seeds(esf_seeding *seeding, size_t most, size_t *kept) {
-    size_t counts[64];
-    double errors[64];
-    size_t rounds = 0;
-    for (; seeding->count < most; rounds++) {
-        ESF_TRY(esf_seeding_draw(
-            seeding, esf_min(esf_max(seeding->count / 2, FIRST_SEEDS), most - seeding->count)));
-        counts[rounds] = seeding->count;
-        errors[rounds] = seeding->cumulated[seeding->n - 1] / (double)(seeding->n - seeding->count);
+/* Gives the next draw only to codes that are far further from a seed than most. False if none is.
+ */
+static bool weigh_strays(const esf_seeding *s) {
+    const double usual = STRAY * s->cumulated[s->n - 1] / (double)(s->n - s->count);
+    double sum = 0;
+    for (size_t i = 0; i < s->n; i++)
+        s->cumulated[i] = sum += s->dist2[i] > usual ? s->dist2[i] - usual : 0;
+    return sum > 0;
+}
+
+/* Draws up to `most` seeds in growing rounds. In many columns, squared distances alone would leave
+ * some clusters without one, and their rows would meet every code. So the later half go to strays.
+ */
+static esf_status draw_seeds(esf_seeding *seeding, size_t most) {
+    while (seeding->count < most && (2 * seeding->count < most || weigh_strays(seeding))) {
+        const size_t round = 2 * seeding->count < most ? seeding->count / 2 : most / 8;
+        ESF_TRY(esf_seeding_draw(seeding, esf_clamp(round, FIRST_SEEDS, most - seeding->count)));
     }
-    *kept = most;
-    for (size_t round = rounds; round-- > 0;)
-        *kept = errors[round] <= TOLERATED_ERROR * errors[rounds - 1] ? counts[round] : *kept;
     return ESF_OK;
 }
 
 /* A round of Lloyd's algorithm, as running means. A centre that wins nothing stays. */
-static esf_status move_centres(const esf_seeding *s, size_t count, float *won) {
+static esf_status move_centres(const esf_seeding *s, size_t count, float *won, float *spread) {
     const size_t d = s->d;
     ESF_TRY(esf_search(s->rows, s->n, s->codes, count, d, ESF_METRIC_EUCLIDEAN, s->context,
-                       &(esf_matches){.winner = s->winner}));
+                       &(esf_matches){.winner = s->winner, .score = s->dist2}));
     memset(won, 0, count * sizeof *won);
     for (size_t i = 0; i < s->n; i++) {
         const float share = 1 / ++won[s->winner[i]];
+        spread[s->winner[i]] += (sqrtf(s->dist2[i]) - spread[s->winner[i]]) * share;
         float *restrict centre = s->codes + s->winner[i] * d;
         for (size_t j = 0; j < d; j++)
             centre[j] += (s->rows[i * d + j] - centre[j]) * share;
@@ -159,7 +178,7 @@ static esf_status move_centres(const esf_seeding *s, size_t count, float *won) {
 }
 
 static esf_status place_centres(esf_codebook *book, const esf_context *context, esf_arena *arena,
-                                float **centres, size_t *count) {
+                                float **centres, float *spread, size_t *count) {
     const size_t sampled = esf_min(book->k, SAMPLE_PER_CENTRE * *count);
     esf_random random = esf_random_stream(0, "search buckets", 0);
     esf_seeding seeding = {sampled == book->k
@@ -173,9 +192,10 @@ static esf_status place_centres(esf_codebook *book, const esf_context *context, 
     float *won = ESF_NEW(arena, float, *count, 1);
     ESF_TRY(esf_arena_status(&book->arena));
     ESF_TRY(esf_seeding_begin(&seeding, arena));
-    ESF_TRY(draw_seeds(&seeding, *count, count));
+    ESF_TRY(draw_seeds(&seeding, *count));
+    *count = seeding.count;
     for (size_t round = 0; round < LLOYD_ROUNDS; round++)
-        ESF_TRY(move_centres(&seeding, *count, won));
+        ESF_TRY(move_centres(&seeding, *count, won, spread));
     return ESF_OK;
 }
 
@@ -197,11 +217,12 @@ static esf_status try_buckets(esf_codebook *book, const esf_query *query, size_t
     ESF_TRY(begin_pilot(&p, book, query, n, arena));
     ESF_TRY(fly_pilot(&p, centres, count, UNTRAINED_SHRINK));
     /* Codes taken as centres miss some clusters, so this share may be twice too high. */
-    const float hoped_share = p.share < 0.5F ? p.share / 2 : p.share * p.share;
+    const float hoped_share = p.share < 1 ? p.share / 2 : p.share * p.share / 2;
     if (cost_in_buckets(book, query->count, n, count, hoped_share) + placing_cost(book, count) >
         cost_to_beat(book, query->count, n))
         return ESF_OK;
-    ESF_TRY(place_centres(book, context, arena, &centres, &count));
+    float *spread = ESF_NEW(&book->arena, float, count, 1);
+    ESF_TRY(place_centres(book, context, arena, &centres, spread, &count));
     ESF_TRY(fly_pilot(&p, centres, count, 1));
     esf_buckets *buckets = ESF_NEW(&book->arena, esf_buckets, 1, 1);
     esf_code_ball *_Atomic *kept = ESF_NEW(&book->arena, esf_code_ball * _Atomic, count, 1);
@@ -211,6 +232,7 @@ static esf_status try_buckets(esf_codebook *book, const esf_query *query, size_t
     buckets->share = p.share;
     buckets->reach = p.reach;
     buckets->kept = kept;
+    buckets->spread = spread;
     book->buckets = buckets;
     return ESF_OK;
 }
@@ -223,9 +245,11 @@ static esf_status try_once(esf_codebook *book, const esf_query *query, size_t n,
     const esf_search_shape shape = esf_codebook_shape(book, 1, false);
     const float key = esf_least_cost(&shape, n, rows) / (float)book->k;
     const float balance = (float)book->k * key / (key + esf_survey_cost(book) / rows);
-    const size_t count = (size_t)fminf(CENTRES_PER_ROOT * sqrtf(balance), rows / ROWS_PER_CENTRE);
+    const size_t count = (size_t)fminf(
+        CENTRES_PER_ROOT * sqrtf(balance),
+        fminf(rows / ROWS_PER_CENTRE, fmaxf((float)n / ESF_MOST_TILE_ROWS, ENOUGH_FOR_CLUSTERS)));
     if (count < FEWEST_CENTRES ||
-        cost_in_buckets(book, query->count, n, count, 1 / (float)count) +
+        cost_in_buckets(book, query->count, n, count, 1.5F / (float)count) +
                 placing_cost(book, count) >
             cost_to_beat(book, query->count, n) ||
         pthread_mutex_trylock(&book->index_lock) != 0)
@@ -245,7 +269,8 @@ static esf_status try_once(esf_codebook *book, const esf_query *query, size_t n,
 esf_status esf_buckets_for(esf_codebook *book, const esf_query *query, size_t n,
                            const esf_context *context, esf_buckets **buckets) {
     *buckets = NULL;
-    if (n < FEWEST_ROWS || book->k < FEWEST_CODES || book->dot || !book->machine->screen)
+    if (book->k < FEWEST_CODES || book->dot || !book->machine->screen ||
+        n <= book->too_few_for_buckets)
         return ESF_OK;
     if (!book->buckets_tried)
         ESF_TRY(try_once(book, query, n, context));
@@ -253,5 +278,7 @@ esf_status esf_buckets_for(esf_codebook *book, const esf_query *query, size_t n,
     if (made && cost_in_buckets(book, query->count, n, made->centres.k, made->share) <
                     cost_to_beat(book, query->count, n))
         *buckets = made;
+    else if (n < ESF_MOST_TILE_ROWS)
+        book->too_few_for_buckets = n;
     return ESF_OK;
 }

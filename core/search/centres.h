@@ -7,6 +7,7 @@
 
 typedef struct esf_buckets {
     esf_codebook centres;
+    const float *spread; /* the mean distance of each one's codes */
     /* The share of the codes that a row is expected to meet, and the radius that holds those of
      * most of a bucket's rows, over their mean distance from its centre. Searches update both. */
     _Atomic float share, reach;

@@ -6,8 +6,11 @@
 enum {
     /* With so many columns, distances differ little, and 8 bits tell a ball well enough. */
     BYTE_COLUMNS = 24,
+    GAP_STEPS = 4,
     FINEST_BALL = 64 /* times smaller than the codebook, that keys alone tell well */
 };
+
+static const float GAP_STEP = 1.07F;
 
 bool esf_surveys_in_bytes(const esf_codebook *book) {
     return book->machine->screen->byte_sum_bits > 0 && book->d >= BYTE_COLUMNS;
@@ -62,6 +65,19 @@ void esf_survey_ball(esf_survey *survey, const esf_codebook *book, float radius)
     if (radius < survey->screen->length / FINEST_BALL)
         drop_codes_outside(survey, kernels, radius);
     survey->radius = survey->count == book->k ? INFINITY : radius;
+}
+
+void esf_survey_gap(esf_survey *survey, const esf_codebook *book) {
+    const size_t most = survey->count + survey->count / 8;
+    for (size_t step = 0; step < GAP_STEPS && esf_surveys_in_bytes(book) && survey->count < book->k;
+         step++) {
+        const float radius = survey->radius;
+        esf_survey_ball(survey, book, GAP_STEP * radius);
+        if (survey->count > most) {
+            esf_survey_ball(survey, book, radius);
+            return;
+        }
+    }
 }
 
 esf_status esf_code_ball_fill(esf_code_ball *ball, const esf_survey *survey,

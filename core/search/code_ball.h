@@ -36,6 +36,10 @@ float esf_survey_cost(const esf_codebook *book);
 /* Finds the codes within the radius, and perhaps a few more. */
 void esf_survey_ball(esf_survey *survey, const esf_codebook *book, float radius);
 
+/* Widens that ball for as long as it gains few codes, as it does between clusters in many columns.
+ */
+void esf_survey_gap(esf_survey *survey, const esf_codebook *book);
+
 /* Takes the survey's latest ball, to serve so many rows. */
 esf_status esf_code_ball_fill(esf_code_ball *ball, const esf_survey *survey,
                               const esf_codebook *book, float rows);

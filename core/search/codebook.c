@@ -18,6 +18,7 @@ void esf_codebook_init(esf_codebook *book, const float *codes, size_t k, size_t 
 void esf_codebook_reuse(esf_codebook *book, const float *codes, size_t k, float expected_rows) {
     book->codes = codes;
     book->k = k;
+    atomic_store_explicit(&book->latest_choice, 0, memory_order_relaxed);
     book->expected_rows = expected_rows;
     for (size_t i = 0; i < 4; i++)
         atomic_store_explicit(&book->screens[i / 2][i % 2].built, false, memory_order_relaxed);

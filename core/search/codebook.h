@@ -32,6 +32,7 @@ struct esf_codebook {
     /* What a row has lately cost beyond the hoped cost; 0 if untried. Searches update these without
      * locks, since a lost update only delays a change of strategy. */
     _Atomic float excess[2][ESF_STRATEGIES];
+    atomic_size_t latest_choice; /* for a few rows */
 
     /* Indexes are slower to build, so other threads go on without them meanwhile. */
     pthread_mutex_t index_lock;
@@ -39,6 +40,7 @@ struct esf_codebook {
     atomic_bool cells_tried[2];
     const struct esf_cells *_Atomic cells[2]; /* for one place, and for two */
     atomic_bool buckets_tried;
+    atomic_size_t too_few_for_buckets; /* rows in a call */
     struct esf_buckets *_Atomic buckets;
 };
 

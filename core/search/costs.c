@@ -90,7 +90,7 @@ float esf_single_cost(const esf_search_shape *shape, esf_strategy strategy) {
     const size_t words = esf_screen_words(shape->d, shape->form, strategy == ESF_BY_BYTES);
     const float lanes = (float)m->screen->lanes;
     return m->single_row + (float)shape->k / lanes * esf_cost_of(m->block, words) +
-           lanes * esf_cost_of(m->pair, shape->d) + 8 * sorting_cost(shape);
+           8 * esf_cost_of(m->pair, shape->d) + 8 * sorting_cost(shape);
 }
 
 float esf_hoped_cost(const esf_search_shape *shape, esf_strategy strategy, size_t n) {

@@ -13,9 +13,9 @@
     .quantise = {4, 1.2F}, .short_word = 0.14F, .top_key = {0.6F, 1.4F}, .stored_key = 0.6F,       \
     .folded_key = 0.3F, .block = {3, 1}, .sorted = 12
 #define SCREEN_IN_8_LANES                                                                          \
-    .quantise = {5, 0.7F}, .stored_key = 0.2F, .folded_key = 0.04F, .block = {2, 1}, .sorted = 6
+    .quantise = {5, 0.7F}, .stored_key = 0.2F, .folded_key = 0.04F, .block = {3, 1.2F}, .sorted = 6
 #define SCREEN_IN_16_LANES                                                                         \
-    .quantise = {2, 0.4F}, .stored_key = 0.1F, .folded_key = 0.012F, .block = {2, 1.2F}, .sorted = 3
+    .quantise = {2, 0.4F}, .stored_key = 0.1F, .folded_key = 0.012F, .block = {3, 1.8F}, .sorted = 3
 
 static const esf_search_machine scalar = {&esf_exact_kernels_scalar, .narrow = {4, 2},
                                           .wide = {4, 2}, .pair = {4, 2}};

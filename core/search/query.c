@@ -5,7 +5,7 @@
 enum {
     FEWEST_BATCH_ROWS = 128,
     BATCH_CELLS = 1 << 15, /* of rows or of results */
-    STACK_ROWS = ESF_MOST_TILE_ROWS,
+    FEW_ROWS = ESF_MOST_TILE_ROWS,
     TASKS_PER_THREAD = 16
 };
 
@@ -75,6 +75,13 @@ esf_status esf_answer_batch(esf_searcher *searcher, esf_codebook *book, const ui
         gathered = ESF_TAKE(scratch, float, set->listed ? set->n *d + ESF_MOST_LANES : 0);
     } while (esf_scratch_grew(scratch));
     ESF_TRY(esf_scratch_status(scratch));
+    /* Whole tiles of one place can be ranked where they belong. */
+    const bool in_place = query->count == 1 && query->matches.score && !set->listed &&
+                          set->n % ESF_MOST_TILE_ROWS == 0;
+    if (in_place) {
+        batch->index = query->matches.winner + set->first;
+        batch->score = query->matches.score + set->first;
+    }
     bool complete = false;
     if (set->listed) {
         complete = book->machine->screen->gather(batch->rows, d, set->listed, set->n, gathered);
@@ -85,7 +92,8 @@ esf_status esf_answer_batch(esf_searcher *searcher, esf_codebook *book, const ui
         for (uint32_t *index = batch->index + place * batch->stride, *end = index + set->n;
              index < end; index++)
             *index = numbers[*index];
-    write_results(query, set, batch);
+    if (!in_place)
+        write_results(query, set, batch);
     batch->rows = complete ? NULL : batch->rows;
     return ESF_OK;
 }
@@ -115,20 +123,6 @@ static esf_status answer_task(void *argument, const esf_task *task) {
     return ESF_OK;
 }
 
-/* Without allocating, as long as the rows are too few for a tile. */
-static esf_status answer_few(esf_codebook *book, const esf_query *query, const esf_row_set *set,
-                             const esf_context *context) {
-    uint32_t index[2 * STACK_ROWS];
-    float score[2 * STACK_ROWS];
-    const esf_batch batch = {query->rows + set->first * book->d, set->n, index, score, STACK_ROWS};
-    esf_ranker ranker = {0};
-    const esf_status status = esf_rank(&ranker, book, query->count, &batch, context);
-    if (status == ESF_OK)
-        write_results(query, set, &batch);
-    esf_ranker_free(&ranker);
-    return status;
-}
-
 size_t esf_most_task_rows(const esf_codebook *book, size_t count) {
     const esf_search_shape shape = esf_codebook_shape(book, count, false);
     const float rows = MOST_TASK_COST / (esf_tile_cost(&shape, ESF_DIRECTLY) + 10);
@@ -138,8 +132,14 @@ size_t esf_most_task_rows(const esf_codebook *book, size_t count) {
 esf_status esf_answer_rows(esf_codebook *book, const esf_query *query, const esf_row_set *set,
                            const esf_context *context) {
     const size_t n = set->n;
-    if (n <= STACK_ROWS && query->count <= 2 && !set->listed)
-        return answer_few(book, query, set, context);
+    char room[ESF_SEARCHER_ROOM];
+    esf_searcher only = {.batch = ESF_SCRATCH_IN(room)};
+    if (n <= FEW_ROWS) {
+        const esf_status status =
+            esf_answer_batch(&only, book, NULL, query, set, context, &(esf_batch){0});
+        esf_searcher_free(&only);
+        return status;
+    }
     float cost;
     esf_cheapest_strategy(book, query->count, n, &cost);
     query_job job = {book, query, *set, esf_most_task_rows(book, query->count), NULL};
@@ -155,7 +155,6 @@ esf_status esf_answer_rows(esf_codebook *book, const esf_query *query, const esf
     const size_t tasks = esf_divide_up(n, job.task_rows);
     const size_t workers = esf_worker_count(&resolved, tasks);
     esf_arena arena = {0};
-    esf_searcher only = {0};
     job.searchers = workers > 1 ? ESF_NEW(&arena, esf_searcher, workers, 1) : &only;
     ESF_TRY(esf_arena_status(&arena));
     const esf_status status = tasks == 1

@@ -22,6 +22,10 @@ static inline esf_row_set esf_row_subset(const esf_row_set *set, size_t first, s
                        : (esf_row_set){set->first + first, n, NULL};
 }
 
+enum {
+    ESF_SEARCHER_ROOM = 8192 /* bytes, for the batch of a row or a few */
+};
+
 /* A thread's memory, which starts zeroed. */
 typedef struct esf_searcher {
     _Alignas(ESF_CACHE_LINE) esf_ranker ranker;

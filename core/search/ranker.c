@@ -7,6 +7,7 @@
 #include "core/search/cells.h"
 #include "core/search/strategies.h"
 
+#include <limits.h>
 #include <math.h>
 
 enum {
@@ -77,11 +78,28 @@ esf_strategy esf_cheapest_strategy(esf_codebook *book, size_t count, size_t n, f
     return cheapest(&a, n, cost);
 }
 
-static void learn(const attempt *a, esf_strategy chosen, float excess, size_t n) {
-    /* Threads that ask for a row at a time would otherwise fight over this cache line. */
+static size_t choice_of(const attempt *a, size_t n, esf_strategy strategy) {
+    return (a->shape.count * FEW_ROWS + n) * ESF_STRATEGIES + strategy;
+}
+
+/* A call for a few rows would notice the time to choose, and threads that make many would fight
+ * over the costs' cache line. So most such calls repeat the latest choice for their like, and learn
+ * nothing. */
+static bool repeats_choice(const attempt *a, size_t n, esf_strategy *chosen) {
     static _Thread_local unsigned small_calls;
-    if (n < FEW_ROWS && ++small_calls % FEW_ROWS != 0)
-        return;
+    if (n >= FEW_ROWS || a->first != 0 || has_gaps(a))
+        return false;
+    const size_t latest = atomic_load_explicit(&a->book->latest_choice, memory_order_relaxed);
+    *chosen = (esf_strategy)(latest % ESF_STRATEGIES);
+    /* Every so many calls would always hit the same one of the codebooks that take turns. */
+    small_calls = small_calls * 1664525 + 1013904223;
+    return latest == choice_of(a, n, *chosen) && small_calls > UINT_MAX / FEW_ROWS;
+}
+
+static void learn(const attempt *a, esf_strategy chosen, float excess, size_t n) {
+    if (n < FEW_ROWS && !has_gaps(a))
+        atomic_store_explicit(&a->book->latest_choice, choice_of(a, n, chosen),
+                              memory_order_relaxed);
     const float rows = (float)(n < FEW_ROWS ? n * FEW_ROWS : n);
     for (esf_strategy strategy = 0; strategy < ESF_DIRECTLY; strategy++) {
         const float old = excess_of(a, strategy);
@@ -107,8 +125,10 @@ static esf_status rank_screened(const attempt *a, esf_strategy strategy, const e
     }
     const size_t height = esf_tile_rows(shape->machine);
     size_t spare = batch->n & (height - 1);
-    if (spare > 0 && (float)spare * esf_single_cost(shape, strategy) >
-                         (float)height * esf_tile_cost(shape, strategy))
+    const bool surely_singly = spare == 1 && strategy != ESF_BY_TOP_KEYS && !has_gaps(a);
+    if (spare > 0 && !surely_singly &&
+        (float)spare * esf_single_cost(shape, strategy) >
+            (float)height * esf_tile_cost(shape, strategy))
         spare = 0;
     const esf_batch tiled = esf_batch_part(batch, shape->d, 0, batch->n - spare);
     const esf_batch rest = esf_batch_part(batch, shape->d, tiled.n, spare);
@@ -189,8 +209,11 @@ static esf_status rank_leftovers(const attempt *a, esf_strategy failed, const es
 static esf_status rank_batches(const attempt *a, const esf_batch *batch, float *cost) {
     for (size_t first = 0; first < batch->n;) {
         esf_batch part = esf_batch_part(batch, a->shape.d, first, batch->n - first);
-        float expected;
-        const esf_strategy chosen = cheapest(a, part.n, &expected);
+        float expected = 0;
+        esf_strategy chosen;
+        const bool repeated = repeats_choice(a, part.n, &chosen);
+        if (!repeated)
+            chosen = cheapest(a, part.n, &expected);
         float excess = 0;
         if (chosen == ESF_DIRECTLY) {
             ESF_TRY(esf_rank_directly(&a->shape, a->book->codes, &part, &a->ranker->strategy));
@@ -204,7 +227,7 @@ static esf_status rank_batches(const attempt *a, const esf_batch *batch, float *
             ESF_TRY(rank_leftovers(a, chosen, &part, &excess));
         }
         *cost += (float)part.n * (expected - excess_of(a, chosen)) + excess;
-        if (a->first == 0)
+        if (a->first == 0 && !repeated)
             learn(a, chosen, excess, part.n);
         first += part.n;
     }
@@ -221,6 +244,5 @@ esf_status esf_rank(esf_ranker *ranker, esf_codebook *book, size_t count, const 
 void esf_ranker_free(esf_ranker *ranker) {
     esf_scratch_free(&ranker->strategy);
     for (size_t i = 0; i < 2 * ESF_DIRECTLY; i++)
-        if (ranker->leftovers[i % 2][i / 2].block)
-            esf_scratch_free(&ranker->leftovers[i % 2][i / 2]);
+        esf_scratch_free(&ranker->leftovers[i % 2][i / 2]);
 }

@@ -18,7 +18,11 @@
 typedef struct esf_scratch {
     char *block;
     size_t capacity, taken;
+    bool borrowed;
 } esf_scratch;
+
+/* Starts with an array of the caller's, so that small jobs allocate nothing. */
+#define ESF_SCRATCH_IN(array) ((esf_scratch){(array), sizeof(array) - ESF_CACHE_LINE, 0, true})
 
 static inline void *esf_scratch_take(esf_scratch *scratch, size_t bytes) {
     const size_t start = scratch->taken;
@@ -30,8 +34,9 @@ static inline void *esf_scratch_take(esf_scratch *scratch, size_t bytes) {
 #define ESF_TAKE(scratch, type, count) ((type *)esf_scratch_take((scratch), (count) * sizeof(type)))
 
 static inline void esf_scratch_free(esf_scratch *scratch) {
-    free(scratch->block);
-    *scratch = (esf_scratch){0};
+    if (scratch->block && !scratch->borrowed)
+        free(scratch->block);
+    scratch->block = NULL;
 }
 
 /* Ends a round of takes. True if they did not fit, but will now. */
@@ -40,9 +45,9 @@ static inline bool esf_scratch_grew(esf_scratch *scratch) {
     scratch->taken = 0;
     if (scratch->block && wanted <= scratch->capacity)
         return false;
-    const size_t capacity = scratch->block ? wanted + wanted / 2 : wanted;
-    free(scratch->block);
-    *scratch = (esf_scratch){malloc(capacity + ESF_CACHE_LINE), capacity, 0};
+    const size_t capacity = scratch->block && !scratch->borrowed ? wanted + wanted / 2 : wanted;
+    esf_scratch_free(scratch);
+    *scratch = (esf_scratch){malloc(capacity + ESF_CACHE_LINE), capacity, 0, false};
     return scratch->block != NULL;
 }
 

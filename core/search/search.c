@@ -5,7 +5,7 @@
 #include "core/search/cells.h"
 
 enum {
-    UNPLANNED_TERMS = 1 << 13 /* a search this short would notice even the time to decline a plan */
+    UNPLANNED_TERMS = 1 << 16 /* a search this short would notice even the time to decline a plan */
 };
 
 static const float VERY_MANY_ROWS = 1e7F;

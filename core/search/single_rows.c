@@ -38,6 +38,18 @@ static void refine(stretch *s, int32_t limit) {
     s->survivors += count;
 }
 
+static int32_t limit_of_key(const stretch *s, const esf_tile *tile, int32_t key) {
+    int32_t keys[ESF_MOST_LANES];
+    for (size_t lane = 0; lane < ESF_MOST_LANES; lane++)
+        keys[lane] = key;
+    s->kernels->limit_of_keys(s->screen, &tile->measures, 1, keys, keys);
+    return keys[0];
+}
+
+static int32_t lower_limit(int32_t limit, int32_t other) {
+    return other != ESF_NO_KEY && other < limit ? other : limit;
+}
+
 static void fill_heap(stretch *s, const esf_tile *tile) {
     const int lane_bits = __builtin_ctzll(s->kernels->lanes);
     int32_t limit = ESF_HIGHEST_KEY;
@@ -53,10 +65,14 @@ static void fill_heap(stretch *s, const esf_tile *tile) {
         s->kernels->estimate_row(s->screen, tile, first, first + s->blocks, s->keys, least);
         if (least[0] > limit)
             continue;
-        if (s->count <= 2 && least[s->count - 1] <= limit)
+        const bool leads = s->count <= 2 && least[s->count - 1] <= limit;
+        if (leads && s->screen->scale)
             refine(s, least[s->count - 1]);
+        else if (leads)
+            limit = lower_limit(limit, limit_of_key(s, tile, least[s->count - 1]));
         if (s->heap[0] != ESF_NO_CANDIDATE)
-            limit = esf_row_limit(s->kernels, s->screen, tile, esf_candidate_cost(s->heap[0]));
+            limit = lower_limit(
+                limit, esf_row_limit(s->kernels, s->screen, tile, esf_candidate_cost(s->heap[0])));
         refine(s, limit);
     }
 }

@@ -10,7 +10,7 @@
 enum {
     /* Codes that outgrow the L2 cache are met a panel at a time, by several tiles. */
     PANEL_WORDS = 1 << 16,
-    CACHED_WORDS = 1 << 19,
+    CACHED_WORDS = 1 << 18,
     MOST_TILES = 4,
     SPARE_PLACES = 48 /* in the sorting tables, beyond twice the count */
 };

@@ -8,7 +8,10 @@ enum {
     CODES_AT_ONCE = 64, /* their costs wait in the L1 cache for whoever asked */
     FUSED_COLUMNS = 8,  /* up to here, that wait would be a large part of the work */
     FUSED_TILES = 2,    /* independent chains that hide the latency of the running minimum */
-    FUSED_ROWS = FUSED_TILES * VEC_LANES
+    FUSED_ROWS = FUSED_TILES * VEC_LANES,
+    FEW_CODES = 4,
+    FETCHED_TILES = 3,
+    LINE_FLOATS = 16
 };
 
 #define EACH_OF_1_TO_8(f) f(1) f(2) f(3) f(4) f(5) f(6) f(7) f(8)
@@ -44,6 +47,10 @@ static void load_tile(const esf_pairing *pairing, size_t first, row_tile *tile) 
     const size_t count = smaller(pairing->n - first, VEC_LANES);
     const float *rows = pairing->rows + first * pairing->d;
     point_at(rows, count, pairing->d, tile->rows);
+    /* With few codes the wait is for memory, and the CPU does not foresee a tile's strided loads.
+     */
+    for (size_t j = 0; pairing->k <= FEW_CODES && j < pairing->d * VEC_LANES; j += LINE_FLOATS)
+        __builtin_prefetch(rows + FETCHED_TILES * VEC_LANES * pairing->d + j);
     /* For a few codes, masking every term is cheaper than looking. */
     tile->complete = pairing->k > 2 && is_complete(rows, count * pairing->d);
     if (pairing->d <= ESF_PARTIAL_SUMS)
@@ -94,9 +101,20 @@ static size_t tile_costs(const esf_pairing *pairing, const row_tile *tile, size_
 /* One row against the codes from `first` on, one in each lane. */
 static vf32 row_costs(const esf_pairing *pairing, size_t row, size_t first) {
     const size_t d = pairing->d;
+    const float *x = pairing->rows + row * d;
+    if (d <= VEC_LANES && !pairing->dot) {
+        const vf32 cells = vf32_load_partial(x, d);
+        vf32 terms[VEC_LANES];
+        VEC_UNROLL
+        for (size_t lane = 0; lane < VEC_LANES; lane++) {
+            const float *code = pairing->codes + smaller(first + lane, pairing->k - 1) * d;
+            terms[lane] = term_of(cells, vf32_load_partial(code, d), false, true);
+        }
+        return vf32_fold_each(terms);
+    }
     const float *same_row[VEC_LANES];
     const float *codes[VEC_LANES];
-    point_at(pairing->rows + row * d, 1, d, same_row);
+    point_at(x, 1, d, same_row);
     point_at(pairing->codes + first * d, pairing->k - first, d, codes);
     return pairing->dot ? pair_costs(same_row, codes, d, true, true)
                         : pair_costs(same_row, codes, d, false, true);

@@ -203,6 +203,30 @@ static void threads_share_a_codebook_that_keeps_its_own_codes(void) {
     esf_codebook_free(codebook);
 }
 
+static bool refuse(void *calls, const char *phase, uint64_t done, uint64_t total) {
+    (void)phase, (void)done, (void)total;
+    ++*(size_t *)calls;
+    return false;
+}
+
+/* Each would take minutes. Equal codes defeat every bound. */
+static void long_searches_can_be_cancelled(void) {
+    const size_t n = 400000;
+    const size_t d = 24;
+    const float *rows = repeated(1, n * d);
+    const esf_neighbours found = {3, TEST_NEW(uint32_t, 3 * n), NULL};
+    for (size_t threads = 1; threads <= 2; threads++) {
+        size_t calls = 0;
+        context = (esf_context){.threads = threads, .progress = refuse, .progress_user = &calls};
+        EXPECT_ERROR(esf_search(rows, n, rows, n, d, ESF_METRIC_DOT, &context,
+                                &(esf_matches){.winner = found.index}),
+                     ESF_ERROR_CANCELLED, "cancelled");
+        EXPECT_ERROR(esf_neighbour_graph(rows, n, d, ESF_METRIC_EUCLIDEAN, &context, &found),
+                     ESF_ERROR_CANCELLED, "cancelled");
+        CU_ASSERT(calls == 2);
+    }
+}
+
 static void bad_arguments_are_named(void) {
     const float cells[] = {1, 2, INFINITY, 4};
     uint32_t winner = 7;
@@ -216,9 +240,14 @@ static void bad_arguments_are_named(void) {
     EXPECT_ERROR(esf_nearest(cells, 1, cells, 1, 2, &winner, NULL), ESF_ERROR_ARGUMENT,
                  "ESFERA_ISA");
     unsetenv("ESFERA_ISA");
+    EXPECT_ERROR(esf_codebook_search(NULL, cells, 1, NULL, &(esf_matches){.winner = &winner}),
+                 ESF_ERROR_ARGUMENT, "NULL");
+    EXPECT_ERROR(esf_codebook_prepare(cells, 1, 2, ESF_METRIC_DOT, 0, NULL, NULL),
+                 ESF_ERROR_ARGUMENT, "NULL");
     CU_ASSERT(winner == 7);
     REQUIRE_OK(esf_nearest(NULL, 0, cells, 1, 2, NULL, NULL));
 }
 
 TEST_MAIN(TEST(examples_hold_on_every_instruction_set),
-          TEST(threads_share_a_codebook_that_keeps_its_own_codes), TEST(bad_arguments_are_named))
+          TEST(threads_share_a_codebook_that_keeps_its_own_codes),
+          TEST(long_searches_can_be_cancelled), TEST(bad_arguments_are_named))

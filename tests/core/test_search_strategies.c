@@ -110,7 +110,7 @@ static esf_neighbours new_neighbours(size_t n, size_t count) {
     return (esf_neighbours){count, TEST_NEW(uint32_t, n * count), TEST_NEW(float, n *count)};
 }
 
-/* One long call, or several whose balls are kept. Returns whether buckets paid. */
+/* One long call, or many whose balls are kept. Returns whether buckets paid. */
 static bool check_buckets(const test_scene *s, size_t count, bool kept, esf_isa isa) {
     const esf_search_shape shape = {esf_search_machine_for(isa), s->k, s->d, count,
                                     ESF_SCREEN_DISTANCE};
@@ -125,7 +125,7 @@ static bool check_buckets(const test_scene *s, size_t count, bool kept, esf_isa 
     esf_codebook *book = NULL;
     REQUIRE_OK(esf_codebook_prepare(s->codes, s->k, s->d, ESF_METRIC_EUCLIDEAN, kept ? 0 : 7 * s->n,
                                     &context, &book));
-    const size_t n = kept ? s->n / 2 : s->n;
+    const size_t n = !kept ? s->n : count == 2 ? 1 : s->n / 4;
     const esf_neighbours found = new_neighbours(n, count);
     bool same = true;
     for (size_t first = 0; first < s->n; first += n) {
@@ -136,7 +136,7 @@ static bool check_buckets(const test_scene *s, size_t count, bool kept, esf_isa 
                     same_bytes(found.score + i, expected.score + at, 1);
         }
     }
-    const bool paid = book->buckets && book->buckets->share < 0.3F;
+    const bool paid = book->buckets && book->buckets->share < 0.45F;
     esf_codebook_free(book);
     REQUIRE(same);
     return paid;

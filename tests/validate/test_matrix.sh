@@ -45,6 +45,19 @@ test_the_library_has_no_inexact_arithmetic() {
     "$matrix/inspect.sh" "$ESFERA_BUILD/libesfera.a"
 }
 
+# Any CPU can see this, while only one with VNNI would notice the lost speed.
+test_the_vnni_kernels_hold_vnni_instructions() {
+    [ "$(uname -m)" = x86_64 ] || return 0
+    local isa object
+    for isa in avx2 avx512; do
+        object=$(find "$ESFERA_BUILD/simd" -path "*_${isa}vnni.dir/*" -name 'screen_vector*.o')
+        [ "$isa" = avx2 ] || ! grep -q 'ESFERA_EMULATE_AVX512:BOOL=ON' "$ESFERA_BUILD/CMakeCache.txt" ||
+            continue
+        expect_equal "$(objdump -d "$object" | grep -oE 'vpdp(busd|wssd)' | sort -u | xargs)" \
+            'vpdpbusd vpdpwssd'
+    done
+}
+
 test_inexact_arithmetic_is_found() {
     echo 'double tanh(double), floor(double); double f(double x) { return floor(tanh(x)); }' >libm.c
     cc -c libm.c
