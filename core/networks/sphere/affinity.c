@@ -69,7 +69,7 @@ static esf_status allocate(size_t nodes, size_t edges, esf_arena *arena, esf_aff
 /* Joins each row's own choices with those of the rows that chose it. */
 static esf_status symmetrise(const esf_neighbours *near, size_t n, esf_arena *arena,
                              esf_affinity *graph) {
-    const size_t k = near->count;
+    const size_t k = esf_max(near->count, 1);
     esf_buckets chosen_by;
     ESF_TRY(esf_bucket_rows(near->index, n * k, n, arena, &chosen_by));
     uint32_t *edge_to = ESF_NEW(arena, uint32_t, n, 1); /* plus 1 */

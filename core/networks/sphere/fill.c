@@ -47,12 +47,16 @@ static esf_status fill_from_donors(const filling *f, const float *queries, esf_r
     esf_gather_points(&(esf_points){f->filled, n, d}, f->donors, f->donor_count, f->donor_rows);
     ESF_TRY(esf_search_k(queries, n, f->donor_rows, f->donor_count, d, ESF_METRIC_EUCLIDEAN,
                          context, &f->near));
-    for (size_t cell = 0; cell < n * d; cell++) {
-        float value = f->given.values[cell];
-        const size_t start = random && isnan(value) ? esf_random_below(random, k) : 0;
-        for (size_t i = start; isnan(value) && i < start + k; i++)
-            value = esf_point(&f->given, f->donors[f->near.index[cell / d * k + i % k]])[cell % d];
-        f->filled[cell] = isnan(value) ? f->filled[cell] : value;
+    for (size_t row = 0; row < n; row++) {
+        const uint32_t *near = f->near.index + row * k;
+        for (size_t j = 0; j < d; j++) {
+            float value = esf_point(&f->given, row)[j];
+            const size_t start = random && isnan(value) ? esf_random_below(random, k) : 0;
+            for (size_t i = 0; isnan(value) && i < k; i++)
+                value = esf_point(&f->given, f->donors[near[(start + i) % k]])[j];
+            if (!isnan(value))
+                f->filled[row * d + j] = value;
+        }
     }
     return ESF_OK;
 }
@@ -67,8 +71,9 @@ static esf_status fill(float *rows, size_t n, size_t d, esf_random *random,
     float *mean = ESF_NEW(arena, float, d, 1);
     ESF_TRY(esf_arena_status(arena));
     ESF_TRY(esf_column_means(rows, n, d, mean));
-    for (size_t cell = 0; cell < n * d; cell++)
-        rows[cell] = isnan(rows[cell]) ? mean[cell % d] : rows[cell];
+    for (float *row = rows; row < rows + n * d; row += d)
+        for (size_t j = 0; j < d; j++)
+            row[j] = isnan(row[j]) ? mean[j] : row[j];
     ESF_TRY(fill_from_donors(&f, f.given.values, NULL, context));
     return fill_from_donors(&f, rows, random, context);
 }
