@@ -9,6 +9,7 @@ import warnings
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import esfera
 import evoc
@@ -20,13 +21,13 @@ import numba
 import numpy as np
 import sphere
 import threadpoolctl
-import umap
 from harness import Floats
 from sklearn.decomposition import PCA
 from sklearn.metrics import adjusted_rand_score
 from sklearn.neighbors import kneighbors_graph
 from sklearn.preprocessing import scale
 from sphere import Labels
+from umap import umap_
 
 COMPONENTS = 50
 NEIGHBOURS = 15
@@ -47,7 +48,8 @@ def with_leiden(rows: Floats) -> Labels:
 
 
 def with_umap(rows: Floats) -> Labels:
-    layout = umap.UMAP(NEIGHBOURS, n_components=5, min_dist=0.0).fit_transform(rows)
+    reducer: Any = umap_.UMAP
+    layout = reducer(NEIGHBOURS, n_components=5, min_dist=0.0).fit_transform(rows)
     return np.asarray(fast_hdbscan.HDBSCAN(min_cluster_size=10).fit_predict(layout))
 
 
