@@ -1,5 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-file(GLOB_RECURSE assets CONFIGURE_DEPENDS *.gp *.css)
+file(GLOB_RECURSE assets CONFIGURE_DEPENDS *.gp *.css *.js)
 esfera_registry(reports "*/" _report.c)
 
 # The scripts and the style sheet become part of the library, which so needs no data files.

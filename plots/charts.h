@@ -1,54 +1,59 @@
-/* Charts and tables that suit many networks. Each adds nothing if the run lacks what it shows. */
+/* Sentences, charts and tables that suit many networks. Each adds nothing if the run lacks what it
+ * shows. */
 #ifndef ESF_PLOTS_CHARTS_H
 #define ESF_PLOTS_CHARTS_H
 
-#include "core/base/numbers.h"
-#include "plots/run.h"
+#include "plots/columns.h"
 
 /* Charts and tables that list classes stop after so many. */
-#define PLOT_MOST_CLASSES 100
-
-/* A scaled value of a column, in the data's units but for any transform. */
-static inline double plot_unscale(const plot_run *run, size_t column, double scaled) {
-    const esf_scaling *scaling = esf_model_scaling(run->model);
-    return scaled / scaling->factor[column] + scaling->offset[column];
-}
+#define PLOT_MOST_CLASSES 200
 
 /* The rows that have a label, as a divisor: at least 1. */
 static inline double plot_labelled_rows(const plot_run *run) {
     return (double)esf_max(run->rows - run->unlabelled_rows, 1);
 }
 
-/* The `count` columns with the lowest keys, in the file's order. NULL on failure, as when the keys
- * are NULL. */
-const size_t *plot_choose_columns(plot_report *report, const plot_run *run, const float *keys,
-                                  size_t count);
+static inline const char *plot_class_name(const plot_run *run, int32_t class_index) {
+    return class_index < 0 ? "none" : run->class_names[class_index];
+}
 
-/* A flat view of the rows: one or two columns in the data's units, or else the sample's two
- * principal components. */
-typedef struct plot_plane {
-    size_t columns;
-    const float *mean, *axes;     /* NULL for one or two columns */
-    double origin[2], stretch[2]; /* a place is origin + stretch * the scaled coordinate */
-    const char *labels[2];
-} plot_plane;
+/* The range of at least one number, but for a few that lie far from the rest. It sorts them. */
+void plot_bulk_range(double *numbers, size_t count, double *low, double *high);
 
-esf_status plot_plane_fit(plot_report *report, const plot_run *run, plot_plane *plane);
-/* Where a scaled row lies. A missing cell counts as the mean, or gives NaN if it is an axis. */
-void plot_plane_place(const plot_plane *plane, const float *row, double place[2]);
+/* The classes' sizes, the columns that part them, and the outliers. */
+void plot_add_class_findings(plot_report *report, const plot_run *run);
+/* For a network that was told how many classes to make. */
+void plot_add_chosen_count_finding(plot_report *report, const plot_run *run);
 
-/* The sample by class (else by unit), with the model's prototypes and their spheres, if any. */
+/* The cards that a chart's spots need, unless the report has them. A row's is at its place in the
+ * sample. There are none, and the answer is false, for very many units. */
+void plot_add_row_cards(plot_report *report, const plot_run *run);
+bool plot_add_unit_cards(plot_report *report, const plot_run *run);
+void plot_add_class_cards(plot_report *report, const plot_run *run);
+/* Spots for a chart with a line for each of the first classes, at y = 0, 1... */
+void plot_add_class_bands(plot_report *report, const plot_run *run, plot_chart *chart,
+                          size_t classes);
+
+/* plane.csv, from x and y of each sampled row in a picture that spans so much. */
+void plot_add_plane_file(plot_report *report, const plot_run *run, const double *places,
+                         const double spans[2]);
+
+/* The main picture, of the sample by class (else by unit), and its plane.csv. */
 esf_status plot_add_rows(plot_report *report, const plot_run *run);
 void plot_add_class_sizes(plot_report *report, const plot_run *run);
 void plot_add_class_profiles(plot_report *report, const plot_run *run);
+void plot_add_class_heat_map(plot_report *report, const plot_run *run);
+void plot_add_sample_shares(plot_report *report, const plot_run *run);
 /* Classes against the known ones. */
 void plot_add_confusion(plot_report *report, const plot_run *run);
-/* How far rows lie from their prototypes. */
+/* The rows' outlier scores, or else how far they lie from their prototypes. */
 void plot_add_distances(plot_report *report, const plot_run *run);
-/* Each class's size, commonest known class, and means. */
+/* Each class's size, what sets it apart, and its most typical rows. */
 void plot_add_class_table(plot_report *report, const plot_run *run);
+void plot_add_class_means(plot_report *report, const plot_run *run);
+void plot_add_oddest_rows(plot_report *report, const plot_run *run);
 
-/* All of the above: the report of a network that has none of its own. */
+/* All of those charts and tables: the report of a network that has none of its own. */
 esf_status plot_add_common_charts(plot_report *report, const plot_run *run);
 
 #endif

@@ -15,7 +15,7 @@ typedef struct plot_grid {
 } plot_grid;
 
 /* The spec needs a file, but no script. */
-void plot_add_grid(plot_report *report, const plot_chart_spec *spec, const plot_grid *grid);
+plot_chart *plot_add_grid(plot_report *report, const plot_chart_spec *spec, const plot_grid *grid);
 
 typedef struct plot_confusion {
     const uint64_t *counts; /* a row of `classes` for each known class */
@@ -27,7 +27,7 @@ typedef struct plot_confusion {
 
 /* The grid comes with its size, names and labels. Cells are shaded by their share of the known
  * class's rows, among which count those in classes that are not shown. */
-void plot_add_confusion_grid(plot_report *report, plot_chart_spec spec, plot_grid grid,
-                             const plot_confusion *confusion);
+plot_chart *plot_add_confusion_grid(plot_report *report, plot_chart_spec spec, plot_grid grid,
+                                    const plot_confusion *confusion);
 
 #endif

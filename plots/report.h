@@ -36,12 +36,24 @@ const char *plot_count(plot_report *report, uint64_t count);
 /* About four significant digits, and a dash for NaN. */
 const char *plot_quantity(plot_report *report, double number);
 
-/* A line under the title, and a key figure. Both go to the top of the page. */
+/* "1 row", "1,200 rows" */
+const char *plot_amount(plot_report *report, uint64_t count, const char *one, const char *several);
+/* "48%", "0.31%"; never 0% or 100% unless the share is that. */
+const char *plot_percent(plot_report *report, double share);
+/* "a, b and c" */
+const char *plot_list(plot_report *report, const char *const *texts, size_t count);
+
+/* These go to the top of the page: a line under the title, a paragraph on what was found, the same
+ * set off as a reason for doubt, and a key figure. */
 void plot_add_subtitle(plot_report *report, const char *text);
+void plot_add_finding(plot_report *report, const char *text);
+void plot_add_caution(plot_report *report, const char *text);
 void plot_add_figure(plot_report *report, const char *label, const char *value);
 
 /* Starts a table, whose cells then follow row by row, the header first. */
 void plot_add_table(plot_report *report, const char *title, const char *caption, size_t columns);
+/* The latest table's columns from `first` on hold prose, and not numbers. */
+void plot_prose_from(plot_report *report, size_t first);
 void plot_cells(plot_report *report, const char *const *cells, size_t count);
 #define PLOT_CELLS(report, ...)                                                                    \
     plot_cells((report), (const char *const[]){__VA_ARGS__},                                       \
@@ -68,6 +80,7 @@ typedef struct plot_chart_spec {
     size_t width, height; /* 0: PLOT_HALF_WIDTH and PLOT_HEIGHT */
     plot_image image;
     unsigned frame_centiseconds; /* of a GIF; 0: a tenth of a second */
+    unsigned reach; /* pixels within which a spot answers; 0: the nearest always does */
 } plot_chart_spec;
 
 /* The script runs after plots/frame/style.gp, with `chart_title`, `chart_width`, `chart_height` and
@@ -89,11 +102,43 @@ void plot_row(plot_chart *chart, const double *numbers, size_t count);
 /* A blank line, which lifts the pen. Two start the next `index`. */
 void plot_gap(plot_chart *chart);
 
+/* Pointing at a spot of a chart shows a card. */
+typedef enum plot_subject {
+    PLOT_A_ROW,
+    PLOT_A_UNIT,
+    PLOT_A_CLASS,
+    PLOT_SUBJECTS
+} plot_subject;
+
+enum {
+    PLOT_FIELD_BYTES = 512
+};
+
+/* False if the subject has its cards already. Else the fields' labels follow, and then each card:
+ * plot_card and its fields, of which the first is the title. An empty field is not shown. */
+bool plot_start_cards(plot_report *report, plot_subject subject);
+void plot_card(plot_report *report);
+void plot_field(plot_report *report, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+typedef struct plot_spot {
+    plot_subject subject;
+    size_t card;
+    double x, y;         /* on the chart's axes; NaN for one of them makes a band */
+    int32_t class_index; /* a row's: pointing at that class picks the row out */
+} plot_spot;
+
+/* It lies in each panel after which the script says `eval KEEP_FRAME`, or else in the last. */
+void plot_add_spot(plot_chart *chart, const plot_spot *spot);
+
+/* A stream for the report's one file of data, which lies beside the page. NULL on failure. */
+FILE *plot_add_data_file(plot_report *report, const char *name);
+
 /* Each SVG chart will also be drawn as a PNG file. */
 void plot_report_add_png_copies(plot_report *report);
 
-/* Rendering then tells the context's progress callback, which may cancel it. */
+/* Long work then uses the context's threads and tells its progress callback, which may cancel. */
 void plot_report_heed(plot_report *report, const esf_context *context);
+const esf_context *plot_report_context(const plot_report *report);
 
 typedef struct plot_file {
     const char *name;
@@ -102,7 +147,7 @@ typedef struct plot_file {
 } plot_file;
 
 typedef struct plot_output {
-    const plot_file *files; /* the charts, then "report.html" */
+    const plot_file *files; /* the charts, any data, then "report.html" */
     size_t file_count;
     /* NULL, or why charts are missing and what to install. The page is there all the same. */
     const char *warning;

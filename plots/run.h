@@ -11,7 +11,15 @@
 #define ESF_PLOTS_RUN_H
 
 #include "core/esfera/evaluation.h"
+#include "core/esfera/files.h"
 #include "plots/report.h"
+
+enum {
+    PLOT_MOST_ODD_ROWS = 12,
+    PLOT_MOST_TEXT_COLUMNS = 4,
+    PLOT_MOST_LEFT_OUT = 8,
+    PLOT_MOST_FILES = 200
+};
 
 /* Labelled rows. Blocks come in the file's order, and each may have a dataset of its own. */
 typedef struct plot_block {
@@ -21,10 +29,12 @@ typedef struct plot_block {
     /* Each may be NULL, and is indexed like the whole dataset. */
     const esf_target *known; /* the evaluation's latest table */
     const esf_categories *row_names;
+    const char *name_column; /* names the rows instead; with neither, the dataset's own does */
 } plot_block;
 
-/* All the rows of a small table. Of a large one, a few thousand spread evenly, and some more of
- * each class that would hardly show among those. It does not depend on the blocks' sizes. */
+/* All the rows of a small table. Of a large one, a few thousand spread evenly, some more of
+ * each class that would hardly show among those, and the oddest. It does not depend on the blocks'
+ * sizes. */
 typedef struct plot_sample {
     size_t count;
     size_t even_count;   /* the first so many are the even part: use only those for statistics */
@@ -35,13 +45,18 @@ typedef struct plot_sample {
     const int32_t *known_class; /* an index into known_names, or ESF_NO_CLASS */
     const double *known_value;
     const char *const *row_names;
+    const char *const *texts;      /* rows by the run's text columns */
+    const char *const *wild_cells; /* words for a row's wild cell, or "" */
+    /* The whole table's, oddest first: wild rows, then by `outlier`, or else by distance. */
+    size_t odd_count, oddest[PLOT_MOST_ODD_ROWS];
 } plot_sample;
 
 /* Rows without a label are counted in `rows` and `unlabelled_rows`, and nowhere else. */
 typedef struct plot_run {
     const esf_model *model;
     size_t rows, unlabelled_rows, columns;
-    size_t wild_rows; /* are counted by class and unit, but not sampled or measured */
+    size_t wild_rows; /* are counted by class and unit, but not measured, and sampled only as odd */
+    size_t incomplete_rows, noise_rows;
     const char *const *column_names; /* with their transforms, as charts show them */
     size_t classes, units;           /* each may be 0 */
     const char *const *class_names;  /* the model's, or "0", "1"... */
@@ -58,6 +73,14 @@ typedef struct plot_run {
     double mean_distance, largest_distance;
     uint64_t inside_rows, recognised_rows;
     plot_sample sample;
+    bool names_were_given; /* and not found */
+    /* The table's other columns, but for the names and the known labels; and those of text. */
+    size_t left_out, text_columns;
+    const char *left_out_names[PLOT_MOST_LEFT_OUT], *text_column_names[PLOT_MOST_TEXT_COLUMNS];
+    /* 0 and NULL without classes or several files. At least the first PLOT_MOST_FILES are counted.
+     */
+    size_t files;
+    const esf_file_counts *file_counts;
 } plot_run;
 
 typedef struct plot_collector plot_collector;
@@ -76,9 +99,10 @@ typedef struct plot_heading {
     const char *title;
     const esf_fact *facts; /* beyond the model's own; an ESF_FIGURE becomes a key figure */
     size_t fact_count;
+    const esf_context *context; /* may be NULL; see plot_report_heed */
 } plot_heading;
 
-/* The title, the key figures and the network's charts. */
+/* The title, the findings, the key figures and the network's charts. */
 esf_status plot_run_report(const plot_run *run, const plot_heading *heading, plot_report **report);
 /* The tables of settings and training figures, which follow whatever the caller has added. */
 void plot_end_run_report(plot_report *report, const plot_run *run, const plot_heading *heading);

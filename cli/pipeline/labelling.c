@@ -40,28 +40,6 @@ static esf_status load_known(cli_labelling *labelling, const cli_column *column)
     return esf_evaluation_next_table(labelling->evaluation, &labelling->known);
 }
 
-/* Without --names or --truth, the first column of text names the rows on a map. */
-static const char *row_name_column(const cli_job *job) {
-    if (job->row_name_column || job->truth.table ||
-        strcmp(esf_model_network(job->model), "som") != 0)
-        return job->row_name_column;
-    for (size_t column = 0; column < esf_table_columns(job->table); column++)
-        if (esf_table_column_is_text(job->table, column))
-            return esf_table_column_name(job->table, column);
-    return NULL;
-}
-
-static esf_status load_row_names(cli_labelling *labelling) {
-    const cli_job *job = labelling->job;
-    const char *name = row_name_column(job);
-    esf_categories_free(&labelling->row_names);
-    if (!name)
-        return ESF_OK;
-    size_t column;
-    ESF_TRY(esf_table_find_column(job->table, name, &column));
-    return esf_table_categories(job->table, column, &labelling->row_names);
-}
-
 static esf_status collect(const cli_labelling *labelling, size_t first, size_t count) {
     cli_job *job = labelling->job;
     const plot_block block = {.dataset = job->dataset,
@@ -69,8 +47,7 @@ static esf_status collect(const cli_labelling *labelling, size_t first, size_t c
                               .count = count,
                               .labels = *labelling->block,
                               .known = labelling->evaluation ? &labelling->known : NULL,
-                              .row_names =
-                                  labelling->row_names.class_of_row ? &labelling->row_names : NULL};
+                              .name_column = job->row_name_column};
     cli_enter_phase(job, CLI_PHASE_REPORT);
     return plot_collector_add(labelling->collector, &block);
 }
@@ -210,7 +187,7 @@ static esf_status prepare_output(cli_labelling *labelling, FILE *stream) {
         ESF_TRY(load_known(labelling, known_column(job)));
     if (labelling->rows_done == 0)
         ESF_TRY(start_output(labelling, stream));
-    return labelling->collector ? load_row_names(labelling) : ESF_OK;
+    return ESF_OK;
 }
 
 esf_status cli_label_dataset(cli_labelling *labelling, FILE *stream) {
@@ -258,7 +235,8 @@ esf_status cli_report_labels(cli_labelling *labelling) {
     const plot_heading heading = {.command = job->command->name,
                                   .title = strcmp(file, "-") == 0 ? "Standard input" : file,
                                   .facts = job->facts,
-                                  .fact_count = job->fact_count};
+                                  .fact_count = job->fact_count,
+                                  .context = &job->context};
     plot_report *report = NULL;
     esf_status status = plot_run_report(run, &heading, &report);
     if (status == ESF_OK && job->plan.supervised)
@@ -276,7 +254,6 @@ void cli_labelling_free(cli_labelling *labelling) {
     esf_labels_free(labelling->block);
     esf_predictor_free(labelling->predictor);
     plot_collector_free(labelling->collector);
-    esf_categories_free(&labelling->row_names);
     esf_categories_free(&labelling->known_classes);
     free(labelling->known_values);
     esf_evaluation_free(labelling->evaluation);

@@ -17,7 +17,6 @@ typedef struct cli_labelling {
     esf_target known;
     esf_categories known_classes;
     double *known_values;
-    esf_categories row_names;
     plot_collector *collector;
     esf_file_counts *counts; /* the caller's, if there are several files */
 } cli_labelling;

@@ -240,6 +240,10 @@ const char *esf_dataset_scale_reason(const esf_dataset *dataset) {
     return dataset ? dataset->scale_reason : NULL;
 }
 
+const esf_table *esf_dataset_table(const esf_dataset *dataset) {
+    return dataset ? dataset->selection.table : NULL;
+}
+
 size_t esf_dataset_left_out(const esf_dataset *dataset, const esf_left_out **columns) {
     if (columns)
         *columns = dataset ? dataset->selection.left_out : NULL;

@@ -151,6 +151,13 @@ const char *esf_table_cell_text(const esf_table *table, size_t row, size_t colum
     return number;
 }
 
+size_t esf_table_cell(const esf_table *table, size_t row, size_t column, char *text, size_t room) {
+    char number[ESF_NUMBER_TEXT_BYTES + 1];
+    const bool held = row < esf_table_rows(table) && column < esf_table_columns(table);
+    return (size_t)snprintf(text, text ? room : 0, "%s",
+                            held ? esf_table_cell_text(table, row, column, number) : "");
+}
+
 size_t esf_table_key_column(const esf_table *table) {
     for (size_t column = 0; table->has_keys && column < table->cells.columns; column++)
         if (table->roles[column] == ESF_ROLE_ROW_NAMES)

@@ -127,6 +127,8 @@ ESF_API void esf_dataset_free(esf_dataset *dataset);
 ESF_API size_t esf_dataset_rows(const esf_dataset *dataset);
 ESF_API size_t esf_dataset_columns(const esf_dataset *dataset);
 ESF_API const esf_scaling *esf_dataset_scaling(const esf_dataset *dataset);
+/* The table that it was made from. Rows of floats have one that lasts as long as the dataset. */
+ESF_API const esf_table *esf_dataset_table(const esf_dataset *dataset);
 
 /* One for each row, or NULL without weights. They are finite, not negative and not all 0. */
 ESF_API const double *esf_dataset_weights(const esf_dataset *dataset);

@@ -11,4 +11,11 @@
 ESF_API esf_status esf_embed(const esf_dataset *dataset, uint64_t seed, const esf_context *context,
                              float *plane);
 
+#define ESF_MAX_TREE_ROWS 2000
+
+/* The minimum spanning tree of n rows of d cells, such as a map's codes, laid out in a plane. Row i
+ * hangs from parent[i], and row 0 from itself. Joined rows lie about 1 to 2.5 apart. */
+ESF_API esf_status esf_embed_tree(const float *rows, size_t n, size_t d, const esf_context *context,
+                                  uint32_t *parent, float *plane);
+
 #endif

@@ -9,13 +9,16 @@
 
 #include <stdio.h>
 
-/* Every field may be left NULL, and so may the whole. The last four have an entry for each row. */
+/* Every field may be left NULL, and so may the whole. The four after the title have an entry for
+ * each row. */
 typedef struct esf_report_options {
     const char *title;
     /* Labels to score against, as for esf_evaluate. The truth comes first, and adds ARI and NMI. */
     const esf_target *truth, *target;
     const esf_row_use *uses; /* from esf_split_rows for `target`: charts the held-out rows apart */
-    const esf_categories *row_names; /* shown on a map */
+    const esf_categories *row_names;
+    /* Or the column of the dataset's table that has them. With neither, esf_dataset_name_column. */
+    const char *name_column;
 } esf_report_options;
 
 /* Labels a dataset that has the model's scaling, and reports on it. Memory does not grow with the

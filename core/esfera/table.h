@@ -85,6 +85,11 @@ ESF_API bool esf_table_column_is_text(const esf_table *table, size_t column);
 ESF_API esf_status esf_table_numbers(const esf_table *table, size_t column, size_t first,
                                      size_t count, double *numbers);
 
+/* Writes any cell's text as snprintf would, and returns the whole length. The text is empty if the
+ * cell is missing, or there is no such cell. */
+ESF_API size_t esf_table_cell(const esf_table *table, size_t row, size_t column, char *text,
+                              size_t room);
+
 /* The class of a row that has none. */
 #define ESF_NO_CLASS (-1)
 

@@ -3,7 +3,7 @@ classes = |class_names|
 stats $sizes using 2 nooutput
 tallest = larger(STATS_max, 1)
 
-if (classes <= 20) {
+if (lying) {
     set xrange [0:tallest * 1.45]
     set yrange [classes - 0.4:-0.6]
     set xlabel 'rows'

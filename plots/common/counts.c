@@ -8,8 +8,12 @@
 enum {
     DISTANCE_BINS = 40,
     MOST_BARS = 1000,
+    MOST_LYING_BARS = 20,
     MOST_CLASSES_AT_HALF_WIDTH = 24
 };
+
+/* At least: past the score that makes an outlier. */
+static const double SCORES_SHOWN = 1.6;
 
 void plot_add_class_sizes(plot_report *report, const plot_run *run) {
     if (run->classes == 0)
@@ -27,6 +31,12 @@ void plot_add_class_sizes(plot_report *report, const plot_run *run) {
     plot_data(chart, "sizes");
     for (size_t i = 0; i < shown; i++)
         PLOT_ROW(chart, (double)i, (double)run->class_rows[i]);
+    const bool lying = shown <= MOST_LYING_BARS;
+    plot_number(chart, "lying", lying);
+    plot_add_class_cards(report, run);
+    for (size_t i = 0; i < shown; i++)
+        plot_add_spot(chart, &(plot_spot){PLOT_A_CLASS, i, .x = lying ? NAN : (double)i,
+                                          .y = lying ? (double)i : NAN});
 }
 
 /* The known classes that have rows, in the order of the classes that hold most of them, so that
@@ -76,45 +86,59 @@ void plot_add_confusion(plot_report *report, const plot_run *run) {
                             .row_label = "class",
                             .column_label = run->known_name,
                             .shade_label = "% of the label's rows"};
-    plot_add_confusion_grid(report, spec, grid,
-                            &(plot_confusion){run->confusion, run->classes, order,
-                                              .known_across = true,
-                                              .most_at_half_width = MOST_CLASSES_AT_HALF_WIDTH});
+    plot_chart *chart = plot_add_confusion_grid(
+        report, spec, grid,
+        &(plot_confusion){run->confusion, run->classes, order, .known_across = true,
+                          .most_at_half_width = MOST_CLASSES_AT_HALF_WIDTH});
+    plot_add_class_bands(report, run, chart, grid.rows);
+}
+
+static double oddness(const esf_labels *labels, size_t i) {
+    return labels->outlier ? labels->outlier[i] : labels->distance[i];
+}
+
+static const char *distance_label(plot_report *report, const plot_run *run) {
+    const esf_scale scale = esf_model_scaling(run->model)->scale;
+    return scale == ESF_SCALE_NONE
+               ? "distance, in the data's units"
+               : plot_format(report, "distance, after %s scaling", esf_scale_name(scale));
 }
 
 void plot_add_distances(plot_report *report, const plot_run *run) {
-    const plot_sample *sample = &run->sample;
-    if (!sample->labels.distance)
+    const esf_labels *labels = &run->sample.labels;
+    const size_t count = run->sample.even_count;
+    double *sorted = PLOT_NEW(report, double, count, 1);
+    if (!labels->distance || !sorted || count == 0)
         return;
-    double largest = 0;
-    for (size_t i = 0; i < sample->even_count; i++)
-        largest = fmax(largest, sample->labels.distance[i]);
-    if (largest == 0 || isinf(largest))
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = oddness(labels, i);
+    double least, end;
+    plot_bulk_range(sorted, count, &least, &end);
+    end = labels->outlier ? fmax(end, SCORES_SHOWN) : end;
+    if (end == 0 || isinf(end))
         return;
     double shares[DISTANCE_BINS][2] = {{0}};
-    for (size_t i = 0; i < sample->even_count; i++) {
-        const double bin =
-            fmin(sample->labels.distance[i] / largest * DISTANCE_BINS, DISTANCE_BINS - 1);
-        const bool outside = sample->labels.inside && !sample->labels.inside[i];
-        shares[(size_t)bin][outside] += 100 / (double)sample->even_count;
+    for (size_t i = 0; i < count; i++) {
+        const double bin = fmin(oddness(labels, i) / end * DISTANCE_BINS, DISTANCE_BINS - 1);
+        shares[(size_t)bin][labels->inside && !labels->inside[i]] += 100 / (double)count;
     }
+    const char *about =
+        labels->outlier
+            ? "Higher is odder, and above 1 makes an outlier."
+            : plot_format(report, "The mean is %s and the largest %s; far rows are unusual ones.",
+                          plot_quantity(report, run->mean_distance),
+                          plot_quantity(report, run->largest_distance));
     const plot_chart_spec spec = {
         .script = "distances",
-        .title = "Distance to the nearest prototype",
+        .title = labels->outlier ? "Outlier scores" : "Distance to the nearest prototype",
         .caption =
-            plot_format(report, "The mean is %s and the largest %s; far rows are unusual ones.",
-                        plot_quantity(report, run->mean_distance),
-                        plot_quantity(report, run->largest_distance))};
+            plot_format(report, "%s%s", about,
+                        sorted[count - 1] > end ? " The last bar has all beyond it too." : "")};
     plot_chart *chart = plot_add_chart(report, &spec);
-    const esf_scale scale = esf_model_scaling(run->model)->scale;
-    plot_text(chart, "x_label",
-              scale == ESF_SCALE_NONE
-                  ? "distance, in the data's units"
-                  : plot_format(report, "distance, after %s scaling", esf_scale_name(scale)));
-    plot_number(chart, "has_spheres", sample->labels.inside != NULL);
-    plot_number(chart, "largest", largest);
+    plot_text(chart, "x_label", labels->outlier ? "outlier score" : distance_label(report, run));
+    plot_number(chart, "has_spheres", labels->inside != NULL);
+    plot_number(chart, "largest", end);
     plot_data(chart, "bins");
     for (size_t bin = 0; bin < DISTANCE_BINS; bin++)
-        PLOT_ROW(chart, ((double)bin + 0.5) * largest / DISTANCE_BINS, shares[bin][0],
-                 shares[bin][1]);
+        PLOT_ROW(chart, ((double)bin + 0.5) * end / DISTANCE_BINS, shares[bin][0], shares[bin][1]);
 }

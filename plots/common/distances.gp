@@ -1,4 +1,4 @@
-# $bins: distance, % of rows inside their sphere (or all, without spheres), % outside.
+# $bins: distance, % of rows that are no outliers, % that are.
 set xrange [0:largest]
 set yrange [0:*]
 set xlabel x_label
@@ -7,5 +7,5 @@ set grid noxtics
 set boxwidth 0.9 relative
 set key top right invert
 if (!has_spheres) { unset key }
-plot $bins using 1:($2 + $3) with boxes linecolor rgb colour(has_spheres) title 'outside its sphere', \
-    '' using 1:2 with boxes linecolor rgb colour(0) title 'inside its sphere'
+plot $bins using 1:($2 + $3) with boxes linecolor rgb colour(has_spheres) title 'outliers', \
+    '' using 1:2 with boxes linecolor rgb colour(0) title 'other rows'

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-void plot_add_grid(plot_report *report, const plot_chart_spec *spec, const plot_grid *grid) {
+plot_chart *plot_add_grid(plot_report *report, const plot_chart_spec *spec, const plot_grid *grid) {
     plot_chart_spec with_script = *spec;
     with_script.script = "grid";
     plot_chart *chart = plot_add_chart(report, &with_script);
@@ -30,14 +30,15 @@ void plot_add_grid(plot_report *report, const plot_chart_spec *spec, const plot_
             PLOT_ROW(chart, (double)column, (double)row, grid->shades[cell], grid->numbers[cell]);
         }
     plot_number(chart, "largest_number", largest);
+    return chart;
 }
 
-void plot_add_confusion_grid(plot_report *report, plot_chart_spec spec, plot_grid grid,
-                             const plot_confusion *confusion) {
+plot_chart *plot_add_confusion_grid(plot_report *report, plot_chart_spec spec, plot_grid grid,
+                                    const plot_confusion *confusion) {
     double *shares = PLOT_NEW(report, double, grid.rows, grid.columns);
     double *numbers = PLOT_NEW(report, double, grid.rows, grid.columns);
     if (!shares || !numbers)
-        return;
+        return NULL;
     const bool across = confusion->known_across;
     for (size_t known = 0; known < (across ? grid.columns : grid.rows); known++) {
         const uint64_t *counts =
@@ -60,5 +61,5 @@ void plot_add_confusion_grid(plot_report *report, plot_chart_spec spec, plot_gri
     grid.shades = shares;
     grid.high = 100;
     grid.numbers = numbers;
-    plot_add_grid(report, &spec, &grid);
+    return plot_add_grid(report, &spec, &grid);
 }

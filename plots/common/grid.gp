@@ -2,11 +2,12 @@
 rows = |row_names|
 columns = |column_names|
 cell_width = (chart_width - 220.0) / columns
-cell_height = (chart_height - 130.0) / rows
 longest = 1
 do for [i = 1:columns] { longest = larger(longest, strlen(column_names[i])) }
 slanted = longest > 3 && longest * CHARACTER > cell_width
-column_step = ceil((slanted ? 2.0 * LINE : (longest + 1.0) * CHARACTER) / cell_width)
+upright = slanted && cell_width < 2 * LINE
+column_step = ceil((slanted ? 1.0 * LINE : (longest + 1.0) * CHARACTER) / cell_width)
+cell_height = (chart_height - 130.0 - (slanted ? smaller(longest, 20) * (upright ? 7 : 3) : 0)) / rows
 row_step = ceil(1.0 * LINE / cell_height)
 
 number_format = sprintf('%%.%df', decimals)
@@ -23,7 +24,7 @@ set xlabel column_label
 set ylabel row_label
 set xtics scale 0
 set ytics scale 0
-if (slanted) { set xtics rotate by 35 right }
+if (slanted) { set xtics rotate by (upright ? 90 : 35) right }
 set colorbox noborder
 unset grid
 unset border

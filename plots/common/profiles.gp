@@ -24,10 +24,11 @@ do for [panel = 0:panels - 1] {
     set xlabel shortened(column_names[panel + 1], across > 3 ? 32 : 40)
     set ylabel (panel % across ? '' : 'class')
     plot $profiles index panel using 3:1:($4 - $3):(0):(tint(colour($1), 0.45)) \
-            with vectors nohead linewidth (classes > 30 ? 1.5 : 4) linecolor rgb variable, \
+            with vectors nohead linewidth 4 linecolor rgb variable, \
         '' index panel using 2:1:(marker($1)):(colour($1)): \
             ytic(int($1) % name_step ? '' : shortened(class_names[int($1) + 1], 14)) \
             with points \
-            pointtype variable pointsize (classes > 30 ? 0.45 : 1) linecolor rgb variable
+            pointtype variable linecolor rgb variable
+    eval KEEP_FRAME
 }
 unset multiplot

@@ -1,44 +1,44 @@
-# $rows: x, y, class. $centres: x, y. $spheres: outlines, one index for each colour.
-# $class_places: x, y, class.
-keyed = classes > 0 && classes <= 20
-longest = 0
-do for [i = 1:|class_names|] { longest = larger(longest, strlen(class_names[i])) }
-
-# Fixed margins give the frame a known shape, so that the ranges can keep circles round.
-left = larger(abs(y_low), abs(y_high)) > 50 * (y_high - y_low) || y_high - y_low > 1e4 ? 140.0 : 100.0
-right = keyed ? 90.0 + CHARACTER * longest : 30.0
-set lmargin at screen left / chart_width
-set rmargin at screen 1 - right / chart_width
-set bmargin at screen 60.0 / chart_height
-set tmargin at screen 1 - 50.0 / chart_height
-shape = (chart_width - left - right) / (chart_height - 110)
-
-reach(low, high) = high > low ? 0.55 * (high - low) : larger(abs(low) / 10.0, 1)
-x_reach = reach(x_low, x_high)
-y_reach = reach(y_low, y_high)
-if (same_units && x_high - x_low + y_high - y_low > 0) {
-    x_reach = 0.57 * larger(x_high - x_low, (y_high - y_low) * shape)
-    y_reach = x_reach / shape
-}
-set xrange [(x_low + x_high) / 2.0 - x_reach:(x_low + x_high) / 2.0 + x_reach]
-set yrange [(y_low + y_high) / 2.0 - y_reach:(y_low + y_high) / 2.0 + y_reach]
-if (piled) { set ytics 0, ceil(y_high / 25.0) * 5 }
+# $rows: x, y, class, whether an outlier, whether beyond the edge. $centres: x, y.
+# $spheres: outlines, one index for each colour.
+# $labels: x, y, class, half the width and height, the way to the class.
+set lmargin at screen 1.0 * left / chart_width
+set rmargin at screen 1.0 * (left + width) / chart_width
+set bmargin at screen 1.0 * bottom / chart_height
+set tmargin at screen 1.0 * (bottom + height) / chart_height
+set xrange [x_low:x_high]
+set yrange [y_low:y_high]
 set format '%.10g'
 set xlabel x_label
 set ylabel y_label
-set key at screen 1 - (right - 15) / chart_width, graph 1 left top spacing 1.3
-if (keyed) { set key title 'class' left }
+if (piled) { set ytics 0, ceil(y_high / 25.0) * 5 }
+if (bare) { unset tics; unset grid; unset border }
+set key at screen (left + width + 8.0) / chart_width, graph 1 left top spacing 1.3
 
-mark_size = |$rows| > 1500 ? 0.35 : |$rows| > 400 ? 0.5 : 0.7
-plot for [c = 0:9] $spheres index c with filledcurves closed \
+size = |$rows| > 3000 ? 0.36 : |$rows| > 1000 ? 0.45 : |$rows| > 200 ? 0.65 : 0.9
+labelled = $labels[1][1:3] ne 'NaN'
+name(class) = shortened(class_names[int(class) + 1], longest_label)
+plot for [c = 0:(spheres ? 19 : -1)] $spheres index c with filledcurves closed \
         fillcolor rgb tint(colour(c), 0.86) linewidth 0.6 \
         fillstyle transparent solid 0.45 border linecolor rgb tint(colour(c), 0.62), \
-    $rows using 1:2:(marker($3)):(colour($3)) with points \
-        pointtype variable pointsize mark_size linewidth 1 linecolor rgb variable, \
-    $centres with points pointtype 1 pointsize (prototypes > 300 ? 0.5 : 0.9) \
-        linewidth (prototypes > 100 ? 0.7 : 1.2) linecolor rgb INK, \
-    for [once = 1:(classes > 10 && longest <= 3 && $class_places[1][1:3] ne 'NaN')] \
-        $class_places using 1:2:(class_names[int($3) + 1]) \
-        with labels offset 0, 0.9 font 'sans-serif:Bold,13' textcolor rgb INK, \
-    for [c = 0:(keyed ? classes - 1 : -1)] keyentry with points \
-        pointtype marker(c) pointsize 1.1 linecolor rgb colour(c) title class_names[c + 1]
+    $rows using 1:($5 > 0 ? NaN : $2):(marker($3)):(colour($3)) with points \
+        pointtype variable pointsize size linewidth 1 linecolor rgb variable, \
+    for [once = 1:(far_rows > 0)] $rows using 1:($5 > 0 ? $2 : NaN):(colour($3)) with points \
+        pointtype 12 pointsize 1.1 linewidth 1.5 linecolor rgb variable, \
+    for [once = 1:(outliers > 0)] $rows using 1:($4 > $5 ? $2 : NaN) with points \
+        pointtype 6 pointsize size + 0.5 linewidth 0.8 linecolor rgb INK, \
+    $centres with points pointtype 1 pointsize (|$centres| > 50 ? 0.6 : 1.1) \
+        linewidth (|$centres| > 50 ? 0.7 : 1.4) linecolor rgb INK, \
+    for [once = 1:labelled] $labels using 1:2:6:7 with vectors nohead linewidth 0.7 linecolor rgb INK, \
+    for [once = 1:labelled] $labels using 1:2:4:5:(tint(colour($3), 0.8)) with boxxyerror \
+        linecolor rgb variable, \
+    for [once = 1:labelled] $labels using 1:2:4:5:(colour($3)) with boxxyerror \
+        fillstyle empty border linewidth 1 linecolor rgb variable, \
+    for [once = 1:labelled] $labels using 1:2:(name($3)) with labels font ',11' textcolor rgb INK, \
+    for [c = 0:keyed - 1] keyentry with points pointtype marker(c) pointsize 1.1 \
+        linecolor rgb colour(c) title (strlen(name(c)) <= 2 ? 'class ' : '') . name(c), \
+    for [once = 1:(noise > 0)] keyentry with points pointtype marker(-1) linewidth 1 \
+        linecolor rgb colour(-1) title 'no class', \
+    for [once = 1:(outliers > 0)] keyentry with points pointtype 6 pointsize 1.1 linewidth 0.8 \
+        linecolor rgb INK title 'outlier', \
+    for [once = 1:(far_rows > 0)] keyentry with points pointtype 12 pointsize 1.1 linewidth 1.5 \
+        linecolor rgb INK title 'farther out'

@@ -23,10 +23,12 @@ plot_chart *plot_add_chart(plot_report *report, const plot_chart_spec *spec) {
                           .width = spec->width ? spec->width : PLOT_HALF_WIDTH,
                           .height = spec->height ? spec->height : PLOT_HEIGHT,
                           .image = spec->image,
+                          .reach = spec->reach,
                           .frame_centiseconds = spec->frame_centiseconds ? spec->frame_centiseconds
                                                                          : FRAME_CENTISECONDS};
     chart->script = plot_find_asset(report, plot_format(report, "%s.gp", spec->script));
     chart->definitions = plot_buffer_create(report);
+    chart->spots = plot_buffer_create(report);
     if (!plot_usable(report))
         return NULL;
     section->chart = chart;

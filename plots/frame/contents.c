@@ -61,6 +61,7 @@ plot_report *plot_report_create(const char *title) {
     report->arena = arena;
     report->title = plot_format(report, "%s", title);
     report->subtitles = plot_buffer_create(report);
+    report->findings = plot_buffer_create(report);
     report->figures = plot_buffer_create(report);
     return report;
 }
@@ -103,10 +104,41 @@ const char *plot_quantity(plot_report *report, double number) {
     return plot_format(report, "%.4g", number);
 }
 
+const char *plot_amount(plot_report *report, uint64_t count, const char *one, const char *several) {
+    return plot_format(report, "%s %s", plot_count(report, count), count == 1 ? one : several);
+}
+
+const char *plot_percent(plot_report *report, double share) {
+    const double percent = 100 * share;
+    if (percent > 0 && percent < 0.01)
+        return "under 0.01%";
+    if (percent > 99.5 && percent < 100)
+        return plot_format(report, "%.1f%%", fmin(percent, 99.9));
+    return plot_format(report, percent < 10 ? "%.2g%%" : "%.0f%%", percent);
+}
+
+const char *plot_list(plot_report *report, const char *const *texts, size_t count) {
+    const char *list = count ? texts[0] : "";
+    for (size_t i = 1; i < count; i++)
+        list = plot_format(report, "%s%s%s", list, i + 1 < count ? ", " : " and ", texts[i]);
+    return list;
+}
+
+/* The tag may have attributes. */
 static void write_element(FILE *stream, const char *tag, const char *text) {
     fprintf(stream, "<%s>", tag);
     plot_write_html(stream, text);
-    fprintf(stream, "</%s>", tag);
+    fprintf(stream, "</%.*s>", (int)strcspn(tag, " "), tag);
+}
+
+void plot_add_finding(plot_report *report, const char *text) {
+    if (plot_usable(report) && *text)
+        write_element(report->findings->stream, "p", text);
+}
+
+void plot_add_caution(plot_report *report, const char *text) {
+    if (plot_usable(report))
+        write_element(report->findings->stream, "p class=\"warning\"", text);
 }
 
 void plot_add_subtitle(plot_report *report, const char *text) {
@@ -141,19 +173,38 @@ void plot_add_table(plot_report *report, const char *title, const char *caption,
     *table = (plot_table){.title = plot_format(report, "%s", title),
                           .caption = plot_format(report, "%s", caption ? caption : ""),
                           .columns = columns,
+                          .first_prose = columns,
                           .html = plot_buffer_create(report)};
     section->table = report->open_table = table;
+}
+
+void plot_prose_from(plot_report *report, size_t first) {
+    if (plot_usable(report))
+        report->open_table->first_prose = first;
 }
 
 void plot_cells(plot_report *report, const char *const *cells, size_t count) {
     if (!plot_usable(report))
         return;
+    static const char *const tags[2][2] = {{"td", "td class=\"prose\""},
+                                           {"th", "th class=\"prose\""}};
     plot_table *table = report->open_table;
     for (size_t i = 0; i < count; i++, table->cells++) {
         if (table->cells % table->columns == 0)
             fputs("\n<tr>", table->html->stream);
-        write_element(table->html->stream, table->cells < table->columns ? "th" : "td", cells[i]);
+        const bool header = table->cells < table->columns;
+        const bool prose = table->cells % table->columns >= table->first_prose;
+        write_element(table->html->stream, tags[header][prose], cells[i]);
     }
+}
+
+FILE *plot_add_data_file(plot_report *report, const char *name) {
+    plot_buffer *data = plot_buffer_create(report);
+    if (!data)
+        return NULL;
+    report->data_name = name;
+    report->data = data;
+    return data->stream;
 }
 
 void plot_report_add_png_copies(plot_report *report) {

@@ -30,9 +30,32 @@ static void write_base64(FILE *page, const unsigned char *bytes, size_t size) {
     }
 }
 
-static void write_chart(FILE *page, const plot_chart *chart) {
+static void write_spots(plot_report *report, FILE *page, const plot_chart *chart) {
+    if (!plot_buffer_flush(report, chart->spots) || chart->spots->size == 0)
+        return;
+    write_text(page, "<div hidden data-frames=\"", chart->frames, "\"");
+    fprintf(page, " data-reach=\"%u\">%s</div>", chart->spec.reach, chart->spots->bytes);
+}
+
+static void write_cards(plot_report *report, FILE *page) {
+    bool any = false;
+    for (int subject = 0; subject < PLOT_SUBJECTS; subject++) {
+        if (!report->cards[subject])
+            continue;
+        fprintf(page, "<div hidden data-subject=\"%d\">", subject);
+        write_buffer(report, page, report->cards[subject]);
+        fputs("</div>\n", page);
+        any = true;
+    }
+    const char *script = any ? plot_find_asset(report, "page.js") : NULL;
+    if (script)
+        fprintf(page, "<script type=\"module\">\n%s</script>\n", script);
+}
+
+static void write_chart(plot_report *report, FILE *page, const plot_chart *chart) {
     const plot_file *file = chart->drawn;
     fputs(chart->spec.width > PLOT_HALF_WIDTH ? "<figure class=\"wide\">" : "<figure>", page);
+    fputs("<div><div class=\"picture\">", page);
     if (chart->spec.image == PLOT_SVG) {
         const char *after_prologue = strstr(file->bytes, "<svg");
         fputs(after_prologue ? after_prologue : "", page);
@@ -42,11 +65,14 @@ static void write_chart(FILE *page, const plot_chart *chart) {
         write_base64(page, (const unsigned char *)file->bytes, file->size);
         fputs("\">", page);
     }
-    write_text(page, "<figcaption>", chart->spec.caption, "</figcaption></figure>\n");
+    write_spots(report, page, chart);
+    write_text(page, "</div></div><figcaption>", chart->spec.caption, "</figcaption></figure>\n");
 }
 
 static void write_table(plot_report *report, FILE *page, const plot_table *table) {
-    fputs(table->columns > MOST_COLUMNS_AT_HALF_WIDTH ? "<section class=\"wide\">" : "<section>",
+    fputs(table->columns > MOST_COLUMNS_AT_HALF_WIDTH || table->first_prose < table->columns
+              ? "<section class=\"wide\">"
+              : "<section>",
           page);
     write_text(page, "<h2>", table->title, "</h2><div><table>");
     write_buffer(report, page, table->html);
@@ -58,7 +84,9 @@ void plot_write_page(plot_report *report, const char *warning, FILE *stream) {
     if (!plot_usable(report))
         return;
     fputs("<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
-          "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n",
+          "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+          "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+          "img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n",
           stream);
     write_text(stream, "<title>", report->title, "</title>\n");
     fprintf(stream, "<style>\n%s</style></head>\n<body><header>", style);
@@ -66,14 +94,18 @@ void plot_write_page(plot_report *report, const char *warning, FILE *stream) {
     write_buffer(report, stream, report->subtitles);
     if (warning)
         write_text(stream, "<p class=\"warning\">", warning, "</p>");
-    fputs("</header>\n<dl>", stream);
+    fputs("<article>", stream);
+    write_buffer(report, stream, report->findings);
+    fputs("</article></header>\n<dl>", stream);
     write_buffer(report, stream, report->figures);
     fputs("</dl>\n<main>\n", stream);
     for (const plot_section *section = report->first; section; section = section->next) {
         if (section->table)
             write_table(report, stream, section->table);
         else if (section->chart->drawn)
-            write_chart(stream, section->chart);
+            write_chart(report, stream, section->chart);
     }
-    fprintf(stream, "</main>\n<footer>Esfera %s</footer></body></html>\n", esf_version());
+    fprintf(stream, "</main>\n<footer>Esfera %s</footer>\n", esf_version());
+    write_cards(report, stream);
+    fputs("</body></html>\n", stream);
 }

@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-/* The .gp and .css files under plots/, ended by a NULL name. */
+/* The .gp, .css and .js files under plots/, ended by a NULL name. */
 typedef struct plot_asset {
     const char *name;
     const char *text;
@@ -31,14 +31,15 @@ bool plot_buffer_flush(plot_report *report, plot_buffer *buffer);
 struct plot_chart {
     plot_chart_spec spec; /* with the defaults filled in */
     const char *script;
-    plot_buffer *definitions;
+    plot_buffer *definitions, *spots;
     bool in_data, data_is_empty;
     const plot_file *drawn; /* NULL until gnuplot has succeeded */
+    const char *frames;     /* where gnuplot then put the panels: see style.gp */
 };
 
 typedef struct plot_table {
     const char *title, *caption;
-    size_t columns, cells;
+    size_t columns, cells, first_prose;
     plot_buffer *html;
 } plot_table;
 
@@ -54,7 +55,10 @@ struct plot_report {
     esf_status status;
     char message[ESF_MESSAGE_BYTES];
     const char *title;
-    plot_buffer *newest_buffer, *subtitles, *figures;
+    plot_buffer *newest_buffer, *subtitles, *findings, *figures;
+    plot_buffer *cards[PLOT_SUBJECTS], *open_cards;
+    const char *data_name;
+    plot_buffer *data;
     plot_section *first, *last;
     plot_table *open_table;
     size_t chart_count;

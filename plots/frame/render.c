@@ -8,7 +8,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* Follows each picture. No chart's text can hold it, since control characters are replaced. */
+/* Follows each picture, before its frames. No chart's text can hold it, since control characters
+ * are replaced. */
 #define END_OF_PICTURE "\1end of an Esfera picture"
 
 enum {
@@ -62,8 +63,9 @@ static void start(rendering *state, lane *work) {
     for (size_t i = work->next; i < state->count; i += state->lanes) {
         const drawing *job = &state->drawings[i];
         plot_write_program(state->report, job->chart, job->image, program->stream);
-        fputs("unset multiplot\nunset output\nset print '-'\nprint '" END_OF_PICTURE
-              "'\nreset session\n",
+        fputs("if (frames eq '' && exists('GPVAL_TERM_XMIN')) { eval KEEP_FRAME }\n"
+              "unset multiplot\nunset output\nset print '-'\nprint '" END_OF_PICTURE
+              "'.frames\nreset session\n",
               program->stream);
     }
     if (!plot_buffer_flush(state->report, program))
@@ -94,12 +96,15 @@ static const char *file_name(plot_report *report, const drawing *job) {
     return plot_format(report, "%s.%s", job->chart->spec.file, extensions[job->image]);
 }
 
-static void keep_picture(plot_report *report, drawing *job, const char *bytes, size_t size) {
+static void keep_picture(plot_report *report, drawing *job, const char *bytes, size_t size,
+                         const char *frames) {
     job->file = (plot_file){file_name(report, job), bytes, size};
     if (job->image == PLOT_SVG)
         keep_cells_sharp(report, &job->file);
-    if (job->image == job->chart->spec.image)
-        job->chart->drawn = &job->file;
+    if (job->image != job->chart->spec.image)
+        return;
+    job->chart->drawn = &job->file;
+    job->chart->frames = frames;
 }
 
 static bool refuse(void *user, const char *phase, uint64_t done, uint64_t total) {
@@ -109,7 +114,7 @@ static bool refuse(void *user, const char *phase, uint64_t done, uint64_t total)
 
 /* A chart that fails ends its process, so the lane starts again after that chart. */
 static void finish(rendering *state, lane *work) {
-    static const char end_line[] = END_OF_PICTURE "\n";
+    static const char marker[] = END_OF_PICTURE;
     plot_report *report = state->report;
     char *bytes = NULL;
     size_t size = 0;
@@ -121,19 +126,20 @@ static void finish(rendering *state, lane *work) {
     }
     for (char *picture = bytes; work->next < state->count; work->next += state->lanes) {
         drawing *job = &state->drawings[work->next];
-        char *end =
-            bytes ? memmem(picture, size - (size_t)(picture - bytes), end_line, strlen(end_line))
-                  : NULL;
-        if (!end || end == picture) {
+        char *end = bytes
+                        ? memmem(picture, size - (size_t)(picture - bytes), marker, strlen(marker))
+                        : NULL;
+        char *line_end = end ? strchr(end, '\n') : NULL;
+        if (!line_end || end == picture) {
             warn(state, plot_format(report, "gnuplot could not draw %s: %s", file_name(report, job),
                                     status == ESF_OK ? "it wrote nothing" : esf_last_error()));
             work->next += state->lanes;
             start(state, work);
             return;
         }
-        *end = '\0';
-        keep_picture(report, job, picture, (size_t)(end - picture));
-        picture = end + strlen(end_line);
+        *end = *line_end = '\0';
+        keep_picture(report, job, picture, (size_t)(end - picture), end + strlen(marker));
+        picture = line_end + 1;
     }
 }
 
@@ -153,14 +159,20 @@ static void draw_all(rendering *state) {
 
 void plot_report_heed(plot_report *report, const esf_context *context) {
     if (report && context)
-        report->context = *context;
+        report->context = (esf_context){.threads = context->threads,
+                                        .progress = context->progress,
+                                        .progress_user = context->progress_user};
+}
+
+const esf_context *plot_report_context(const plot_report *report) {
+    return &report->context;
 }
 
 esf_status plot_report_render(plot_report *report, plot_output *output) {
     *output = (plot_output){0};
     if (!report)
         return ESF_FAIL(ESF_ERROR_MEMORY, "no memory for the report");
-    const size_t most_files = 2 * report->chart_count + 1;
+    const size_t most_files = 2 * report->chart_count + 2;
     rendering state = {.report = report, .drawings = PLOT_NEW(report, drawing, most_files, 1)};
     plot_file *files = PLOT_NEW(report, plot_file, most_files, 1);
     plot_buffer *page = plot_buffer_create(report);
@@ -169,12 +181,15 @@ esf_status plot_report_render(plot_report *report, plot_output *output) {
     state.count = list_drawings(report, state.drawings);
     draw_all(&state);
     plot_write_page(report, state.warning, page->stream);
-    if (!plot_buffer_flush(report, page))
+    if (!plot_buffer_flush(report, page) ||
+        (report->data && !plot_buffer_flush(report, report->data)))
         return ESF_FAIL(report->status, "%s", report->message);
     size_t count = 0;
     for (size_t i = 0; i < state.count; i++)
         if (state.drawings[i].file.bytes)
             files[count++] = state.drawings[i].file;
+    if (report->data)
+        files[count++] = (plot_file){report->data_name, report->data->bytes, report->data->size};
     files[count++] = (plot_file){"report.html", page->bytes, page->size};
     *output = (plot_output){files, count, state.warning};
     return ESF_OK;

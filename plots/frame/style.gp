@@ -1,16 +1,18 @@
 # Runs before every script.
 
-# Classes count from 0. The colours are those of Okabe and Ito, then three of Paul Tol's, both made
-# for colour-blind readers. Ten markers times ten colours tell a hundred classes apart:
+# Classes count from 0. The first ten colours are those of Okabe and Ito and of Paul Tol, made for
+# colour-blind readers. Each further ten classes have another marker:
 #     plot $rows using 1:2:(marker($3)):(colour($3)) with points pt variable lc rgb variable
-array COLOURS[10] = [0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x56b4e9, \
-                     0xd55e00, 0x332288, 0x999933, 0x882255, 0x555555]
+array COLOURS[20] = [0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x56b4e9, \
+                     0xd55e00, 0x332288, 0x999933, 0x882255, 0x555555, \
+                     0xe8384f, 0x7ac943, 0x9b5de5, 0x8c5a2b, 0x00c2c7, \
+                     0xf2cf1d, 0x14632e, 0xff9d8a, 0x8d9fd1, 0xd628b8]
 array MARKERS[10] = [7, 9, 5, 13, 11, 6, 8, 4, 12, 2]
 INK = 0x1f2933
 MUTED = 0x7b8794
 FAINT = 0xe4e7eb
 CLEAR = 0xff000000
-colour(class) = class >= 0 ? COLOURS[int(class) % 10 + 1] : MUTED
+colour(class) = class >= 0 ? COLOURS[int(class) % 20 + 1] : MUTED
 marker(class) = class >= 0 ? MARKERS[int(class) / 10 % 10 + 1] : 1
 
 # Instruction sets, numbered as esf_isa. The scalar reference is a black square.
@@ -22,6 +24,15 @@ tint_channel(level, white) = int(level + (255 - level) * white)
 tint(rgb, white) = (tint_channel(rgb >> 16, white) << 16) + \
     (tint_channel((rgb >> 8) & 255, white) << 8) + tint_channel(rgb & 255, white)
 translucent(rgb, share) = (int(255 * share) << 24) + rgb
+ink_on(rgb) = 3 * (rgb >> 16) + 6 * (rgb >> 8 & 255) + (rgb & 255) < 1300 ? 0xffffff : INK
+
+# `eval KEEP_FRAME` notes where the latest plot lies, so that the page can find its spots.
+frames = ''
+of_picture(place, size) = 1.0 * place * GPVAL_TERM_SCALE / size
+KEEP_FRAME = "frames = frames . sprintf('%.15g %.15g %.15g %.15g %.4f %.4f %.4f %.4f;', " . \
+    "GPVAL_X_MIN, GPVAL_X_MAX, GPVAL_Y_MIN, GPVAL_Y_MAX, " . \
+    "of_picture(GPVAL_TERM_XMIN, GPVAL_TERM_XSIZE), of_picture(GPVAL_TERM_XMAX, GPVAL_TERM_XSIZE), " . \
+    "of_picture(GPVAL_TERM_YMIN, GPVAL_TERM_YSIZE), of_picture(GPVAL_TERM_YMAX, GPVAL_TERM_YSIZE))"
 
 # About the pixels that text takes.
 CHARACTER = 7

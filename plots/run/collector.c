@@ -22,6 +22,7 @@ struct plot_collector {
     bool units_are_classes;
     const esf_evaluation *evaluation;
     esf_contingency *unit_pairs; /* where the evaluation counts by class instead */
+    plot_source source;
     plot_sampler sampler;
     plot_profiles profiles;
 };
@@ -68,7 +69,7 @@ esf_status plot_collector_create(const esf_model *model, const esf_evaluation *e
     made->unit_tame_rows = ESF_NEW(arena, uint64_t, run->units, 1);
     run->column_names = name_columns(arena, esf_model_scaling(model));
     run->unit_distance = made->unit_distance = ESF_NEW(arena, double, run->units, 1);
-    plot_sampler_start(&made->sampler, arena, run);
+    plot_sampler_start(&made->sampler, arena, run, &made->source);
     plot_profiles_start(&made->profiles, arena, run);
     const bool has_both = run->units && made->outputs & ESF_OUTPUT_CLASS;
     if (!arena->failed && (!has_both || esf_contingency_create(&made->unit_pairs) == ESF_OK))
@@ -82,19 +83,20 @@ static bool is_labelled(const plot_row_labels *row) {
     return row->class_index != ESF_NO_CLASS || row->unit != ESF_NO_UNIT || !isnan(row->value);
 }
 
-static void count_row(plot_collector *collector, const plot_row_labels *row, bool wild) {
+static void count_row(plot_collector *collector, const plot_row_labels *row) {
     plot_run *run = &collector->run;
     if (row->class_index != ESF_NO_CLASS)
         collector->class_rows[row->class_index]++;
     if (row->unit != ESF_NO_UNIT)
         collector->unit_rows[row->unit]++;
-    if (row->unit != ESF_NO_UNIT && !wild) {
+    if (row->unit != ESF_NO_UNIT && !row->wild) {
         collector->unit_tame_rows[row->unit]++;
         collector->unit_distance[row->unit] += row->distance;
         if (row->distance > run->largest_distance)
             run->largest_distance = row->distance;
     }
-    run->wild_rows += wild;
+    run->wild_rows += row->wild;
+    run->noise_rows += run->classes && row->class_index == ESF_NO_CLASS;
     run->inside_rows += row->inside;
     run->recognised_rows += row->recognised;
 }
@@ -111,6 +113,7 @@ static size_t known_classes(const plot_collector *collector) {
 esf_status plot_collector_add(plot_collector *collector, const plot_block *block) {
     if (block->known && block->known->name && !collector->run.known_name)
         collector->run.known_name = esf_arena_copy_text(&collector->arena, block->known->name);
+    ESF_TRY(plot_source_enter(&collector->source, block, &collector->arena, &collector->run));
     const bool has_known = block->known && known_classes(collector) > 0;
     const bool has_wild = esf_dataset_findings(block->dataset)->wild_cells > 0;
     esf_labels in = esf_labels_view(&block->labels, collector->outputs, 0);
@@ -125,6 +128,8 @@ esf_status plot_collector_add(plot_collector *collector, const plot_block *block
             .distance = in.distance ? in.distance[i] : NAN,
             .value = in.value ? in.value[i] : NAN,
             .confidence = in.confidence ? in.confidence[i] : NAN,
+            .outlier = in.outlier ? in.outlier[i] : NAN,
+            .wild = has_wild && esf_dataset_row_is_wild(block->dataset, place),
             .inside = in.inside && in.inside[i],
             .recognised = in.recognised && in.recognised[i],
             .known_class = has_known ? esf_evaluation_known_class(collector->evaluation, place)
@@ -133,13 +138,11 @@ esf_status plot_collector_add(plot_collector *collector, const plot_block *block
             collector->run.unlabelled_rows++;
             continue;
         }
-        const bool wild = has_wild && esf_dataset_row_is_wild(block->dataset, place);
-        count_row(collector, &row, wild);
+        count_row(collector, &row);
         if (has_known && collector->unit_pairs)
             ESF_TRY(esf_contingency_add(collector->unit_pairs, &(int32_t){(int32_t)row.unit},
                                         &row.known_class, 1));
-        if (!wild)
-            plot_sampler_offer(&collector->sampler, &row, block, place);
+        plot_sampler_offer(&collector->sampler, &row, block, place);
         if (row.class_index != ESF_NO_CLASS)
             plot_profiles_offer(&collector->profiles, &row, block->dataset, place);
     }
@@ -186,6 +189,7 @@ esf_status plot_collector_finish(plot_collector *collector, const plot_run **fin
 void plot_collector_free(plot_collector *collector) {
     if (!collector)
         return;
+    esf_file_counts_free(collector->source.file_counts);
     esf_contingency_free(collector->unit_pairs);
     esf_arena_free(&collector->arena);
 }

@@ -1,4 +1,5 @@
-/* What the report of every network has: a title, key figures and the settings. */
+/* What the report of every network has: a title, notes on the data, key figures and the settings.
+ */
 #include "core/base/numbers.h"
 #include "plots/charts.h"
 
@@ -9,6 +10,11 @@ enum {
     MOST_NAMED_COLUMNS = 12
 };
 
+static esf_status add_plain_report(plot_report *report, const plot_run *run) {
+    plot_add_class_findings(report, run);
+    return plot_add_common_charts(report, run);
+}
+
 static const struct {
     const char *network;
     plot_network_fn *add;
@@ -16,7 +22,7 @@ static const struct {
 #define ESF_ENTRY(name) {#name, plot_##name##_report},
 #include "registry/reports.h"
 #undef ESF_ENTRY
-    {NULL, plot_add_common_charts}};
+    {NULL, add_plain_report}};
 
 static plot_network_fn *find_network_report(const char *network) {
     size_t i = 0;
@@ -55,10 +61,6 @@ static void add_key_figures(plot_report *report, const plot_run *run, const plot
     plot_add_figure(report, "Columns", plot_count(report, run->columns));
     if (run->classes)
         plot_add_figure(report, "Classes", plot_count(report, run->classes));
-    if (run->unlabelled_rows)
-        plot_add_figure(report, "Rows without a label", plot_count(report, run->unlabelled_rows));
-    if (run->wild_rows)
-        plot_add_figure(report, "Rows with a wild cell", plot_count(report, run->wild_rows));
     for (size_t i = 0; i < heading->fact_count; i++)
         if (heading->facts[i].group == ESF_FIGURE)
             plot_add_figure(report, fact_label(report, heading->facts[i].name),
@@ -68,7 +70,7 @@ static void add_key_figures(plot_report *report, const plot_run *run, const plot
 static void add_fact_rows(plot_report *report, const esf_fact *facts, size_t count,
                           esf_fact_group group) {
     for (size_t i = 0; i < count; i++)
-        if (facts[i].group == group)
+        if (facts[i].group == group && !esf_fact_is_warning(&facts[i]))
             PLOT_CELLS(report, fact_label(report, facts[i].name), fact_value(report, &facts[i]));
 }
 
@@ -90,17 +92,75 @@ void plot_end_run_report(plot_report *report, const plot_run *run, const plot_he
     add_fact_rows(report, facts, count, ESF_FIGURE);
 }
 
+/* The first names, and how many more there are. */
+static const char *list_columns(plot_report *report, const char *const *names, size_t count,
+                                size_t most) {
+    const char *shown[MOST_NAMED_COLUMNS];
+    memcpy(shown, names, esf_min(count, most) * sizeof *names);
+    if (count > most)
+        shown[most - 1] =
+            plot_format(report, "%s more columns", plot_count(report, count - most + 1));
+    return plot_list(report, shown, esf_min(count, most));
+}
+
 /* "esfera cluster, on width and height" */
 static const char *describe_run(plot_report *report, const plot_run *run,
                                 const plot_heading *heading) {
     const char *const *names = run->column_names;
-    const size_t named = run->columns <= MOST_NAMED_COLUMNS ? run->columns : MOST_NAMED_COLUMNS - 1;
-    const char *text = plot_format(report, "esfera %s, on %s", heading->command, names[0]);
-    for (size_t j = 1; j < named; j++)
-        text = plot_format(report, "%s%s%s", text, j + 1 < run->columns ? ", " : " and ", names[j]);
-    return named == run->columns ? text
-                                 : plot_format(report, "%s and %s more columns", text,
-                                               plot_count(report, run->columns - named));
+    return plot_format(report, "esfera %s, on %s", heading->command,
+                       plot_columns_are_nameless(run)
+                           ? plot_format(report, "%s columns, from %s to %s",
+                                         plot_count(report, run->columns), names[0],
+                                         names[run->columns - 1])
+                           : list_columns(report, names, run->columns, MOST_NAMED_COLUMNS));
+}
+
+static void add_agreement(plot_report *report, const plot_run *run, const plot_heading *heading) {
+    for (const esf_fact *fact = heading->facts; fact && fact < heading->facts + heading->fact_count;
+         fact++)
+        if (strcmp(fact->name, "ari") == 0)
+            plot_add_finding(report,
+                             plot_format(report,
+                                         "The %s agree with the known labels to %.2f, where 1 is "
+                                         "fully and 0 by chance (the adjusted Rand index).",
+                                         run->classes ? "classes" : "units", fact->number));
+}
+
+static const char *count_rows(plot_report *report, size_t rows, const char *one,
+                              const char *several) {
+    return rows ? plot_amount(report, rows, one, several) : "";
+}
+
+/* What the network did not see. */
+static void add_data_notes(plot_report *report, const plot_run *run) {
+    const char *left_out =
+        plot_columns_are_nameless(run) && run->left_out > PLOT_MOST_LEFT_OUT
+            ? plot_amount(report, run->left_out, "column", "columns")
+            : list_columns(report, run->left_out_names, run->left_out, PLOT_MOST_LEFT_OUT);
+    plot_add_finding(
+        report, plot_format(report, "%s%s%s",
+                            run->left_out ? plot_format(report, "Not used: %s. ", left_out) : "",
+                            count_rows(report, run->incomplete_rows,
+                                       "row lacks a cell, and was labelled from its others. ",
+                                       "rows lack cells, and were labelled from their others. "),
+                            count_rows(report, run->unlabelled_rows, "row has no label. ",
+                                       "rows have no label. ")));
+    if (run->wild_rows)
+        plot_add_caution(
+            report,
+            count_rows(
+                report, run->wild_rows,
+                "row has a wild cell, far beyond the rest of its column. Check it for a mistake.",
+                "rows have a wild cell, far beyond the rest of its column. Check them for "
+                "mistakes."));
+}
+
+static void add_warnings(plot_report *report, const esf_model *model) {
+    const esf_fact *facts;
+    const size_t count = esf_model_facts(model, &facts);
+    for (const esf_fact *fact = facts; fact < facts + count; fact++)
+        if (esf_fact_is_warning(fact))
+            plot_add_caution(report, plot_format(report, "Warning: %s.", fact->text));
 }
 
 esf_status plot_run_report(const plot_run *run, const plot_heading *heading, plot_report **report) {
@@ -108,9 +168,13 @@ esf_status plot_run_report(const plot_run *run, const plot_heading *heading, plo
     plot_report *made = *report = plot_report_create(heading->title);
     if (!made)
         return ESF_ERROR_MEMORY;
+    plot_report_heed(made, heading->context);
     plot_add_subtitle(made, describe_run(made, run, heading));
     add_key_figures(made, run, heading);
     const esf_status status = find_network_report(network)(made, run);
+    add_agreement(made, run, heading);
+    add_warnings(made, run->model);
+    add_data_notes(made, run);
     if (status != ESF_OK) {
         plot_report_free(made);
         *report = NULL;

@@ -57,7 +57,8 @@ static esf_status collect(const report_request *request, report_parts *parts) {
     const esf_report_options *options = request->options;
     parts->block = (plot_block){.dataset = request->dataset,
                                 .known = options->truth ? options->truth : options->target,
-                                .row_names = options->row_names};
+                                .row_names = options->row_names,
+                                .name_column = options->name_column};
     ESF_TRY(esf_evaluation_create(request->model, &parts->evaluation));
     if (parts->block.known)
         ESF_TRY(esf_evaluation_next_table(parts->evaluation, parts->block.known));
@@ -69,12 +70,17 @@ static esf_status collect(const report_request *request, report_parts *parts) {
 static esf_status write_page(const report_request *request, report_parts *parts, FILE *stream) {
     const esf_report_options *options = request->options;
     ESF_TRY(check_options(options, esf_dataset_rows(request->dataset)));
+    size_t column = 0;
+    if (options->name_column)
+        ESF_TRY(esf_table_find_column(esf_dataset_table(request->dataset), options->name_column,
+                                      &column));
     ESF_TRY(collect(request, parts));
     const char *network = esf_model_network(request->model);
     esf_fact scores[ESF_MAX_SCORES];
     plot_heading heading = {.command = strcmp(network, "sphere") == 0 ? "cluster" : network,
                             .title = options->title ? options->title : "Esfera",
-                            .facts = scores};
+                            .facts = scores,
+                            .context = request->context};
     ESF_TRY(esf_evaluation_scores(parts->evaluation, options->truth != NULL, scores,
                                   &heading.fact_count));
     const plot_run *run = NULL;
@@ -84,7 +90,6 @@ static esf_status write_page(const report_request *request, report_parts *parts,
         ESF_TRY(plot_add_held_out(parts->report, request->model, request->dataset, options->target,
                                   options->uses, request->context));
     plot_end_run_report(parts->report, run, &heading);
-    plot_report_heed(parts->report, request->context);
     plot_output output;
     ESF_TRY(plot_report_render(parts->report, &output));
     if (output.warning)

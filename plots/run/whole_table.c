@@ -6,7 +6,6 @@
 typedef struct {
     esf_dataset *dataset;
     esf_target *target, *truth;
-    esf_categories row_names;
 } report_input;
 
 static esf_status read_known(esf_known_column known, const esf_model *model, esf_target **target) {
@@ -20,14 +19,7 @@ static esf_status read_input(const esf_run *run, const esf_model *model, const e
     const esf_run_plan plan = {.scaling = esf_model_scaling(model)};
     ESF_TRY(esf_run_scale(run, &plan, context, &input->dataset));
     ESF_TRY(read_known(run->target, model, &input->target));
-    ESF_TRY(read_known(run->truth, model, &input->truth));
-    const char *name =
-        run->name_column ? run->name_column : esf_dataset_name_column(input->dataset);
-    size_t column = 0;
-    if (!name)
-        return ESF_OK;
-    ESF_TRY(esf_table_find_column(run->table, name, &column));
-    return esf_table_categories(run->table, column, &input->row_names);
+    return read_known(run->truth, model, &input->truth);
 }
 
 esf_status esf_run_report(const esf_run *run, const esf_model *model, const esf_row_use *uses,
@@ -36,10 +28,9 @@ esf_status esf_run_report(const esf_run *run, const esf_model *model, const esf_
     report_input input = {0};
     esf_status status = read_input(run, model, context, &input);
     const esf_report_options options = {title, input.truth, input.target, uses,
-                                        input.row_names.class_of_row ? &input.row_names : NULL};
+                                        .name_column = run->name_column};
     if (status == ESF_OK)
         status = esf_report(model, input.dataset, &options, context, path);
-    esf_categories_free(&input.row_names);
     esf_target_free(input.truth);
     esf_target_free(input.target);
     esf_dataset_free(input.dataset);

@@ -1,6 +1,6 @@
 #include "plots/som/canvas.h"
 
-#include "core/base/numbers.h"
+#include "plots/charts.h"
 
 #include <math.h>
 
@@ -171,5 +171,11 @@ plot_chart *plot_add_map(const plot_map *map, const plot_map_spec *spec) {
     put_cells(chart, &style, spec->values, panels, false);
     put_cells(chart, &style, spec->values, panels, true);
     put_borders(chart, map);
+    const bool has_cards = plot_add_unit_cards(map->report, map->run);
+    for (size_t unit = 0; has_cards && unit < map->run->units; unit++) {
+        const esf_place place = esf_grid_place(grid, unit);
+        plot_add_spot(
+            chart, &(plot_spot){PLOT_A_UNIT, unit, .x = rounded(place.x), .y = rounded(place.y)});
+    }
     return chart;
 }

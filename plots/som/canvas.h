@@ -9,6 +9,7 @@ typedef struct plot_map {
     plot_report *report;
     const plot_run *run;
     esf_grid grid;
+    const float *codes;
     const int32_t *unit_class; /* may be NULL */
 } plot_map;
 
@@ -33,8 +34,8 @@ typedef struct plot_map_spec {
     bool wide; /* as wide as the page */
 } plot_map_spec;
 
-/* Draws the cells and the borders between classes. The caller may add the data blocks that map.gp
- * lists. */
+/* Draws the cells and the borders between classes, with a spot for each unit. The caller may add
+ * the data blocks that map.gp lists. */
 plot_chart *plot_add_map(const plot_map *map, const plot_map_spec *spec);
 
 /* About how many pixels wide a cell of a chart with one panel is. */
@@ -42,6 +43,7 @@ double plot_map_cell_pixels(const plot_map *map, bool wide);
 
 void plot_add_map_rows(const plot_map *map);
 void plot_add_map_codes(const plot_map *map);
+esf_status plot_add_map_tree(const plot_map *map);
 void plot_add_map_columns(const plot_map *map);
 
 #endif

@@ -1,12 +1,11 @@
 /* The code vectors: a small figure in each unit, and a heat map for each column. */
-#include "core/base/numbers.h"
 #include "plots/charts.h"
-#include "plots/som/canvas.h"
+#include "plots/som/stars.h"
 
 #include <math.h>
 
 enum {
-    MOST_WEDGES = 10, /* one for each colour */
+    FEW_WEDGES = 8,
     MOST_CURVE_POINTS = 32,
     MOST_HEAT_MAPS = 3 * PLOT_MOST_PANELS,
     MOST_HEAT_CELLS = 40000, /* in all, beyond the first page */
@@ -16,55 +15,17 @@ enum {
 };
 
 /* Of a figure's width. */
-static const double FIGURE_REACH = 0.44, SHORTEST_WEDGE = 0.06, CURVE_REACH = 0.3,
-                    CURVE_WIDTH = 0.76;
-
-typedef struct {
-    double low, high;
-} range;
-
-static const float *codes_of(const plot_map *map) {
-    return esf_model_tensor(map->run->model, "codes")->values;
-}
-
-static range *column_ranges(const plot_map *map) {
-    const size_t d = map->run->columns;
-    const float *codes = codes_of(map);
-    range *ranges = PLOT_NEW(map->report, range, d, 1);
-    for (size_t unit = 0; ranges && unit < map->run->units; unit++) {
-        for (size_t j = 0; j < d; j++) {
-            const double cell = codes[unit * d + j];
-            ranges[j].low = unit == 0 || cell < ranges[j].low ? cell : ranges[j].low;
-            ranges[j].high = unit == 0 || cell > ranges[j].high ? cell : ranges[j].high;
-        }
-    }
-    return ranges;
-}
-
-static double share_of(range whole, double value) {
-    return whole.high > whole.low ? (value - whole.low) / (whole.high - whole.low) : 0.5;
-}
-
-static void put_fan(plot_chart *chart, const float *code, const range *ranges, size_t d,
-                    esf_place centre, double size) {
-    const double angle = 360 / (double)d;
-    for (size_t j = 0; j < d; j++) {
-        const double reach =
-            SHORTEST_WEDGE + (FIGURE_REACH - SHORTEST_WEDGE) * share_of(ranges[j], code[j]);
-        PLOT_ROW(chart, centre.x, centre.y, size * reach, angle * (double)j,
-                 angle * (double)(j + 1), (double)j);
-    }
-}
+static const double FIGURE_REACH = 0.44, CURVE_REACH = 0.3, CURVE_WIDTH = 0.76;
 
 /* Where there are many columns, each point is the mean of a run of them. */
-static void put_curve(plot_chart *chart, const float *code, const range *ranges, size_t d,
+static void put_curve(plot_chart *chart, const float *code, const plot_range *ranges, size_t d,
                       esf_place centre, double size) {
     const size_t points = esf_min(d, MOST_CURVE_POINTS);
     for (size_t point = 0; point < points; point++) {
         const size_t first = point * d / points, end = (point + 1) * d / points;
         double share = 0;
         for (size_t j = first; j < end; j++)
-            share += share_of(ranges[j], code[j]) / (double)(end - first);
+            share += plot_share_of(ranges[j], code[j]) / (double)(end - first);
         PLOT_ROW(chart,
                  centre.x + size * CURVE_WIDTH * ((double)point / (double)(points - 1) - 0.5),
                  centre.y + size * CURVE_REACH * (2 * share - 1));
@@ -74,11 +35,12 @@ static void put_curve(plot_chart *chart, const float *code, const range *ranges,
 
 void plot_add_map_codes(const plot_map *map) {
     const size_t d = map->run->columns;
-    const range *ranges = column_ranges(map);
-    if (!ranges)
+    const plot_stars stars = plot_plan_stars(map);
+    if (stars.count == 0)
         return;
-    const bool fans = d <= MOST_WEDGES;
-    const bool wide = plot_map_cell_pixels(map, false) < (fans ? NARROWEST_FIGURE : ROOMY_FIGURE);
+    const bool fans = d <= PLOT_MOST_WEDGES;
+    const bool wide =
+        plot_map_cell_pixels(map, false) < (d <= FEW_WEDGES ? NARROWEST_FIGURE : ROOMY_FIGURE);
     const size_t step = (size_t)ceil(NARROWEST_FIGURE / plot_map_cell_pixels(map, wide));
     if (step > esf_min(map->grid.width, map->grid.height))
         return;
@@ -91,33 +53,26 @@ void plot_add_map_codes(const plot_map *map) {
                                                            .title = "Code vectors",
                                                            .caption = caption,
                                                            .fill = PLOT_FILL_PALE,
-                                                           .key = map->run->column_names,
+                                                           .key = stars.names,
                                                            .key_count = fans ? d : 0,
                                                            .wide = wide});
     plot_data(chart, fans ? "wedges" : "curves");
     for (size_t y = step / 2; y + (step - 1) / 2 < map->grid.height; y += step) {
         for (size_t x = step / 2; x + (step - 1) / 2 < map->grid.width; x += step) {
             const size_t unit = y * map->grid.width + x;
-            (fans ? put_fan : put_curve)(chart, codes_of(map) + unit * d, ranges, d,
-                                         esf_grid_place(&map->grid, unit), (double)step);
+            const esf_place centre = esf_grid_place(&map->grid, unit);
+            if (fans)
+                plot_put_star(chart, map, &stars, unit, centre, FIGURE_REACH * (double)step);
+            else
+                put_curve(chart, map->codes + unit * d, stars.ranges, d, centre, (double)step);
         }
     }
-}
-
-/* The `count` columns that vary most over the map, in their own order. */
-static const size_t *widest_columns(const plot_map *map, size_t count) {
-    const size_t d = map->run->columns;
-    const range *ranges = column_ranges(map);
-    float *narrowness = PLOT_NEW(map->report, float, d, 1);
-    for (size_t j = 0; ranges && narrowness && j < d; j++)
-        narrowness[j] = (float)(ranges[j].low - ranges[j].high);
-    return plot_choose_columns(map->report, map->run, narrowness, count);
 }
 
 static void add_page(const plot_map *map, const size_t *columns, size_t panels, size_t page,
                      const char *caption) {
     const plot_run *run = map->run;
-    const float *codes = codes_of(map);
+    const float *codes = map->codes;
     const char *titles[PLOT_MOST_PANELS];
     double *values = PLOT_NEW(map->report, double, run->units, panels);
     for (size_t panel = 0; panel < panels; panel++) {
@@ -138,9 +93,11 @@ static void add_page(const plot_map *map, const size_t *columns, size_t panels, 
 
 void plot_add_map_columns(const plot_map *map) {
     const plot_run *run = map->run;
+    if (plot_columns_are_nameless(run))
+        return;
     const size_t room = esf_clamp(MOST_HEAT_CELLS / run->units, PLOT_MOST_PANELS, MOST_HEAT_MAPS);
     const size_t count = esf_min(run->columns, room);
-    const size_t *columns = widest_columns(map, count);
+    const size_t *columns = plot_widest_columns(map, count);
     const char *caption = plot_format(
         map->report, "Each unit's value in a column, %s.%s",
         esf_model_scaling(run->model)->scale == ESF_SCALE_UNIT ? "for rows of length 1"

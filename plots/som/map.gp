@@ -113,6 +113,7 @@ do for [panel = 1:panels] {
             origin (x0 + wide + 10) / chart_width, (y1 - (tall + bar) / 2) / chart_height
     }
     eval "plot " . LAYERS
+    eval KEEP_FRAME
     unset label 1
 }
 unset multiplot

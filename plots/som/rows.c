@@ -1,6 +1,7 @@
 /* The rows in each unit: by name where there are names, else as dots in their known class's
  * colour. */
-#include "core/base/numbers.h"
+#include "plots/charts.h"
+#include "plots/common/labels.h"
 #include "plots/som/canvas.h"
 
 #include <math.h>
@@ -18,7 +19,6 @@ enum {
     SMALL_TEXT = 9
 };
 
-static const double GOLDEN_ANGLE = 2.39996;
 static const double DOT_REACH = 0.4;     /* of a cell's width */
 static const double NAMED_SHARE = 0.75;  /* of its height */
 static const double LINE_SPACING = 1.2;  /* of the text's size */
@@ -47,26 +47,44 @@ static double *commonest_known_classes(const plot_map *map) {
     return commonest;
 }
 
-/* A unit's dots spiral out from its centre, as a sunflower's seeds do, so none hides another. */
-static void put_dots(const plot_map *map, plot_chart *chart) {
+/* x and y of each sampled row. A unit's rows spiral out from its centre, so none hides another. */
+static const double *place_rows(const plot_map *map) {
     const plot_sample *sample = &map->run->sample;
     size_t *total = PLOT_NEW(map->report, size_t, map->run->units, 1);
     size_t *placed = PLOT_NEW(map->report, size_t, map->run->units, 1);
-    if (!total || !placed)
-        return;
+    double *places = PLOT_NEW(map->report, double, sample->count, 2);
+    if (!total || !placed || !places)
+        return NULL;
     for (size_t i = 0; i < sample->count; i++)
         total[sample->labels.unit[i]]++;
-    plot_data(chart, "dots");
     for (size_t i = 0; i < sample->count; i++) {
         const uint32_t unit = sample->labels.unit[i];
         const esf_place centre = esf_grid_place(&map->grid, unit);
         const double turn = (double)placed[unit]++;
         const double reach =
             total[unit] > 1 ? DOT_REACH * sqrt((turn + 0.5) / ((double)total[unit] + 2)) : 0;
-        PLOT_ROW(chart, centre.x + reach * esf_cos(turn * GOLDEN_ANGLE),
-                 centre.y + reach * esf_sin(turn * GOLDEN_ANGLE),
-                 sample->known_class ? sample->known_class[i] : 0);
+        places[2 * i] = plot_rounded(centre.x + reach * esf_cos(turn * PLOT_GOLDEN_ANGLE), 100);
+        places[2 * i + 1] = plot_rounded(centre.y + reach * esf_sin(turn * PLOT_GOLDEN_ANGLE), 100);
     }
+    return places;
+}
+
+static void put_dots(const plot_map *map, plot_chart *chart, const double *places) {
+    const plot_sample *sample = &map->run->sample;
+    plot_add_row_cards(map->report, map->run);
+    plot_data(chart, "dots");
+    for (size_t i = 0; i < sample->count; i++) {
+        PLOT_ROW(chart, places[2 * i], places[2 * i + 1],
+                 sample->known_class ? sample->known_class[i] : 0);
+        plot_add_spot(chart,
+                      &(plot_spot){PLOT_A_ROW, i, places[2 * i], places[2 * i + 1], ESF_NO_CLASS});
+    }
+}
+
+/* Unless names were asked for, known labels say more; without those, the first text stands in. */
+static bool goes_by_text(const plot_run *run) {
+    return run->names_were_given ||
+           (!run->sample.known_class && (run->text_columns || run->sample.row_names));
 }
 
 static int by_unit_and_name(const void *first, const void *second) {
@@ -85,8 +103,8 @@ static int by_unit_and_rows(const void *first, const void *second) {
 
 static const char *name_of(const plot_map *map, size_t i) {
     const plot_sample *sample = &map->run->sample;
-    if (sample->row_names)
-        return sample->row_names[i] ? sample->row_names[i] : "";
+    if (goes_by_text(map->run))
+        return sample->row_names ? sample->row_names[i] : sample->texts[i * map->run->text_columns];
     if (sample->known_class)
         return sample->known_class[i] < 0 ? "" : map->run->known_names[sample->known_class[i]];
     return plot_format(map->report, "%zu", sample->index[i]);
@@ -157,7 +175,7 @@ void plot_add_map_rows(const plot_map *map) {
     const plot_run *run = map->run;
     const plot_sample *sample = &run->sample;
     const bool keyed = run->known_classes <= MOST_KEY_ENTRIES;
-    const bool named = (sample->row_names || (sample->known_class && !keyed) ||
+    const bool named = (goes_by_text(run) || (sample->known_class && !keyed) ||
                         (!sample->known_class && run->rows <= MOST_NUMBERED_ROWS)) &&
                        plot_map_cell_pixels(map, true) >= NARROWEST_NAMED_CELL;
     const bool wide =
@@ -186,8 +204,12 @@ void plot_add_map_rows(const plot_map *map) {
                               .key = run->known_names,
                               .key_count = keyed ? run->known_classes : 0,
                               .wide = wide});
+    const double *places = place_rows(map);
+    if (!places)
+        return;
+    plot_add_plane_file(map->report, run, places, (double[]){1, 1});
     if (named && sample->count > 0)
         put_names(map, chart, cell);
     else if (dotted)
-        put_dots(map, chart);
+        put_dots(map, chart, places);
 }

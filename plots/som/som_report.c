@@ -64,17 +64,35 @@ static void add_classes(const plot_map *map) {
         classes[unit] = map->unit_class[unit];
     const plot_map_spec spec = {.file = "map_classes",
                                 .title = "Classes of units",
-                                .caption = "Grouped by Ward's rule, and numbered on their busiest "
+                                .caption = "Numbered on their busiest "
                                            "unit. The same borders are drawn on the other maps.",
                                 .fill = PLOT_FILL_CLASS,
                                 .values = classes};
     name_classes(map, plot_add_map(map, &spec));
 }
 
+static void add_findings(const plot_map *map) {
+    plot_report *report = map->report;
+    const esf_fact *error = esf_model_fact(map->run->model, "topographic_error");
+    plot_add_finding(
+        report,
+        plot_format(report, "A map of %zu by %zu units lays similar rows side by side.%s",
+                    map->grid.width, map->grid.height,
+                    error ? plot_format(report,
+                                        " For %s of the training rows the two nearest units touch; "
+                                        "the lower that is, the less nearness on the map means.",
+                                        plot_percent(report, 1 - error->number))
+                          : ""));
+    plot_add_class_findings(report, map->run);
+    plot_add_chosen_count_finding(report, map->run);
+}
+
 esf_status plot_som_report(plot_report *report, const plot_run *run) {
     esf_grid grid;
     ESF_TRY(esf_model_grid(run->model, &grid));
-    const plot_map map = {report, run, grid, esf_model_values(run->model, "unit.class")};
+    const plot_map map = {report, run, grid, esf_model_values(run->model, "codes"),
+                          esf_model_values(run->model, "unit.class")};
+    add_findings(&map);
     plot_add_unit_figures(report, run);
     const esf_fact *topographic = esf_model_fact(run->model, "topographic_error");
     if (topographic)
@@ -82,6 +100,10 @@ esf_status plot_som_report(plot_report *report, const plot_run *run) {
                         plot_quantity(report, topographic->number));
     plot_add_map_rows(&map);
     plot_add_map_codes(&map);
+    ESF_TRY(plot_add_map_tree(&map));
+    plot_add_class_table(report, run);
+    plot_add_sample_shares(report, run);
+    plot_add_class_heat_map(report, run);
     add_counts(&map);
     add_distances(&map);
     if (map.unit_class)
@@ -91,6 +113,7 @@ esf_status plot_som_report(plot_report *report, const plot_run *run) {
     plot_add_map_columns(&map);
     plot_add_class_sizes(report, run);
     plot_add_confusion(report, run);
-    plot_add_class_table(report, run);
+    plot_add_oddest_rows(report, run);
+    plot_add_class_means(report, run);
     return ESF_OK;
 }

@@ -1,6 +1,8 @@
 /* The tree of classes, as a dendrogram. */
 #include "plots/sphere/class_tree.h"
 
+#include <math.h>
+
 enum {
     MOST_AT_HALF_WIDTH = 24
 };
@@ -52,6 +54,8 @@ void plot_add_class_tree(plot_report *report, const plot_run *run) {
     plot_data(chart, "leaves");
     for (size_t leaf = 0; leaf < classes; leaf++)
         PLOT_ROW(chart, nodes[leaf].place, (double)leaf);
+    for (size_t leaf = 0; leaf < classes; leaf++)
+        plot_add_spot(chart, &(plot_spot){PLOT_A_CLASS, leaf, .x = nodes[leaf].place, .y = NAN});
     plot_data(chart, "branches");
     for (size_t child = 0; child < 2 * joins->rows; child++) {
         const node *below = &nodes[children[child]];

@@ -11,6 +11,8 @@ enum {
     MOST_TRIALS = 100
 };
 
+static const double FIRM_AGREEMENT = 0.95;
+
 static void add_trial_agreement(plot_report *report, const plot_run *run) {
     const esf_tensor *tensor = esf_model_tensor(run->model, "trial.agreement");
     if (!tensor || tensor->dtype != ESF_FLOAT32 || tensor->rows != tensor->columns ||
@@ -51,11 +53,42 @@ static void add_trial_agreement(plot_report *report, const plot_run *run) {
                                .decimals = 2});
 }
 
+static void add_trust(plot_report *report, const plot_run *run) {
+    const esf_fact *agreement = esf_model_fact(run->model, "trial_agreement");
+    const esf_fact *trials = esf_model_fact(run->model, "trials");
+    if (!agreement || !trials || !(trials->number > 1)) {
+        plot_add_finding(
+            report,
+            "With one trial, nothing shows whether another seed would find the same classes.");
+        return;
+    }
+    const char *score =
+        plot_format(report, "%.0f trials agree to %.2f, where 1 is fully and 0 by chance",
+                    trials->number, agreement->number);
+    if (esf_model_fact_is(run->model, "partition", "unclear"))
+        plot_add_caution(report, plot_format(report,
+                                             "The data has no one clear partition: %s. Take these "
+                                             "classes as one of several ways to cut it.",
+                                             score));
+    else if (esf_model_fact_is(run->model, "partition", "clear"))
+        plot_add_finding(report,
+                         plot_format(report, "The result is %s: %s.",
+                                     agreement->number < FIRM_AGREEMENT
+                                         ? "fairly stable, though another seed would move some rows"
+                                         : "stable",
+                                     score));
+    else
+        plot_add_finding(report, plot_format(report, "Its %s.", score));
+}
+
 esf_status plot_sphere_report(plot_report *report, const plot_run *run) {
-    const double labelled = plot_labelled_rows(run);
+    plot_add_class_findings(report, run);
+    add_trust(report, run);
+    if (esf_model_fact(run->model, "classes_wanted"))
+        plot_add_chosen_count_finding(report, run);
     plot_add_figure(report, "Spheres", plot_count(report, run->units));
-    plot_add_figure(report, "Rows inside a sphere",
-                    plot_format(report, "%.1f%%", 100 * (double)run->inside_rows / labelled));
+    plot_add_figure(report, "Outliers",
+                    plot_count(report, run->rows - run->unlabelled_rows - run->inside_rows));
     ESF_TRY(plot_add_common_charts(report, run));
     plot_add_class_tree(report, run);
     add_trial_agreement(report, run);

@@ -29,12 +29,28 @@ static void add_key_figures(plot_report *report, const plot_run *run) {
             plot_quantity(report, (double)run->recognised_rows / plot_labelled_rows(run)));
 }
 
-static void add_warnings(plot_report *report, const esf_model *model) {
-    const esf_fact *facts;
-    const size_t count = esf_model_facts(model, &facts);
-    for (const esf_fact *fact = facts; fact < facts + count; fact++)
-        if (esf_fact_is_warning(fact))
-            plot_add_subtitle(report, plot_format(report, "Warning: %s.", fact->text));
+static void add_findings(plot_report *report, const esf_model *model) {
+    const esf_fact *accuracy = esf_model_fact(model, "held_out_accuracy");
+    const esf_fact *error = esf_model_fact(model, "held_out_rmse");
+    const esf_fact *baseline =
+        esf_model_fact(model, accuracy ? "held_out_baseline_accuracy" : "held_out_baseline_rmse");
+    if (accuracy && baseline)
+        plot_add_finding(report,
+                         plot_format(report,
+                                     "Of the rows held out from its training, the model gets %s "
+                                     "right. Always answering the commonest class gets %s.",
+                                     plot_percent(report, accuracy->number),
+                                     plot_percent(report, baseline->number)));
+    else if (error && baseline)
+        plot_add_finding(
+            report, plot_format(report,
+                                "On the rows held out from its training, the model is typically "
+                                "off by %s (RMSE). Always answering the mean is off by %s.",
+                                plot_quantity(report, error->number),
+                                plot_quantity(report, baseline->number)));
+    else
+        plot_add_finding(report, "No rows were held out from the model's training, so its scores "
+                                 "there say little about fresh rows.");
 }
 
 static void add_recalls(plot_report *report, const esf_model *model) {
@@ -57,7 +73,7 @@ static void add_recalls(plot_report *report, const esf_model *model) {
 }
 
 esf_status plot_add_supervised_charts(plot_report *report, const plot_run *run) {
-    add_warnings(report, run->model);
+    add_findings(report, run->model);
     add_key_figures(report, run);
     if (plot_has_regions(run))
         ESF_TRY(plot_add_regions(report, run));

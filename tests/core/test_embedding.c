@@ -60,5 +60,28 @@ static void tiny_repeated_and_blank_rows_get_their_due(void) {
     }
 }
 
-TEST_MAIN(TEST(wide_blobs_stay_apart), TEST(rows_beyond_the_sample_join_their_kind),
-          TEST(only_the_seed_changes_the_bits), TEST(tiny_repeated_and_blank_rows_get_their_due))
+/* Three straight arms from row 0, each along a column of its own. */
+static void a_tree_keeps_its_arms_apart(void) {
+    enum {
+        ARMS = 3,
+        ROWS = 1 + 8 * ARMS
+    };
+    float rows[ROWS][ARMS] = {{0}}, plane[ROWS][2];
+    uint32_t parent[ROWS];
+    for (size_t i = 1; i < ROWS; i++)
+        rows[i][i % ARMS] = ceilf((float)i / ARMS);
+    REQUIRE_OK(esf_embed_tree(rows[0], ROWS, ARMS, NULL, parent, plane[0]));
+    for (size_t i = 0; i < ROWS; i++) {
+        CU_ASSERT_EQUAL(parent[i], i > ARMS ? i - ARMS : 0);
+        for (size_t j = 0; j < i; j++) {
+            const float gap = hypotf(plane[i][0] - plane[j][0], plane[i][1] - plane[j][1]);
+            CU_ASSERT(j == parent[i] ? gap > 2 && gap < 3 : gap > 4);
+        }
+    }
+    EXPECT_ERROR(esf_embed_tree(rows[0], 0, ARMS, NULL, parent, plane[0]), ESF_ERROR_ARGUMENT,
+                 "1 to 2000 rows");
+}
+
+TEST_MAIN(TEST(a_tree_keeps_its_arms_apart), TEST(wide_blobs_stay_apart),
+          TEST(rows_beyond_the_sample_join_their_kind), TEST(only_the_seed_changes_the_bits),
+          TEST(tiny_repeated_and_blank_rows_get_their_due))

@@ -153,7 +153,7 @@ static example make_large_example(void) {
         rows[row] = (float)row;
     example made = make_example(rows, n, 1, 3);
     for (size_t row = 0; row < n; row++)
-        label(&made, row, row >= n - 5 ? 2 : (int32_t)(row % 2), 1);
+        label(&made, row, row >= n - 5 ? 2 : (int32_t)(row % 2), (double)(row % 1000003));
     return made;
 }
 
@@ -161,7 +161,7 @@ static void a_large_table_gives_a_small_fair_sample(void) {
     example made = make_large_example(), other = made;
     const plot_run *run = collect(&made, 65536), *again = collect(&other, 9973);
     const plot_sample *sample = &run->sample;
-    CU_ASSERT(sample->even_count > 2900 && sample->count < 4100);
+    CU_ASSERT(sample->even_count > 4400 && sample->count < 6100);
     REQUIRE(again->sample.count == sample->count);
     CU_ASSERT(memcmp(again->sample.index, sample->index, sample->count * sizeof(size_t)) == 0);
     double of_class[3] = {0}, in_first_tenth = 0;
@@ -174,6 +174,10 @@ static void a_large_table_gives_a_small_fair_sample(void) {
     CU_ASSERT_DOUBLE_EQUAL(of_class[0] / of_class[1], 1, 0.02);
     CU_ASSERT_DOUBLE_EQUAL(in_first_tenth / (double)sample->count, 0.1, 0.005);
     CU_ASSERT_EQUAL(of_class[2], 5);
+    REQUIRE(sample->odd_count == PLOT_MOST_ODD_ROWS);
+    for (size_t rank = 0; rank < sample->odd_count; rank++)
+        CU_ASSERT_EQUAL(sample->index[sample->oddest[rank]],
+                        1000002 - rank / 2 + rank % 2 * 1000003);
 
     CU_ASSERT(run->profiles_are_sampled);
     CU_ASSERT_DOUBLE_EQUAL(plot_unscale(run, 0, run->class_mean[0]), (double)made.n / 2, 500);

@@ -24,18 +24,19 @@ expect_charts() {
         xmllint --noout --nonet "$1/$chart.svg"
     done
     expect_equal "$(grep -c '<svg' "$1/report.html")" "$(find "$1" -name '*.svg' | wc -l)"
-    ! grep -Eq "<(script|link)|(src|href)=[\"'][^#d]" "$1/report.html" || fail "the page is not alone"
+    ! grep -Eq "<link|(src|href)=[\"'][^#d]" "$1/report.html" || fail "the page is not alone"
     [ "$(wc -c <"$1/report.html")" -lt 2000000 ] || fail "the page is too large"
 }
 
 test_clusters_and_their_prediction() {
     table 300 5 3 >data.csv
     esfera cluster data.csv --truth y --scale none -o out 2>stderr.txt
-    expect_charts out rows class_sizes profiles confusion distances agreement
+    expect_charts out rows class_sizes profiles profile_grid confusion distances agreement
     expect_text out/rows.svg 'principal component 1 \(100% of the variance\)'
     expect_text out/report.html 'esfera cluster, on c1, c2, c3, c4 and c5<'
     expect_text out/class_sizes.svg '100 \(33\.3%\)'
-    expect_text out/report.html '<td>k2 \(100%\)</td><td>6[01]\.[0-9]+</td>'
+    expect_text out/report.html '300 rows fall into 3 classes of one size.*The result is stable'
+    expect_text out/report.html '>k2 \(100%\)</td><td class="prose">high c[135] \(6[01]'
     esfera predict out/model.safetensors data.csv --truth y -o again 2>stderr.txt
     cmp out/rows.svg again/rows.svg
     cmp out/confusion.svg again/confusion.svg
@@ -47,10 +48,75 @@ test_one_column_many_classes_and_many_columns() {
         # shellcheck disable=SC2086
         table $shape >data.csv
         esfera cluster data.csv --truth y --trials 2 -o "$shape" 2>stderr.txt
-        expect_charts "$shape" rows class_sizes profiles confusion
+        expect_charts "$shape" rows class_sizes confusion
     done
-    expect_text "120 784 3/report.html" 'c10, c11 and 773 more columns'
-    expect_text "120 784 3/profile_grid.svg" '<image'
+    expect_text "120 784 3/report.html" 'on 784 columns, from c1 to c784'
+    ! grep -q 'c29[0-9]' "120 784 3/report.html" || fail "a numbered column is profiled"
+}
+
+# No two directions part these twelve classes: each is high in a column of its own.
+test_wide_classes_lie_apart_in_the_plane() {
+    awk 'BEGIN {
+        srand(1)
+        for (j = 0; j < 30; j++) printf "m%c%c%s", 97 + j / 5, 97 + j % 5, j < 29 ? "," : "\n"
+        for (i = 0; i < 360; i++)
+            for (j = 0; j < 30; j++) printf "%.3f%s", rand() + (j == i % 12 * 2) * 3, j < 29 ? "," : "\n"
+    }' >data.csv
+    esfera cluster data.csv --scale none --threads 1 -o out 2>stderr.txt
+    expect_equal "$(head -n 1 out/plane.csv) $(wc -l <out/plane.csv)" "row,x,y 361"
+    expect_equal "$(awk -F, 'NR > 1 { x[$1] = $2; y[$1] = $3 } END {
+        for (i = 0; i < 360; i++) {
+            least = 1e30
+            for (j = 0; j < 360; j++) {
+                gap = (x[i] - x[j]) ^ 2 + (y[i] - y[j]) ^ 2
+                if (j != i && gap < least) { least = gap; nearest = j }
+            }
+            strays += nearest % 12 != i % 12
+        }
+        print strays
+    }' out/plane.csv)" 0
+    esfera cluster data.csv --scale none --threads 3 --isa scalar -o again 2>stderr.txt
+    cmp out/plane.csv again/plane.csv
+}
+
+# Twenty classes are more than the table's usual columns, and each has one of its own.
+test_no_defining_column_is_dropped() {
+    awk 'BEGIN {
+        srand(1)
+        for (j = 0; j < 26; j++) printf "%c%s", 65 + j, j < 25 ? "," : "\n"
+        for (i = 0; i < 400; i++)
+            for (j = 0; j < 26; j++) printf "%.3f%s", rand() + (j == i % 20) * (9 + j), j < 25 ? "," : "\n"
+    }' >data.csv
+    esfera cluster data.csv --scale none -o out 2>stderr.txt
+    expect_text out/report.html "<th>Class</th>$(printf '<th>%s</th>' {A..T})"
+}
+
+test_a_map_of_places_with_a_far_one() {
+    awk 'BEGIN {
+        srand(1)
+        print "name,Latitude,lng,coast"
+        for (i = 0; i < 200; i++)
+            printf "P%d,%.4f,%.4f,%s\n", i, 40 + rand() + rand(), i % 2 * 8 + rand() + rand(), i % 2 ? "east" : "west"
+        print "Middle,41.05,9.4,east\nFar,41.5,45,east"
+    }' >places.csv
+    esfera cluster places.csv --scale none -o out 2>stderr.txt
+    expect_text out/plane.csv '^201,45,41.5$'
+    expect_text out/report.html 'Diamonds on the edge stand for 1 row '
+    expect_text out/report.html 'coast east \(100%\).*>Middle;'
+    expect_text out/report.html '<tr><td>201</td>.*>Far, east<.*>lng 45 \(usually 9'
+    ! grep -q '>[23]0<' out/rows.svg || fail "the far row shrinks the picture"
+}
+
+test_a_map_of_several_samples() {
+    table 400 14 4 >a.csv
+    grep -v k3 a.csv >b.csv
+    esfera som a.csv b.csv --grid 5x4 --classes 4 -o out 2>stderr.txt
+    expect_charts out map_tree map_codes profile_grid sample_shares
+    expect_text out/map_codes.svg '>c14<'
+    expect_text out/sample_shares.svg '>b.csv<'
+    expect_equal "$(grep -c '>25%<' out/sample_shares.svg)" 4
+    expect_equal "$(grep -c '>3[34]%<' out/sample_shares.svg)" 3
+    expect_equal "$(wc -l <out/plane.csv)" 701
 }
 
 test_no_row_has_both_cells() {
@@ -85,7 +151,7 @@ test_without_gnuplot() {
     table 60 2 2 >data.csv
     PATH=$ESFERA_BUILD esfera cluster data.csv -o out 2>stderr.txt
     expect_text stderr.txt 'install gnuplot-nox'
-    expect_text out/report.html '<td>50\.0%</td>'
+    expect_text out/report.html '<td>50%</td>'
     expect_equal "$(wc -l <out/labels.csv)" 61
 }
 

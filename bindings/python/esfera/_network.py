@@ -254,7 +254,8 @@ class Network(BaseEstimator):
                 return f"<pre>{html.escape(f'{self!r}: no report, since {error}')}</pre>"
             page = html.escape(path.read_text("utf-8"))
         style = "width: 100%; height: 720px; border: 0; resize: vertical"
-        return f'<iframe title="Report" sandbox style="{style}" srcdoc="{page}"></iframe>'
+        sandbox = 'sandbox="allow-scripts"'  # for pointing at rows
+        return f'<iframe title="Report" {sandbox} style="{style}" srcdoc="{page}"></iframe>'
 
     @property
     def _repr_html_(self) -> Any:
