@@ -108,6 +108,8 @@ void plot_add_class_means(plot_report *report, const plot_run *run) {
         !plot_find_traits(report, run, defining))
         return;
     const plot_variables shown = plot_choose_variables(report, run, defining, MOST_PLAIN_COLUMNS);
+    if (shown.count == 0)
+        return;
     const char *left_out =
         shown.count == shown.all
             ? ""

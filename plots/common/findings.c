@@ -16,8 +16,7 @@ static const char *describe_sizes(plot_report *report, const plot_run *run) {
     const char *rows =
         plot_amount(report, run->rows - run->unlabelled_rows - run->noise_rows, "row", "rows");
     if (filled < 2)
-        return filled ? plot_format(report, "One class holds %s, with no groups among them.", rows)
-                      : "No row has a class.";
+        return filled ? plot_format(report, "One class holds %s.", rows) : "No row has a class.";
     return plot_format(
         report, "%s fall into %s classes%s.", rows, plot_count(report, filled),
         largest == smallest

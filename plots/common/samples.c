@@ -6,8 +6,21 @@ enum {
     BAR_PIXELS = 24,
     MOST_BAR_ROOM = 1000,
     KEY_LINE = 19,
+    PERCENT_BETWEEN_SPOTS = 2,
     MOST_KEYED_CLASSES = 20
 };
+
+/* From end to end, so that the nearest spot is always that of the bar beneath the pointer. */
+static void add_spots(plot_chart *chart, size_t file, size_t class_index, double start,
+                      double share) {
+    const size_t steps = (size_t)(share / PERCENT_BETWEEN_SPOTS) + 1;
+    for (size_t step = 0; step <= steps; step++) {
+        const double along = ((double)step + 0.01) / ((double)steps + 0.02);
+        plot_add_spot(chart, &(plot_spot){PLOT_A_CLASS, class_index,
+                                          .x = plot_rounded(start + along * share, 100),
+                                          .y = (double)file});
+    }
+}
 
 void plot_add_sample_shares(plot_report *report, const plot_run *run) {
     if (!run->file_counts)
@@ -37,8 +50,7 @@ void plot_add_sample_shares(plot_report *report, const plot_run *run) {
                 continue;
             const double share = 100 * (double)rows[c] / total;
             PLOT_ROW(chart, (double)file, start, start + share, (double)c);
-            plot_add_spot(chart,
-                          &(plot_spot){PLOT_A_CLASS, c, .x = start + share / 2, .y = (double)file});
+            add_spots(chart, file, c, start, share);
             start += share;
         }
     }

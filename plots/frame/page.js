@@ -31,7 +31,7 @@ function nearestSpot(chart, frame, x, y, box) {
     for (const spot of chart.spots) {
         const gap = Math.hypot((frame.across(spot.x) - x) * box.width || 0,
                                (frame.down(spot.y) - y) * box.height || 0);
-        if (spot.subject === CLASS && !isNaN(spot.x + spot.y) && gap < box.width / 150) return spot;
+        if (spot.subject === CLASS && isFinite(chart.reach) && gap < box.width / 150) return spot;
         if (gap < least) [nearest, least] = [spot, gap];
     }
     return nearest;
