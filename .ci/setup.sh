@@ -8,8 +8,8 @@ BUILD_PACKAGES=(
     libncurses-dev librandom123-dev libsleef-dev libunistring-dev libxxhash-dev zlib1g-dev
 )
 # shellcheck disable=SC2034 # for the scripts that source this one
-TEST_PACKAGES=(binutils git jq libopenmpi-dev libxml2-utils locales man-db openmpi-bin qemu-user
-    tmux)
+TEST_PACKAGES=(binutils chromium git jq libopenmpi-dev libxml2-utils locales man-db openmpi-bin
+    qemu-user tmux)
 
 is_installed() {
     # Any gnuplot will do, and Debian's flavours of it conflict with each other.

@@ -136,6 +136,7 @@ static void add_bars(plot_report *report, const char *file, plot_image image) {
         report, &(plot_chart_spec){.script = "class_sizes", .file = file, .image = image});
     plot_texts(chart, "class_names", (const char *[]){"only"}, 1);
     plot_number(chart, "rows", 3);
+    plot_number(chart, "lying", true);
     plot_data(chart, "sizes");
     PLOT_ROW(chart, 0, 3);
 }
