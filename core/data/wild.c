@@ -27,6 +27,7 @@ enum {
     FEW_SHARE = 50,
     FEW_CELLS = 5,
     MOST_SHARE = 8,
+    LEAST_CELLS = 5, /* in a column that can have a wild one */
     HILL_SHARE = 5,
     LEAST_HILL_CELLS = 6,
     MOST_HILL_CELLS = 50,
@@ -108,16 +109,16 @@ static void view_column(const wild_search *search, size_t j, const esf_column_st
     esf_sort_sampled_cells(search->matrix, j, sample, &sorted);
     const double low_code = is_code(extents->low) ? extents->low : -INFINITY;
     const double high_code = is_code(extents->high) ? extents->high : INFINITY;
-    const bool enough = sorted.count >= MOST_SHARE;
+    const bool enough = sorted.count >= LEAST_CELLS;
     drop_codes(&sorted, low_code);
     drop_codes(&sorted, high_code);
     const size_t n = sorted.count, cells = search->matrix->rows - extents->missing;
     search->yardsticks[j].far = INFINITY;
-    if (!enough || cells < MOST_SHARE)
+    if (!enough || cells < LEAST_CELLS)
         return;
     const double centre = sorted.values[n / 2];
     /* Well above the number of wild cells that chance may bring into the sample. */
-    const size_t spare = esf_min(3 + n / 20, n / MOST_SHARE);
+    const size_t spare = esf_clamp(n / MOST_SHARE, 1, 3 + n / 20);
     /* The column's farthest cell, then the sample's. A gap in the column is one among these too. */
     double distances[ESF_MOST_SAMPLED_ROWS / 2 + 2];
     distances[0] =
@@ -201,8 +202,11 @@ typedef struct {
 /* The innermost gap beyond `past` that sets a few cells apart, or one in `share`. */
 static gap find_gap(const wild_search *search, const esf_tail *tail, double past, size_t share) {
     const column_view *view = &search->views[tail->column];
-    const size_t few = esf_max(view->cells / share, esf_min(FEW_CELLS, view->cells / MOST_SHARE));
-    const double least_gap = LEAST_GAP * (1 + SHORT_COLUMN / (double)view->cells);
+    const size_t few =
+        esf_max(view->cells / share, esf_clamp(view->cells / MOST_SHARE, 1, FEW_CELLS));
+    const double least_gap = view->cells < MOST_SHARE
+                                 ? CERTAIN_GAP
+                                 : LEAST_GAP * (1 + SHORT_COLUMN / (double)view->cells);
     gap found = {0};
     size_t beyond = 0, codes = 0;
     for (size_t bin = bin_below(tail, ESF_TAIL_BINS); bin != SIZE_MAX; bin = bin_below(tail, bin)) {

@@ -42,7 +42,8 @@ static void wild_cells_scale_as_missing_ones_do(void) {
                  {ROWS, 3, 10, 0},      {ROWS, 5, -1e30F, 0},   {ROWS, 150, 0, -999},
                  {12, 1, 100, 0},       {40, 3, 0, 9999},       {200000, 900, 100, 0},
                  {ROWS, 150, 0, -99},   {ROWS, 150, 0, 99.99F}, {ROWS, 150, 0, 8888},
-                 {ROWS, 150, 0, 65535}, {ROWS, 80, 100, 0},     {150, 7, 1000, 0}};
+                 {ROWS, 150, 0, 65535}, {ROWS, 80, 100, 0},     {150, 7, 1000, 0},
+                 {5, 1, 0, 9999},       {7, 1, -1000, 0}};
     for (size_t i = 0; i < ESF_COUNT_OF(cases); i++) {
         const size_t n = cases[i].rows, step = n / cases[i].cells;
         float *wild = heights(i, n), *gappy = heights(i, n);
