@@ -49,13 +49,27 @@ static void append_all(cli_job *job, esf_texts *list, const char *const *texts, 
             esf_append(&job->arena, list, esf_arena_copy_text(&job->arena, texts[i]));
 }
 
+/* To the library, 0 lines to skip means as many as the model saved. */
+static esf_status forget_saved_skip(cli_job *job) {
+    esf_scaling scaling = *job->plan.scaling;
+    esf_read_options saved = *scaling.reading;
+    saved.skip_lines = 0;
+    scaling.reading = esf_arena_copy(&job->arena, &saved, 1, sizeof saved);
+    job->plan.scaling = esf_arena_copy(&job->arena, &scaling, 1, sizeof scaling);
+    return esf_arena_status(&job->arena);
+}
+
 esf_status cli_plan_reading(cli_job *job) {
+    const bool has_saved = job->plan.scaling && job->plan.scaling->reading;
+    if (has_saved && esf_options_given(job->options, "skip"))
+        ESF_TRY(forget_saved_skip(job));
     esf_read_options *reading = &job->plan.reading;
     void *lists = NULL;
     if (job->plan.scaling)
         ESF_TRY(esf_scaling_read_options(job->plan.scaling, reading, reading, &lists));
-    if (job->plan.scaling && job->plan.scaling->reading)
-        cli_say("As in training: %s", cli_reading_text(&job->arena, reading));
+    const char *saved = has_saved ? cli_reading_text(&job->arena, reading) : NULL;
+    if (saved && *saved)
+        cli_say("As in training: %s", saved);
     esf_texts missing = {0}, verbatim = {0};
     append_all(job, &missing, reading->more_missing, reading->more_missing_count);
     append_all(job, &verbatim, reading->verbatim, reading->verbatim_count);

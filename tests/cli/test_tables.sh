@@ -122,6 +122,9 @@ test_predict_reads_and_transforms_as_training_did() {
     expect_text out/codes.csv '^0,34\.199[0-9]*,271\.44'
     esfera predict out/model.safetensors odd.txt -o again "${QUIET[@]}"
     cmp {out,again}/labels.csv
+    tail -n +2 odd.txt >bare.txt
+    esfera predict out/model.safetensors bare.txt --skip 0 -o bare "${QUIET[@]}"
+    cmp {out,bare}/labels.csv
     expect_error 2 'whose transform is log' esfera predict out/model.safetensors odd.txt --transform none
 }
 
