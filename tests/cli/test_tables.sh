@@ -8,8 +8,8 @@ QUIET=(--no-report -q)
 make_people() {
     awk 'BEGIN { print "id,height,mass,kind"
                  for (i = 0; i < 400; i++)
-                     printf "%03d,%.3f,%.1f,k%d\n", i, 1.5 + 0.4 * (i % 2) + rand() / 20,
-                            55 + 40 * int(i % 4 / 2) + 5 * rand(), i % 4 }' >clean.csv
+                     printf "%03d,%.3f,%.1f,k%d\n", i, 1.5 + 0.4 * (i % 2) + (i * 0.618) % 1 / 20,
+                            55 + 40 * int(i % 4 / 2) + 5 * ((i * 0.7549) % 1), i % 4 }' >clean.csv
     awk -F, -v OFS=, 'NR == 12 { $2 *= 100 } NR == 50 { $2 = $3 = 9999 } 1' clean.csv >wild.csv
 }
 
@@ -50,7 +50,7 @@ test_a_model_of_clean_rows_marks_fresh_wild_ones() {
 }
 
 test_a_regression_on_clean_rows_extrapolates() {
-    awk 'BEGIN { print "a,b,y"; for (i = 0; i < 200; i++) { a = rand(); b = rand(); print a "," b "," 2 * a + b } }' >line.csv
+    awk 'BEGIN { print "a,b,y"; for (i = 0; i < 200; i++) { a = (i * 0.618) % 1; b = (i * 0.7549) % 1; print a "," b "," 2 * a + b } }' >line.csv
     esfera adaline line.csv --target y -o out "${QUIET[@]}"
     printf 'a,b\n100,0.5\n' | esfera predict out/model.safetensors - -o far "${QUIET[@]}" 2>said.txt
     expect_equal "$(column far/labels.csv prediction | awk '{ print ($1 > 190 && $1 < 210) }')" 1
@@ -58,7 +58,7 @@ test_a_regression_on_clean_rows_extrapolates() {
 }
 
 test_a_wild_target_is_named_and_spoils_no_score() {
-    awk 'BEGIN { print "a,y"; for (i = 0; i < 200; i++) { a = rand(); print a "," (i == 5 ? 9999 : 2 * a) } }' >line.csv
+    awk 'BEGIN { print "a,y"; for (i = 0; i < 200; i++) { a = (i * 0.618) % 1; print a "," (i == 5 ? 9999 : 2 * a) } }' >line.csv
     esfera adaline line.csv --target y -o out "${QUIET[@]}" 2>said.txt
     expect_text said.txt 'line 7, column 2 \(y\): 9999'
     expect_json out/summary.json '.r2 > 0.999'
