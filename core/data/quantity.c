@@ -7,7 +7,9 @@
 
 /* The sign that the text starts with, or "". */
 static const char *leading_sign(const char *text) {
-    static const char *const signs[] = {"$", "€", "£", "¥", "₹", "%", "°", "\u00a0", "\u202f"};
+    static const char *const signs[] = {"$",    "€",      "£",      "¥",    "₹",    "%",
+                                        "°",    "\u00a0", "\u202f", "USD ", "EUR ", "GBP ",
+                                        "CHF ", "JPY ",   "US$",    "R$"};
     for (size_t i = 0; i < ESF_COUNT_OF(signs); i++)
         if (strncmp(text, signs[i], strlen(signs[i])) == 0)
             return signs[i];
@@ -39,7 +41,15 @@ static bool is_unit(const char *text, bool set_apart) {
     return !strchr("/:_(", *text) && strpbrk(text, "abcdefghijklmnopqrstuvwxyz");
 }
 
+static size_t length_of_comparison(const char *text) {
+    if (strncmp(text, "≤", strlen("≤")) == 0 || strncmp(text, "≥", strlen("≥")) == 0)
+        return strlen("≤");
+    return *text == '<' || *text == '>' ? 1U + (text[1] == '=') : 0;
+}
+
 bool esf_read_quantity(const char *word, esf_quantity *quantity) {
+    quantity->is_bound = length_of_comparison(word) > 0;
+    word += length_of_comparison(word);
     word += *word == '-';
     quantity->currency = leading_sign(word);
     word += strlen(quantity->currency);

@@ -7,6 +7,7 @@
 typedef struct esf_quantity {
     const char *currency; /* before the number, or "" */
     const char *unit;     /* the rest of the word, or "" */
+    bool is_bound;        /* as "<0.5" is, below a limit of detection */
 } esf_quantity;
 
 /* Codes such as "1A", dates and times are not quantities. */

@@ -98,18 +98,22 @@ bool esf_table_column_is_text(const esf_table *table, size_t column) {
 
 bool esf_table_column_holds_quantities(const esf_table *table, size_t column) {
     esf_quantity first = {0}, found;
+    bool only_bounds = true; /* as "<=50K" and ">50K", which are levels */
     for (size_t row = 0; row < table->cells.rows; row++) {
-        const char *word = esf_table_word(table, esf_matrix_cell(&table->cells, row, column));
+        const double cell = esf_matrix_cell(&table->cells, row, column);
+        const char *word = esf_table_word(table, cell);
+        only_bounds &= isnan(cell) != 0;
         if (!word)
             continue;
         if (!esf_read_quantity(word, &found))
             return false;
+        only_bounds &= found.is_bound;
         if (!first.unit)
             first = found;
         if (strcmp(found.unit, first.unit) != 0)
             return false;
     }
-    return first.unit;
+    return first.unit && !only_bounds;
 }
 
 const char *esf_table_word(const esf_table *table, double cell) {
@@ -226,6 +230,9 @@ static const char *remedy(const esf_table *table, size_t row, const char *word) 
     esf_quantity quantity;
     if (!esf_read_quantity(word, &quantity))
         return "correct it, declare it with `missing`, or leave the column out with `ignore`";
+    if (quantity.is_bound)
+        return "put a number in the bound's place, declare it with `missing`, or name the column "
+               "in `categorical` or `ignore`";
     return quantity.currency[0] || quantity.unit[0]
                ? "save it without its unit or sign, or leave the column out with `ignore`"
                : "its decimal mark is not the file's, which `decimal` names";

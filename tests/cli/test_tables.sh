@@ -101,6 +101,13 @@ test_totals_after_an_empty_cell_are_no_empty_row() {
     expect_text said.txt 'header on line 1, the totals on line 5 left out'
 }
 
+test_bounds_among_numbers_are_no_category() {
+    printf 'lead,pay,y\n<0.5,<=50K,a\n<0.5,>50K,b\n0.7,<=50K,a\n<0.5,>50K,b\n' >lab.csv
+    expect_error 1 "'<0.5' is not a number; put a number" esfera mlp lab.csv --target y
+    esfera mlp lab.csv --target y --categorical lead -o out --no-report >said.txt 2>&1
+    expect_text said.txt 'Categories: lead .2 levels., pay .2 levels.'
+}
+
 test_levels_in_another_letter_case() {
     printf 'colour,y\nred,stop\ngreen,go\nred,stop\ngreen,go\ngreen,go\n' >lights.csv
     esfera mlp lights.csv --target y -o net "${QUIET[@]}"

@@ -97,9 +97,9 @@ static void esom_classes_are_matched_by_key(void) {
 }
 
 static void quantities_are_told_from_codes(void) {
-    static const char *const quantities[] = {"3 kg",  "3kg",    "2.5m",   "1 200 kg",
-                                             "45m2",  "8GB",    "90km/h", "12%",
-                                             "(0.5)", "1,200-", "$3",     "5 \u20ac"};
+    static const char *const quantities[] = {
+        "3 kg",  "3kg",    "2.5m", "1 200 kg", "45m2",     "8GB",  "90km/h", "12%",
+        "(0.5)", "1,200-", "$3",   "5 \u20ac", "EUR 3.20", "<0.5", ">= 90",  "\u22643 kg"};
     static const char *const codes[] = {"1A",         "3D",    "4WD", "2b",    "5th",
                                         "2024-01-02", "12:30", "3/4", "7x7x7", "kg"};
     esf_quantity found;
