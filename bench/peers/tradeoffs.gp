@@ -8,7 +8,7 @@ set grid linetype 1 linecolor rgb '#e4e7eb'
 set logscale x
 set xtics (0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30)
 set xlabel 'seconds on one thread'
-set key below horizontal samplen 1.5 reverse Left
+set key samplen 1.5
 do for [format in 'svg png'] {
     if (format eq 'svg') { set terminal svg size 1100, 820 font 'sans,13' background 'white' noenhanced } \
     else { set terminal pngcairo size 1100, 820 font 'sans,10' noenhanced }
@@ -23,6 +23,7 @@ do for [format in 'svg png'] {
         set xrange [STATS_min_x / 1.6:STATS_max_x * 1.6]
         set yrange [STATS_min_y - room:STATS_max_y + room]
         set logscale x
+        if (strstrt(value('measure'.n), 'error')) { set key top right } else { set key bottom right }
         set title value('title'.n)
         set ylabel value('measure'.n)
         plot for [i = 1:count] data index i - 1 using 1:2 with linespoints linewidth 2 \
