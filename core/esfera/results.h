@@ -26,7 +26,7 @@ ESF_API esf_status esf_codes_write(const esf_model *model, FILE *stream);
 
 /* CSV with a column for each of the model's outputs: the header, then any number of blocks.
  * `labels` holds `count` entries for each output, and the block's rows are numbered from
- * `first_row`. */
+ * `first_row`. Without an array for `inside` or `outlier`, those cells are left empty. */
 ESF_API esf_status esf_labels_write_header(const esf_model *model, FILE *stream);
 ESF_API esf_status esf_labels_write(const esf_model *model, const esf_labels *labels,
                                     size_t first_row, size_t count, const esf_context *context,

@@ -126,6 +126,17 @@ static const char *labels_text(size_t class_names) {
     return end_text(stream);
 }
 
+/* As in a program that was written when its network had fewer outputs. */
+static void marks_that_were_not_asked_for_leave_empty_cells(void) {
+    esf_model *model = example_model(0);
+    const esf_labels labels = {
+        .class_index = (int32_t[]){1}, .unit = (uint32_t[]){0}, .distance = (double[]){0.25}};
+    FILE *stream = start_text();
+    REQUIRE_OK(esf_labels_write(model, &labels, 0, 1, NULL, stream));
+    CU_ASSERT_STRING_EQUAL(end_text(stream), "0,1,0,0.25,\n");
+    esf_model_free(model);
+}
+
 static void labels_have_a_class_or_a_prediction(void) {
     CU_ASSERT_STRING_EQUAL(labels_text(0), "row,class,unit,distance,inside\n"
                                            "5000000000,1,0,0.25,1\n"
@@ -161,4 +172,5 @@ static void labels_do_not_depend_on_the_threads(void) {
 
 TEST_MAIN(TEST(numbers_are_short_and_plain), TEST(any_number_reads_back_the_same),
           TEST(text_stays_text_and_numbers_stay_numbers), TEST(codes_are_in_the_units_of_the_data),
+          TEST(marks_that_were_not_asked_for_leave_empty_cells),
           TEST(labels_have_a_class_or_a_prediction), TEST(labels_do_not_depend_on_the_threads))

@@ -24,6 +24,7 @@ typedef struct {
 
 typedef struct {
     esf_labels labels;
+    unsigned outputs;
     esf_source_cells source;
     size_t first_row, count;
     char **class_cells; /* NULL where classes are only numbered */
@@ -78,8 +79,8 @@ static char *row_text(char *text, const label_text *job, size_t i) {
         text = index_cell(text, labels->unit[i], known);
     if (labels->distance)
         text = esf_length_text(comma(text), labels->distance[i]);
-    if (labels->inside)
-        text = index_cell(text, labels->inside[i], known);
+    if (job->outputs & ESF_OUTPUT_INSIDE)
+        text = labels->inside ? index_cell(text, labels->inside[i], known) : comma(text);
     if (labels->value)
         text = esf_double_text(comma(text), labels->value[i]);
     else if (labels->class_index && job->class_cells)
@@ -89,8 +90,8 @@ static char *row_text(char *text, const label_text *job, size_t i) {
         text = esf_float_text(comma(text), labels->confidence[i]);
     if (labels->recognised)
         text = index_cell(text, labels->recognised[i], known);
-    if (labels->outlier)
-        text = esf_float_text(comma(text), labels->outlier[i]);
+    if (job->outputs & ESF_OUTPUT_OUTLIER)
+        text = labels->outlier ? esf_float_text(comma(text), labels->outlier[i]) : comma(text);
     text = esf_source_cells_text(text, &job->source, i, known);
     *text = '\n';
     return text + 1;
@@ -174,9 +175,10 @@ esf_status esf_labels_write_with(const esf_model *model, const esf_labels *label
                                  const esf_context *context, FILE *stream) {
     ESF_REQUIRE(model, labels, stream);
     const unsigned outputs = esf_model_outputs(model);
-    if (outputs & ~esf_labels_outputs(labels))
+    if (outputs & ~(esf_labels_outputs(labels) | ESF_OUTPUT_INSIDE | ESF_OUTPUT_OUTLIER))
         return ESF_FAIL(ESF_ERROR_ARGUMENT, "the labels lack one of the model's outputs");
     label_text job = {.labels = esf_labels_view(labels, outputs, 0),
+                      .outputs = outputs,
                       .first_row = first_row,
                       .count = count,
                       .stream = stream};
