@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <jansson.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -63,8 +64,20 @@ static bool allocation_fails(void) {
 
 #define NEXT(function) ((__typeof__(function) *)dlsym(RTLD_NEXT, #function))
 
+/* jansson 2.14 can crash when its buffer for a token fails to double, which no caller can mend. So
+ * while it parses, those sizes are spared, and its other allocations still fail. */
+static _Thread_local bool parsing_json;
+
+json_t *json_loadb(const char *buffer, size_t buflen, size_t flags, json_error_t *error) {
+    parsing_json = true;
+    json_t *value = NEXT(json_loadb)(buffer, buflen, flags, error);
+    parsing_json = false;
+    return value;
+}
+
 void *malloc(size_t size) {
-    return allocation_fails() ? NULL : NEXT(malloc)(size);
+    const bool spared = parsing_json && __builtin_popcountl(size) == 1;
+    return !spared && allocation_fails() ? NULL : NEXT(malloc)(size);
 }
 
 void *calloc(size_t nmemb, size_t size) {

@@ -83,7 +83,7 @@ interrupt() {
 
 test_ctrl_c_during_long_work() {
     prepare 20000
-    awk 'BEGIN { print "a,b,kind"; while (i++ < 20000) print rand() "," rand() ",k" i % 3 }' >data.csv
+    awk 'BEGIN { srand(1); print "a,b,kind"; while (i++ < 20000) print rand() "," rand() ",k" i % 3 }' >data.csv
     local long='data.csv --epochs 100000'
     for_each interrupt 'cluster data.csv --trials 256' 'cluster data.csv --iterations 1e9' \
         "som $long" "som $long --mode online" \

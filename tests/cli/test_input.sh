@@ -3,7 +3,7 @@
 source "$ESFERA_SOURCE/tests/support/check.sh"
 
 make_forms() {
-    awk 'BEGIN { print "width,mass,kind"
+    awk 'BEGIN { srand(1); print "width,mass,kind"
                  for (i = 0; i < 90; i++)
                      printf "%.2f,%s,k%d\n", 5 * (i % 3) + rand(),
                             i == 7 ? "" : 900 * (i % 3) + int(200 * rand()), i % 3 }' >clean.csv

@@ -4,7 +4,7 @@ source "$ESFERA_SOURCE/tests/support/check.sh"
 
 test_control_characters_in_names_are_not_printed() {
     local csi=$'\xc2\x9b' file=$'data\x9b.csv'
-    awk -v csi="$csi" 'BEGIN { print "größe" csi "2J,b\033[2J,kind" csi
+    awk -v csi="$csi" 'BEGIN { srand(1); print "größe" csi "2J,b\033[2J,kind" csi
         for (i = 0; i < 60; i++) print i % 3 + rand() "," rand() ",k" csi i % 3 }' >"$file"
     {
         esfera perceptron "$file" --target "kind$csi" --truth "kind$csi" -o "out$csi" --no-report

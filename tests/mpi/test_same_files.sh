@@ -24,7 +24,7 @@ test_text_with_its_scores_and_report() {
 }
 
 test_wild_cells_in_the_share_of_each_rank() {
-    awk 'BEGIN { print "a,b"
+    awk 'BEGIN { srand(1); print "a,b"
                  for (i = 0; i < 150000; i++) print (i % 60000 == 9000 ? 1e6 + 1000 * i : rand()) "," 1 / (1.001 - rand()) }' >data.csv
     esfera compete -k 3 data.csv -o plain --no-report -q 2>plain.txt
     on 2 compete -k 3 data.csv -o shared --no-report -q 2>shared.txt
