@@ -71,9 +71,11 @@ static double time_labels(job *work) {
     check(esf_run_scale(&run, &plan, &work->context, &dataset));
     if (!work->model)
         check(esf_run_train(&run, work->options, dataset, &work->context, NULL, &work->model));
-    const bool classes = esf_model_classes(work->model) > 0;
-    check(
-        esf_labels_create(classes ? ESF_OUTPUT_CLASS : ESF_OUTPUT_UNIT, work->rows.rows, &labels));
+    const unsigned outputs = esf_model_classes(work->model) == 0 ? ESF_OUTPUT_UNIT
+                             : plan.scaling                      ? ESF_OUTPUT_CLASS
+                                            : ESF_OUTPUT_CLASS | ESF_OUTPUT_CONFIDENCE |
+                                                  ESF_OUTPUT_OUTLIER; /* as a fit keeps */
+    check(esf_labels_create(outputs, work->rows.rows, &labels));
     check(esf_predict(work->model, dataset, 0, work->rows.rows, &work->context, labels));
     esf_labels_free(labels);
     esf_dataset_free(dataset);
