@@ -103,3 +103,9 @@ void esf_code_ball_free(esf_code_ball *ball) {
     esf_codebook_release(&ball->book);
     esf_scratch_free(&ball->memory);
 }
+
+void esf_code_ball_delete(esf_code_ball *ball) {
+    if (ball)
+        esf_code_ball_free(ball);
+    free(ball);
+}

@@ -44,6 +44,8 @@ void esf_survey_gap(esf_survey *survey, const esf_codebook *book);
 esf_status esf_code_ball_fill(esf_code_ball *ball, const esf_survey *survey,
                               const esf_codebook *book, float rows);
 void esf_code_ball_free(esf_code_ball *ball);
+/* The same for one from malloc, or NULL. */
+void esf_code_ball_delete(esf_code_ball *ball);
 
 /* By the triangle inequality, a ball of this radius holds every code whose cost to a row is
  * at most `cost`. `home` is the row's cost to the centre. The last term covers underflow. */

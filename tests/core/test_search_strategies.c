@@ -106,6 +106,16 @@ static void every_strategy_gives_the_references_bits(void) {
     }
 }
 
+static void keys_fit_at_the_most_columns(void) {
+    memset(ranked, 0, sizeof ranked);
+    for (esf_screen_form form = 0; form <= ESF_SCREEN_DOT; form++) {
+        const size_t d = ESF_SCREEN_COLUMNS / (form == ESF_SCREEN_GAPS ? 2U : 1U);
+        const test_scene s = test_make_scene(TEST_SCENE_CORNERS, form, ROWS, 5, d);
+        check_scene(&s, form, 1);
+    }
+    CU_ASSERT(ranked[ESF_BY_SHORTS] > 0 && ranked[SINGLY] > 0);
+}
+
 static esf_neighbours new_neighbours(size_t n, size_t count) {
     return (esf_neighbours){count, TEST_NEW(uint32_t, n * count), TEST_NEW(float, n *count)};
 }
@@ -185,6 +195,6 @@ static void each_instruction_set_has_its_own_kernels(void) {
 #endif
 }
 
-TEST_MAIN(TEST(every_strategy_gives_the_references_bits),
+TEST_MAIN(TEST(every_strategy_gives_the_references_bits), TEST(keys_fit_at_the_most_columns),
           TEST(buckets_give_the_same_bits_and_skip_most_codes),
           TEST(each_instruction_set_has_its_own_kernels))

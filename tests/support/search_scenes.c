@@ -129,8 +129,9 @@ static void odd_cells(test_scene *s) {
 }
 
 static void (*const spoilers[TEST_SCENE_KINDS])(test_scene *) = {
-    leave_alone, near_ties,    shells,      aligned_errors, corners,       gaps,     duplicates,
-    lattice,     far_outliers, huge_offset, mixed_scales,   extreme_scale, odd_cells};
+    leave_alone,  near_ties,     shells,   aligned_errors, [TEST_SCENE_CORNERS] = corners,
+    gaps,         duplicates,    lattice,  far_outliers,   huge_offset,
+    mixed_scales, extreme_scale, odd_cells};
 
 /* Blobs in a few directions, spread over all the columns with a little noise. */
 test_scene test_make_scene(size_t kind, uint64_t seed, size_t n, size_t k, size_t d) {

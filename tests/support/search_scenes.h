@@ -7,6 +7,7 @@
 #include "core/search/machine.h"
 
 enum {
+    TEST_SCENE_CORNERS = 4,
     TEST_SCENE_KINDS = 13,
     TEST_MACHINES = 2 * ESF_ISA_COUNT
 };
