@@ -8,6 +8,7 @@
 enum {
     FEWEST_CODES = 96,
     FEWEST_CENTRES = 16,
+    MOST_CLUSTERS = 144,
     FIRST_SEEDS = 4,
     SAMPLE_PER_CENTRE = 12, /* codes that k-means sees */
     LLOYD_ROUNDS = 2,
@@ -20,7 +21,8 @@ static const float CENTRES_PER_ROOT = 2.5F;  /* times the root of k: balances ce
 static const float ROWS_PER_CENTRE = 100;    /* at least, to repay a ball */
 static const float ENOUGH_FOR_CLUSTERS = 72; /* more centres than these must each fill a tile */
 static const float WORTHWHILE = 0.85F;
-static const double STRAY = 1.6; /* times the mean squared distance */
+static const double GAINING = 0.9; /* of the error, that a round past the usual number may leave */
+static const double STRAY = 1.6;   /* times the mean squared distance */
 static const float MARGIN =
     2.3F; /* codes that a row meets, in all its tries, over those that it needs */
 static const float UNTRAINED_SHRINK =
@@ -151,12 +153,18 @@ static bool weigh_strays(const esf_seeding *s) {
 }
 
 /* Draws up to `most` seeds in growing rounds. In many columns, squared distances alone would leave
- * some clusters without one, and their rows would meet every code. So the later half go to strays.
+ * some clusters without one, and their rows would meet every code. So from half the usual number
+ * on, they go to strays.
  */
-static esf_status draw_seeds(esf_seeding *seeding, size_t most) {
-    while (seeding->count < most && (2 * seeding->count < most || weigh_strays(seeding))) {
-        const size_t round = 2 * seeding->count < most ? seeding->count / 2 : most / 8;
-        ESF_TRY(esf_seeding_draw(seeding, esf_clamp(round, FIRST_SEEDS, most - seeding->count)));
+static esf_status draw_seeds(esf_seeding *s, size_t usual, size_t most) {
+    for (double last_error = INFINITY; s->count < most;) {
+        const double error = s->count > 0 ? s->cumulated[s->n - 1] : INFINITY;
+        const bool early = 2 * s->count < usual;
+        if ((s->count >= usual && error > GAINING * last_error) || (!early && !weigh_strays(s)))
+            break;
+        last_error = error;
+        ESF_TRY(esf_seeding_draw(
+            s, esf_clamp(early ? s->count / 2 : usual / 7, FIRST_SEEDS, most - s->count)));
     }
     return ESF_OK;
 }
@@ -178,7 +186,7 @@ static esf_status move_centres(const esf_seeding *s, size_t count, float *won, f
 }
 
 static esf_status place_centres(esf_codebook *book, const esf_context *context, esf_arena *arena,
-                                float **centres, float *spread, size_t *count) {
+                                float **centres, float *spread, size_t usual, size_t *count) {
     const size_t sampled = esf_min(book->k, SAMPLE_PER_CENTRE * *count);
     esf_random random = esf_random_stream(0, "search buckets", 0);
     esf_seeding seeding = {sampled == book->k
@@ -192,7 +200,7 @@ static esf_status place_centres(esf_codebook *book, const esf_context *context, 
     float *won = ESF_NEW(arena, float, *count, 1);
     ESF_TRY(esf_arena_status(&book->arena));
     ESF_TRY(esf_seeding_begin(&seeding, arena));
-    ESF_TRY(draw_seeds(&seeding, *count));
+    ESF_TRY(draw_seeds(&seeding, usual, *count));
     *count = seeding.count;
     for (size_t round = 0; round < LLOYD_ROUNDS; round++)
         ESF_TRY(move_centres(&seeding, *count, won, spread));
@@ -205,8 +213,11 @@ static float cost_to_beat(esf_codebook *book, size_t count, size_t n) {
     return WORTHWHILE * cost;
 }
 
-static esf_status try_buckets(esf_codebook *book, const esf_query *query, size_t n, size_t count,
+static esf_status try_buckets(esf_codebook *book, const esf_query *query, size_t n, size_t usual,
                               const esf_context *context, esf_arena *arena) {
+    /* In many columns every cluster needs a centre, however few its codes. */
+    size_t count =
+        esf_surveys_in_bytes(book) ? esf_max(usual, esf_min(book->k / 4, MOST_CLUSTERS)) : usual;
     /* Past this, differences between codes could overflow. */
     const esf_screen *screen;
     ESF_TRY(esf_codebook_screen(book, false, esf_surveys_in_bytes(book), context, &screen));
@@ -218,11 +229,11 @@ static esf_status try_buckets(esf_codebook *book, const esf_query *query, size_t
     ESF_TRY(fly_pilot(&p, centres, count, UNTRAINED_SHRINK));
     /* Codes taken as centres miss some clusters, so this share may be twice too high. */
     const float hoped_share = p.share < 1 ? p.share / 2 : p.share * p.share / 2;
-    if (cost_in_buckets(book, query->count, n, count, hoped_share) + placing_cost(book, count) >
+    if (cost_in_buckets(book, query->count, n, usual, hoped_share) + placing_cost(book, count) >
         cost_to_beat(book, query->count, n))
         return ESF_OK;
     float *spread = ESF_NEW(&book->arena, float, count, 1);
-    ESF_TRY(place_centres(book, context, arena, &centres, spread, &count));
+    ESF_TRY(place_centres(book, context, arena, &centres, spread, usual, &count));
     ESF_TRY(fly_pilot(&p, centres, count, 1));
     esf_buckets *buckets = ESF_NEW(&book->arena, esf_buckets, 1, 1);
     esf_code_ball *_Atomic *kept = ESF_NEW(&book->arena, esf_code_ball * _Atomic, count, 1);
