@@ -57,6 +57,25 @@ fault_thread_ordered_sum() {
     catches matrix 'differs in network .* threads'
 }
 
+# Each worker's total is rounded before the totals are added.
+fault_rounded_worker_totals() {
+    plant core/data/moments.c 'job->of_worker[kind][worker *' '(fixed_point)(double)job->of_worker[kind][worker *'
+    catches threads '"digest"'
+}
+
+# It is still wide enough for nearly every winner.
+fault_narrow_bound() {
+    plant simd/search/bounds.h 'return t->error * t->code_length + t->length * t->code_error;' \
+        'return 0.87F * (t->error * t->code_length + t->length * t->code_error);'
+    catches tests 'core/search_bounds .*Failed'
+}
+
+# This needs a CPU with AVX-512 and VNNI.
+fault_dropped_vnni() {
+    plant core/search/machine.c '__builtin_cpu_supports("avx512vnni") != 0' false
+    catches tests 'core/search_strategies .*Failed'
+}
+
 # On one machine libm agrees with itself, so only the search of the compiled code can see this.
 fault_libm_function() {
     plant core/base/numbers.c 'Sleef_cinz_expd1_u10purec(x)' '__builtin_exp(x)'

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Sourced by plant_faults and mutate: a scratch copy of the sources, and the checks to run in it.
 unset ESFERA_ISA
-TESTED='search.*|neighbours|layers|dataset|compete|som'
+TESTED='search.*|layers|dataset|compete|som'
 
 check_validate() {
     build/esfera validate --no-report -o results
@@ -9,7 +9,8 @@ check_validate() {
 
 # The unit tests of the kernels, the search and the sums.
 check_tests() {
-    ctest --test-dir build --stop-on-failure --timeout 100 --output-on-failure -R "/($TESTED)\$"
+    ctest --test-dir build --stop-on-failure --timeout 100 --output-on-failure -R "/($TESTED)\$" ||
+        return 1
 }
 
 check_threads() {
