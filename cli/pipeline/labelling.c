@@ -153,6 +153,9 @@ static esf_status hand_in(cli_labelling *labelling, stripe next, FILE *stream) {
 
 static esf_status take_note(cli_labelling *labelling, stripe next) {
     cli_enter_phase(labelling->job, CLI_PHASE_LABEL);
+    const float *outlier = labelling->block->outlier;
+    for (size_t i = 0; outlier && i < next.count; i++)
+        labelling->outside_rows += outlier[i] > 1;
     if (labelling->evaluation)
         ESF_TRY(
             esf_evaluation_add(labelling->evaluation, labelling->block, next.first, next.count));
@@ -210,6 +213,10 @@ esf_status cli_label_dataset(cli_labelling *labelling, FILE *stream) {
 
 esf_status cli_score_labels(cli_labelling *labelling) {
     cli_job *job = labelling->job;
+    if (esf_model_outputs(job->model) & ESF_OUTPUT_OUTLIER)
+        cli_add_number(job, ESF_FIGURE,
+                       esf_model_marks_noise(job->model) ? "noise_rows" : "outside_rows",
+                       (double)labelling->outside_rows);
     if (!labelling->evaluation)
         return ESF_OK;
     cli_enter_phase(job, CLI_PHASE_LABEL);

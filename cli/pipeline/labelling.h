@@ -11,7 +11,7 @@ typedef struct cli_labelling {
     esf_predictor *predictor;
     esf_labels *block;
     char *text; /* of a block, on its way to rank 0 */
-    size_t text_bytes, rows_done;
+    size_t text_bytes, rows_done, outside_rows;
     esf_evaluation *evaluation; /* NULL if nothing is known */
     /* Of the present table. `known` borrows from the next two. */
     esf_target known;

@@ -37,6 +37,7 @@ test_noise_is_minus_one_and_counts_in_the_score() {
     esfera cluster table.csv --truth kind --noise -o found -q
     expect_equal "$(cell found 800 class),$(cell found 801 class),$(cell found 802 class)" "-1,-1,"
     expect_json found/summary.json '.ari < 1 and .ari > 0.95'
+    expect_json found/summary.json ".noise_rows == $(grep -c '^[0-9]*,-1,' found/labels.csv)"
     esfera predict found/model.safetensors table.csv -o again --no-report -q
     cmp found/labels.csv again/labels.csv
     expect_error 2 "noise.*classic" esfera cluster table.csv --noise --classic -o classic
