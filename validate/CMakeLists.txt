@@ -25,6 +25,7 @@ if(ESFERA_DIGEST_ONLY)
   target_compile_options(esfera_numerics PRIVATE
     -ffunction-sections -fdata-sections $<TARGET_PROPERTY:esfera_objects,COMPILE_OPTIONS>)
   target_include_directories(esfera_numerics PUBLIC ${PROJECT_SOURCE_DIR}/core)
+  target_include_directories(esfera_numerics SYSTEM PRIVATE ${DRAGONBOX_INCLUDE})
   target_link_libraries(esfera_numerics PRIVATE esfera_simd OpenMP::OpenMP_C sleef)
   target_link_options(esfera_numerics INTERFACE LINKER:--gc-sections)
   target_link_libraries(esfera_validate PUBLIC esfera_numerics m)
