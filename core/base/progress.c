@@ -35,14 +35,17 @@ esf_status esf_progress(const esf_context *context, const char *phase, uint64_t 
                : ESF_FAIL(ESF_ERROR_CANCELLED, "cancelled");
 }
 
+esf_status esf_poll_cancellation(const esf_context *context) {
+    return esf_progress(context, latest.phase, latest.done, latest.total);
+}
+
 esf_status esf_relay_poll(esf_relay *relay) {
     if (!relay->context->progress)
         return ESF_OK;
     const double now = omp_get_wtime();
     if (now >= relay->next_poll && !relay->cancelled) {
         if (relay->next_poll > 0)
-            relay->cancelled =
-                esf_progress(relay->context, latest.phase, latest.done, latest.total) != ESF_OK;
+            relay->cancelled = esf_poll_cancellation(relay->context) != ESF_OK;
         relay->next_poll = now + POLL_SECONDS;
     }
     return relay->cancelled ? ESF_FAIL(ESF_ERROR_CANCELLED, "cancelled") : ESF_OK;

@@ -11,6 +11,9 @@
 esf_status esf_progress(const esf_context *context, const char *phase, uint64_t done,
                         uint64_t total);
 
+/* Repeats this thread's latest report, for a step that has none of its own. */
+esf_status esf_poll_cancellation(const esf_context *context);
+
 /* Carries a cancellation to tasks on other threads, where the host's callback must not run. */
 typedef struct esf_relay {
     const esf_context *context;
@@ -18,7 +21,7 @@ typedef struct esf_relay {
     double next_poll;
 } esf_relay;
 
-/* On the calling thread: every so often, repeats its latest report to get an answer. */
+/* On the calling thread: polls its context every so often. */
 esf_status esf_relay_poll(esf_relay *relay);
 
 /* A context of one thread, under which esf_progress shows nothing but hears a cancellation. */

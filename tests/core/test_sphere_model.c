@@ -154,7 +154,24 @@ static void bad_requests_are_refused(void) {
     esf_dataset_free(dataset);
 }
 
-TEST_MAIN(TEST(fresh_rows_are_inside_and_outliers_are_not),
+static bool stop_when_halving(void *user, const char *phase, uint64_t done, uint64_t total) {
+    (void)user, (void)done, (void)total;
+    return strcmp(phase, "halving") != 0;
+}
+
+static void halving_into_many_classes_can_be_cancelled(void) {
+    esf_dataset *dataset = test_dataset(test_blobs(1, 600, 2, 1, 0), 600, 2, ESF_SCALE_NONE);
+    esf_cluster_options options = esf_cluster_defaults();
+    options.classes = 100;
+    esf_model *model;
+    EXPECT_ERROR(
+        esf_cluster(dataset, &options, &(esf_context){.progress = stop_when_halving}, &model),
+        ESF_ERROR_CANCELLED, "cancelled");
+    esf_dataset_free(dataset);
+}
+
+TEST_MAIN(TEST(halving_into_many_classes_can_be_cancelled),
+          TEST(fresh_rows_are_inside_and_outliers_are_not),
           TEST(confidence_falls_at_borders_and_far_away), TEST(the_tree_joins_the_closest_first),
           TEST(threads_and_kernels_change_nothing), TEST(odd_tables_are_labelled),
           TEST(piles_of_equal_rows_are_classes), TEST(each_row_can_be_a_class),

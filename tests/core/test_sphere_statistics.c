@@ -86,7 +86,7 @@ static void an_open_border_stands_only_at_a_dip(void) {
         esf_arena arena = {0};
         esf_affinity graph;
         link_rows(&points, &arena, &graph);
-        REQUIRE_OK(esf_join_open_borders(&points, &graph, 0, &arena, &sides));
+        REQUIRE_OK(esf_join_open_borders(&points, &graph, 0, &(esf_context){0}, &arena, &sides));
         CU_ASSERT_EQUAL(sides.count, blobs);
         esf_arena_free(&arena);
     }

@@ -7,6 +7,7 @@
 
 #include "core/base/error.h"
 #include "core/base/forest.h"
+#include "core/base/progress.h"
 #include "core/base/sort.h"
 #include "core/networks/sphere/constants.h"
 #include "core/networks/sphere/pieces.h"
@@ -49,7 +50,8 @@ static esf_status list_open(const esf_affinity *level, esf_arena *arena, open_bo
 }
 
 esf_status esf_join_open_borders(const esf_points *points, const esf_affinity *graph, size_t fewest,
-                                 esf_arena *arena, esf_classes *communities) {
+                                 const esf_context *context, esf_arena *arena,
+                                 esf_classes *communities) {
     const size_t count = communities->count;
     esf_affinity level;
     open_borders open;
@@ -67,6 +69,7 @@ esf_status esf_join_open_borders(const esf_points *points, const esf_affinity *g
             const uint32_t rows = pieces.piece[a].rows + pieces.piece[b].rows;
             if (a == b || rows == next->rows_when_kept)
                 continue;
+            ESF_TRY(esf_poll_cancellation(context));
             const esf_profile profile = esf_pieces_compare(&pieces, a, b);
             if (profile.over_gaussian > TWO_HUMP_GAIN && profile.over_plateau > 0 &&
                 profile.depth > 0) {

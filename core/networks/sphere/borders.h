@@ -7,6 +7,7 @@
 
 /* Joins the communities on the two sides of each such border, but leaves at least `fewest`. */
 esf_status esf_join_open_borders(const esf_points *points, const esf_affinity *graph, size_t fewest,
-                                 esf_arena *arena, esf_classes *communities);
+                                 const esf_context *context, esf_arena *arena,
+                                 esf_classes *communities);
 
 #endif

@@ -140,7 +140,7 @@ static esf_status meet_class_count(clustering *c, const esf_ballots *ballots) {
     if (wanted > c->classes.count)
         return esf_split_classes(c->sample.rows.d > MOST_COLUMNS ? &c->sample.points
                                                                  : &c->sample.rows,
-                                 wanted, c->options.seed, &c->arena, &c->classes);
+                                 wanted, c->options.seed, c->context, &c->arena, &c->classes);
     esf_class_tree tree;
     ESF_TRY(build_tree(c, SPECK_SHARE * (double)c->sample.rows.n / (double)wanted, &tree));
     return cut_tree(c, &tree, wanted, ballots);

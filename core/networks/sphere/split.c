@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/forest.h"
 #include "core/base/numbers.h"
+#include "core/base/progress.h"
 #include "core/networks/sphere/buckets.h"
 #include "core/networks/sphere/constants.h"
 #include "core/networks/sphere/pieces.h"
@@ -76,7 +77,7 @@ static void halve(splitting *s, uint32_t whole, uint32_t spare) {
 }
 
 /* Later cuts leave earlier ones out of place, so each part trades rows with its nearest kin. */
-static void polish(splitting *s, size_t count) {
+static esf_status polish(splitting *s, size_t count, const esf_context *context) {
     const esf_piece *pieces = s->pieces.piece;
     const size_t d = s->pieces.points.d;
     for (uint32_t a = 0; a < count; a++) {
@@ -91,7 +92,9 @@ static void polish(splitting *s, size_t count) {
             if (adjacent)
                 improve_cut(&s->pieces, a, b);
         }
+        ESF_TRY(esf_poll_cancellation(context));
     }
+    return ESF_OK;
 }
 
 static esf_status begin(const esf_points *points, const esf_classes *classes, size_t wanted,
@@ -179,7 +182,7 @@ esf_status esf_split_at_shoulders(const esf_points *points, const esf_points *ro
 }
 
 esf_status esf_split_classes(const esf_points *points, size_t wanted, uint64_t seed,
-                             esf_arena *arena, esf_classes *classes) {
+                             const esf_context *context, esf_arena *arena, esf_classes *classes) {
     splitting s;
     ESF_TRY(begin(points, classes, wanted, seed, arena, &s));
     uint32_t count = (uint32_t)classes->count;
@@ -191,6 +194,7 @@ esf_status esf_split_classes(const esf_points *points, size_t wanted, uint64_t s
             best = s.gain[c] > s.gain[best] ? c : best;
         if (s.gain[best] == -INFINITY)
             break;
+        ESF_TRY(esf_progress(context, "halving", count, wanted));
         halve(&s, best, count++);
         if (count < wanted) {
             plan_halving(&s, best, count);
@@ -198,7 +202,7 @@ esf_status esf_split_classes(const esf_points *points, size_t wanted, uint64_t s
         }
     }
     for (size_t round = 0; round < POLISH_ROUNDS; round++)
-        polish(&s, count);
+        ESF_TRY(polish(&s, count, context));
     esf_pieces_label(&s.pieces, classes->of_row);
     classes->count = count;
     return ESF_OK;

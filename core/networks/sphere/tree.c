@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/forest.h"
 #include "core/base/numbers.h"
+#include "core/base/progress.h"
 #include "core/esfera/search.h"
 #include "core/networks/sphere/buckets.h"
 #include "core/networks/sphere/points.h"
@@ -91,7 +92,8 @@ static void join(const joining *j, uint32_t kept, uint32_t gone, int32_t node) {
     }
 }
 
-static void join_all(const joining *j, const esf_class_tree *tree) {
+static esf_status join_all(const joining *j, const esf_context *context,
+                           const esf_class_tree *tree) {
     for (uint32_t c = 0; c < j->classes; c++)
         j->node[c] = (int32_t)c;
     for (uint32_t c = 0; c < j->classes; c++)
@@ -108,7 +110,9 @@ static void join_all(const joining *j, const esf_class_tree *tree) {
         const float height = (float)esf_log(1 + 1 / fmax(closeness(j, a, b), LEAST_CLOSENESS));
         tree->height[step] = step > 0 ? fmaxf(height, tree->height[step - 1]) : height;
         join(j, a, b, (int32_t)(j->classes + step));
+        ESF_TRY(esf_poll_cancellation(context));
     }
+    return ESF_OK;
 }
 
 esf_status esf_class_tree_build(const esf_spheres *spheres, size_t d, size_t classes,
@@ -122,8 +126,7 @@ esf_status esf_class_tree_build(const esf_spheres *spheres, size_t d, size_t cla
     j.node = ESF_NEW(arena, int32_t, classes, 1);
     j.closest = ESF_NEW(arena, uint32_t, classes, 1);
     ESF_TRY(add_contacts(&j, spheres, d, context, arena));
-    join_all(&j, tree);
-    return ESF_OK;
+    return join_all(&j, context, tree);
 }
 
 esf_status esf_class_tree_cut(const esf_class_tree *tree, size_t wanted, uint32_t *labels, size_t n,

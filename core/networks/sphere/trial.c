@@ -33,10 +33,10 @@ static esf_status by_density(const esf_points *points, size_t spheres, esf_rando
 }
 
 static esf_status by_communities(const esf_points *points, const esf_affinity *graph, size_t wanted,
-                                 double fineness, esf_random *random, esf_arena *arena,
-                                 esf_classes *classes) {
+                                 double fineness, esf_random *random, const esf_context *context,
+                                 esf_arena *arena, esf_classes *classes) {
     ESF_TRY(esf_communities_find(graph, wanted, fineness, random, arena, classes));
-    ESF_TRY(esf_join_open_borders(points, graph, wanted, arena, classes));
+    ESF_TRY(esf_join_open_borders(points, graph, wanted, context, arena, classes));
     return wanted ? esf_communities_reduce(graph, wanted, random, arena, classes) : ESF_OK;
 }
 
@@ -47,7 +47,7 @@ esf_status esf_trial_run(const esf_points *points, const esf_affinity *graph,
     const double fineness = 1 - ((double)trial + 0.5) / (double)options->trials;
     esf_arena arena = {0};
     const esf_status status =
-        graph ? by_communities(points, graph, options->classes, fineness, &random, &arena,
+        graph ? by_communities(points, graph, options->classes, fineness, &random, context, &arena,
                                &(esf_classes){.of_row = labels})
               : by_density(points, esf_cover_size(points->n, fineness), &random, context, &arena,
                            labels);
