@@ -248,28 +248,36 @@ static esf_status try_buckets(esf_codebook *book, const esf_query *query, size_t
     return ESF_OK;
 }
 
-static esf_status try_once(esf_codebook *book, const esf_query *query, size_t n,
-                           const esf_context *context) {
+static size_t usual_centres(const esf_codebook *book, size_t n) {
     const float rows = esf_keeps_balls(book, n) ? book->expected_rows : (float)n;
     /* Each centre costs a row a key and its share of a survey, and spares it some of k / centres.
      */
     const esf_search_shape shape = esf_codebook_shape(book, 1, false);
     const float key = esf_least_cost(&shape, n, rows) / (float)book->k;
     const float balance = (float)book->k * key / (key + esf_survey_cost(book) / rows);
-    const size_t count = (size_t)fminf(
+    return (size_t)fminf(
         CENTRES_PER_ROOT * sqrtf(balance),
         fminf(rows / ROWS_PER_CENTRE, fmaxf((float)n / ESF_MOST_TILE_ROWS, ENOUGH_FOR_CLUSTERS)));
-    if (count < FEWEST_CENTRES ||
-        cost_in_buckets(book, query->count, n, count, 1.5F / (float)count) +
-                placing_cost(book, count) >
-            cost_to_beat(book, query->count, n) ||
+}
+
+float esf_hoped_bucket_cost(const esf_codebook *book, size_t count, size_t n, float buckets_met) {
+    const size_t centres = usual_centres(book, n);
+    if (centres < FEWEST_CENTRES)
+        return INFINITY;
+    return cost_in_buckets(book, count, n, centres, buckets_met / (float)centres) +
+           placing_cost(book, centres);
+}
+
+static esf_status try_once(esf_codebook *book, const esf_query *query, size_t n,
+                           const esf_context *context) {
+    if (esf_hoped_bucket_cost(book, query->count, n, 1.5F) > cost_to_beat(book, query->count, n) ||
         pthread_mutex_trylock(&book->index_lock) != 0)
         return ESF_OK;
     esf_arena arena = {0};
     esf_context resolved;
     esf_status status = esf_context_resolve(context, &resolved);
     if (status == ESF_OK && !book->buckets_tried) {
-        status = try_buckets(book, query, n, count, &resolved, &arena);
+        status = try_buckets(book, query, n, usual_centres(book, n), &resolved, &arena);
         book->buckets_tried = status != ESF_ERROR_CANCELLED;
     }
     pthread_mutex_unlock(&book->index_lock);

@@ -20,6 +20,9 @@ typedef struct esf_buckets {
 esf_status esf_buckets_for(esf_codebook *book, const esf_query *query, size_t n,
                            const esf_context *context, esf_buckets **buckets);
 
+/* Of each of n rows, placing included, if it meets the codes of so many buckets. */
+float esf_hoped_bucket_cost(const esf_codebook *book, size_t count, size_t n, float buckets_met);
+
 /* Whether so many calls like this one are expected that balls should be kept. */
 bool esf_keeps_balls(const esf_codebook *book, size_t n);
 

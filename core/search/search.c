@@ -3,6 +3,7 @@
 #include "core/search/arguments.h"
 #include "core/search/buckets.h"
 #include "core/search/cells.h"
+#include "core/search/centres.h"
 
 enum {
     UNPLANNED_TERMS = 1 << 16 /* a search this short would notice even the time to decline a plan */
@@ -22,7 +23,10 @@ static esf_status try_cells(esf_codebook *book, size_t count, size_t n,
     esf_context resolved;
     esf_status status = esf_context_resolve(context, &resolved);
     if (status == ESF_OK && !book->cells_tried[count - 1]) {
-        const float to_beat = WORTHWHILE * esf_least_cost(&shape, n, book->expected_rows);
+        /* In few columns a ball reaches about two more buckets for each. */
+        const float to_beat =
+            WORTHWHILE * fminf(esf_least_cost(&shape, n, book->expected_rows),
+                               esf_hoped_bucket_cost(book, count, n, 2 * (float)book->d));
         status = esf_build_cells(&shape, book->codes, book->expected_rows, to_beat, &resolved,
                                  &book->arena, &cells);
         book->cells[count - 1] = cells;
