@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/numbers.h"
 #include "core/base/resources.h"
+#include "core/base/text_mode.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -45,6 +46,7 @@ char *esf_arena_copy_text(esf_arena *arena, const char *text) {
 }
 
 char *esf_arena_vformat(esf_arena *arena, const char *format, va_list arguments) {
+    const esf_text_mode host = esf_text_mode_enter(); /* the text may end up in a model */
     va_list again;
     va_copy(again, arguments);
     const size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
@@ -52,6 +54,7 @@ char *esf_arena_vformat(esf_arena *arena, const char *format, va_list arguments)
     if (text)
         vsnprintf(text, size, format, again);
     va_end(again);
+    esf_text_mode_leave(&host);
     return text;
 }
 
