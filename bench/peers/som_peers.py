@@ -45,12 +45,13 @@ class Job:
     torus: bool = False
 
 
-def ours(job: Job, mode: str, scalar: bool = False) -> Floats:
+def ours(job: Job, mode: str, scalar: bool = False, effort: int | None = None) -> Floats:
     model = esfera.SOM(
         (job.side, job.side),
         torus=job.torus,
         mode=mode,
         max_iter=job.epochs,
+        effort=effort,
         neighbourhood=job.neighbourhood,
         scale="none",
         random_state=job.seed,
@@ -129,6 +130,8 @@ def flat_sides(job: Job) -> Sides:
     }
     if job.neighbourhood == "gaussian":
         sides |= {
+            f"{ESFERA}-all-rows": partial(ours, job, "batch", effort=5),
+            f"{ESFERA}-all-rows-online": partial(ours, job, "online", effort=5),
             f"{ESFERA}-scalar": partial(ours, job, "batch", scalar=True),
             f"{ESFERA}-scalar-online": partial(ours, job, "online", scalar=True),
             "kohonen-batch": partial(kohonen, job, "batch"),
@@ -149,8 +152,8 @@ def compare(results: harness.Results, name: str, job: Job, rounds: int) -> None:
         for side, timing in timings.items()
         if side.endswith("-online")
     }
-    timings.pop(f"{ESFERA}-online", None)
-    timings.pop(f"{ESFERA}-scalar-online", None)
+    for variant in ("", "-all-rows", "-scalar"):
+        timings.pop(f"{ESFERA}{variant}-online", None)
     results.add(f"{name}-batch", timings, partial(errors, job))
     results.add(f"{name}-online", online, partial(errors, job))
 
