@@ -211,12 +211,16 @@ esf_status cli_label_dataset(cli_labelling *labelling, FILE *stream) {
     return ESF_OK;
 }
 
-esf_status cli_score_labels(cli_labelling *labelling) {
+void cli_count_outside(const cli_labelling *labelling) {
     cli_job *job = labelling->job;
     if (esf_model_outputs(job->model) & ESF_OUTPUT_OUTLIER)
         cli_add_number(job, ESF_FIGURE,
                        esf_model_marks_noise(job->model) ? "noise_rows" : "outside_rows",
                        (double)labelling->outside_rows);
+}
+
+esf_status cli_score_labels(cli_labelling *labelling) {
+    cli_job *job = labelling->job;
     if (!labelling->evaluation)
         return ESF_OK;
     cli_enter_phase(job, CLI_PHASE_LABEL);

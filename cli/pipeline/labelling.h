@@ -27,6 +27,8 @@ esf_status cli_label_dataset(cli_labelling *labelling, FILE *stream);
 
 /* Both come after the last dataset. */
 esf_status cli_score_labels(cli_labelling *labelling);
+/* For the summary. The report has its own account of them. */
+void cli_count_outside(const cli_labelling *labelling);
 esf_status cli_report_labels(cli_labelling *labelling);
 
 void cli_labelling_free(cli_labelling *labelling);

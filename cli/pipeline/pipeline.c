@@ -85,6 +85,7 @@ static esf_status write_results(cli_labelling *labelling, const cli_job *trainin
     if (job->command->write)
         ESF_TRY(job->command->write(job));
     ESF_TRY(cli_report_labels(labelling));
+    cli_count_outside(labelling);
     return cli_finish_output(job);
 }
 

@@ -25,7 +25,10 @@ typedef struct {
     size_t data_bytes, unclaimed_bytes;
 } model_file;
 
+/* jansson fails alike for a wrong shape and for a lack of memory. Parsing has cleared errno. */
 static esf_status damaged(const char *part) {
+    if (errno == ENOMEM)
+        return ESF_FAIL(ESF_ERROR_MEMORY, "out of memory");
     return ESF_FAIL(ESF_ERROR_INPUT, "the model is damaged: cannot read its %s", part);
 }
 
