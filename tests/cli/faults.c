@@ -66,7 +66,7 @@ static bool allocation_fails(void) {
 
 /* jansson 2.14 can crash when its buffer for a token fails to double, which no caller can mend. So
  * while it parses, those sizes are spared, and its other allocations still fail. */
-static _Thread_local bool parsing_json;
+static atomic_bool parsing_json;
 
 json_t *json_loadb(const char *buffer, size_t buflen, size_t flags, json_error_t *error) {
     parsing_json = true;
