@@ -65,20 +65,6 @@ static esf_status start_output(cli_labelling *labelling, FILE *stream) {
     return esf_labels_write_header_with(job->model, &source, stream);
 }
 
-typedef struct {
-    const esf_context *context;
-    size_t first, count, total;
-} block_progress;
-
-/* Turns the progress within a block into that of all the rows. */
-static bool show_block_progress(void *user, const char *phase, uint64_t done, uint64_t total) {
-    const block_progress *block = user;
-    (void)phase;
-    return esf_progress(block->context, "label",
-                        block->first + block->count * done / esf_max(total, 1),
-                        block->total) == ESF_OK;
-}
-
 /* 0 if there is no telling. */
 static size_t expected_rows(const cli_labelling *labelling) {
     const double share = labelling->reader ? esf_reader_share_read(labelling->reader) : 1;
@@ -100,10 +86,10 @@ static stripe stripe_at(const cli_job *job, size_t index) {
 static esf_status label_stripe(cli_labelling *labelling, stripe own, FILE *stream) {
     cli_job *job = labelling->job;
     const size_t first_row = labelling->rows_done + own.first;
-    block_progress progress = {&job->context, first_row, own.count, expected_rows(labelling)};
+    esf_block_progress progress = {&job->context, first_row, own.count, expected_rows(labelling)};
     const esf_context context = {.isa = job->context.isa,
                                  .threads = job->context.threads,
-                                 .progress = show_block_progress,
+                                 .progress = esf_report_block,
                                  .progress_user = &progress};
     cli_enter_phase(job, CLI_PHASE_LABEL);
     ESF_TRY(esf_predictor_label(labelling->predictor, job->dataset, own.first, own.count, &context,

@@ -39,6 +39,12 @@ esf_status esf_poll_cancellation(const esf_context *context) {
     return esf_progress(context, latest.phase, latest.done, latest.total);
 }
 
+bool esf_report_block(void *block, const char *phase, uint64_t done, uint64_t total) {
+    const esf_block_progress *rows = block;
+    const uint64_t within = total ? rows->count * done / total : 0;
+    return esf_progress(rows->context, phase, rows->first + within, rows->total) == ESF_OK;
+}
+
 esf_status esf_relay_poll(esf_relay *relay) {
     if (!relay->context->progress)
         return ESF_OK;

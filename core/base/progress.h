@@ -14,6 +14,15 @@ esf_status esf_progress(const esf_context *context, const char *phase, uint64_t 
 /* Repeats this thread's latest report, for a step that has none of its own. */
 esf_status esf_poll_cancellation(const esf_context *context);
 
+/* A block of rows that is labelled by a call of its own. */
+typedef struct esf_block_progress {
+    const esf_context *context;
+    size_t first, count, total;
+} esf_block_progress;
+
+/* That call's callback, which turns the progress within the block into that of all the rows. */
+bool esf_report_block(void *block, const char *phase, uint64_t done, uint64_t total);
+
 /* Carries a cancellation to tasks on other threads, where the host's callback must not run. */
 typedef struct esf_relay {
     const esf_context *context;

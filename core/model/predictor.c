@@ -242,25 +242,12 @@ esf_status esf_predict(const esf_model *model, const esf_dataset *dataset, size_
     return status;
 }
 
-typedef struct {
-    const esf_context *context;
-    size_t first, count, total;
-} block_progress;
-
-/* Turns the progress within a block into that of all the rows. */
-static bool show_block_progress(void *user, const char *phase, uint64_t done, uint64_t total) {
-    const block_progress *block = user;
-    return block->context->progress(block->context->progress_user, phase,
-                                    block->first + block->count * done / esf_max(total, 1),
-                                    block->total);
-}
-
 esf_status esf_predict_blocks(const esf_model *model, const esf_dataset *dataset, unsigned outputs,
                               const esf_context *context, esf_labels_fn *visit, void *user) {
     ESF_REQUIRE(model, dataset, visit);
-    block_progress block = {context, .total = esf_dataset_rows(dataset)};
+    esf_block_progress block = {context, .total = esf_dataset_rows(dataset)};
     esf_context within = context ? *context : (esf_context){0};
-    within.progress = within.progress ? show_block_progress : NULL;
+    within.progress = within.progress ? esf_report_block : NULL;
     within.progress_user = &block;
     esf_predictor *predictor = NULL;
     esf_labels *labels = NULL;
