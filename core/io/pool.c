@@ -97,7 +97,8 @@ static esf_status pass_over_file(pool *p, esf_data_file *file, batch_fn *hear) {
     esf_context silent = p->context;
     silent.progress = NULL;
     ESF_TRY(esf_reader_open(file->path, p->options, &silent, &reader));
-    if (!p->table)
+    const bool surveying = hear == survey_batch;
+    if (surveying)
         file->all_rows = esf_reader_skim(reader);
     esf_status status = ESF_OK;
     for (size_t first = 0; status == ESF_OK;) {
@@ -109,7 +110,7 @@ static esf_status pass_over_file(pool *p, esf_data_file *file, batch_fn *hear) {
         first += batch->cells.rows;
         esf_table_free(batch);
         if (status == ESF_OK)
-            status = esf_progress(&p->context, "read", (p->table ? p->count : 0) + file->index,
+            status = esf_progress(&p->context, "read", (surveying ? 0 : p->count) + file->index,
                                   2 * p->count);
     }
     esf_reader_close(reader);

@@ -88,11 +88,10 @@ void *realloc(void *ptr, size_t size) {
     return allocation_fails() ? NULL : NEXT(realloc)(ptr, size);
 }
 
-int rename(const char *from, const char *to) {
-    return strikes(&renames_left) ? raise(SIGKILL) : NEXT(rename)(from, to);
+int rename(const char *old, const char *new) {
+    return strikes(&renames_left) ? raise(SIGKILL) : NEXT(rename)(old, new);
 }
 
-int renameat(int from_folder, const char *from, int to_folder, const char *to) {
-    return strikes(&renames_left) ? raise(SIGKILL)
-                                  : NEXT(renameat)(from_folder, from, to_folder, to);
+int renameat(int oldfd, const char *old, int newfd, const char *new) {
+    return strikes(&renames_left) ? raise(SIGKILL) : NEXT(renameat)(oldfd, old, newfd, new);
 }
