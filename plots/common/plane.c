@@ -4,6 +4,7 @@
 #include "core/base/letters.h"
 #include "core/esfera/embedding.h"
 #include "core/esfera/principal.h"
+#include "core/esfera/search.h"
 #include "plots/charts.h"
 
 #include <math.h>
@@ -19,6 +20,8 @@ enum {
 
 /* With so much of the variance, two components hide little, and keep distances true. */
 static const double FLAT_SHARE = 0.95;
+/* With less, they still serve if so many rows lie next to one of their own class. */
+static const double UNMIXED_SHARE = 0.9;
 
 /* Whether the name has one of the words between other signs, or the first of them anywhere. */
 static bool is_called(const char *name, const char *const *words) {
@@ -79,7 +82,43 @@ static double total_variance(const plot_run *run, const float *mean) {
     return sum / (double)run->sample.count;
 }
 
-/* Takes them if they show nearly all, or if the rows are too few for neighbours to mean much. */
+static double coordinate(const plot_plane *plane, const float *row, size_t axis) {
+    if (!plane->axes)
+        return axis < plane->columns ? row[plane->shown[axis]] : 0;
+    double sum = 0;
+    for (size_t j = 0; j < plane->columns; j++)
+        if (!isnan(row[j]))
+            sum += ((double)row[j] - plane->mean[j]) * plane->axes[axis * plane->columns + j];
+    return sum;
+}
+
+static esf_status keeps_classes_apart(plot_report *report, const plot_run *run,
+                                      const esf_principal *principal, bool *apart) {
+    const size_t count = run->sample.count;
+    const int32_t *class_of_row = run->sample.labels.class_index;
+    float *places = PLOT_NEW(report, float, count, 2);
+    uint32_t *nearest = PLOT_NEW(report, uint32_t, count, 1);
+    if (!places || !nearest)
+        return ESF_ERROR_MEMORY;
+    const plot_plane flat = {.kind = PLOT_COMPONENTS,
+                             .columns = run->columns,
+                             .mean = principal->mean,
+                             .axes = principal->axes};
+    for (size_t i = 0; i < 2 * count; i++)
+        places[i] = (float)coordinate(&flat, run->sample.rows + i / 2 * run->columns, i % 2);
+    /* It refuses only a row so far out that its place overflows, which suits no flat picture. */
+    const esf_status status =
+        esf_neighbour_graph(places, count, 2, ESF_METRIC_EUCLIDEAN, plot_report_context(report),
+                            &(esf_neighbours){1, nearest, NULL});
+    size_t alike = 0;
+    for (size_t i = 0; status == ESF_OK && i < count; i++)
+        alike += class_of_row[nearest[i]] == class_of_row[i];
+    *apart = (double)alike >= UNMIXED_SHARE * (double)count;
+    return status == ESF_ERROR_MEMORY || status == ESF_ERROR_CANCELLED ? status : ESF_OK;
+}
+
+/* Takes them if they show nearly all or the classes, or if the rows are too few for neighbours to
+ * mean much. */
 static esf_status try_components(plot_report *report, const plot_run *run, plot_plane *plane) {
     const size_t count = run->sample.count;
     if (count >= FEWEST_EMBEDDED_ROWS && run->columns > MOST_FLAT_COLUMNS)
@@ -95,7 +134,10 @@ static esf_status try_components(plot_report *report, const plot_run *run, plot_
     ESF_TRY(esf_principal_axes(run->sample.rows, count, run->columns, plot_report_context(report),
                                &principal));
     const double total = total_variance(run, principal.mean);
-    if (count >= FEWEST_EMBEDDED_ROWS && variance[0] + variance[1] < FLAT_SHARE * total)
+    bool serve = count < FEWEST_EMBEDDED_ROWS || variance[0] + variance[1] >= FLAT_SHARE * total;
+    if (!serve && run->sample.labels.class_index && esf_model_classes(run->model) > 1)
+        ESF_TRY(keeps_classes_apart(report, run, &principal, &serve));
+    if (!serve)
         return ESF_OK;
     plane->kind = PLOT_COMPONENTS;
     plane->mean = principal.mean;
@@ -163,16 +205,6 @@ esf_status plot_plane_fit(plot_report *report, const plot_run *run, plot_plane *
 }
 
 /* Among components, a missing cell counts as the mean. */
-static double coordinate(const plot_plane *plane, const float *row, size_t axis) {
-    if (!plane->axes)
-        return axis < plane->columns ? row[plane->shown[axis]] : 0;
-    double sum = 0;
-    for (size_t j = 0; j < plane->columns; j++)
-        if (!isnan(row[j]))
-            sum += ((double)row[j] - plane->mean[j]) * plane->axes[axis * plane->columns + j];
-    return sum;
-}
-
 void plot_plane_place(const plot_plane *plane, const float *row, double place[2]) {
     for (size_t axis = 0; axis < 2; axis++)
         place[axis] = plane->origin[axis] + plane->stretch[axis] * coordinate(plane, row, axis);
