@@ -11,7 +11,8 @@
 enum {
     SAMPLE_ROWS = 1 << 15,
     SAMPLE_CELLS = 1 << 23,
-    FEWEST_SAMPLE_ROWS = 2048
+    FEWEST_SAMPLE_ROWS = 2048,
+    VOTERS_A_UNIT = 64 /* a class that is too rare to show among these could hardly win a unit */
 };
 
 typedef struct {
@@ -76,7 +77,8 @@ static esf_status elect(election *e, const esf_som_options *plan, int32_t *elect
     esf_cluster_options options = esf_cluster_defaults();
     options.seed = plan->seed;
     options.classes = plan->classes == ESF_AUTO_COUNT ? 0 : plan->classes;
-    const size_t rows = esf_clamp(SAMPLE_CELLS / tally->d, FEWEST_SAMPLE_ROWS, SAMPLE_ROWS);
+    const size_t rows = esf_clamp(esf_min(SAMPLE_CELLS / tally->d, VOTERS_A_UNIT * tally->units),
+                                  FEWEST_SAMPLE_ROWS, SAMPLE_ROWS);
     ESF_TRY(esf_sample_draw(tally, rows, plan->seed, &e->arena, &e->sample));
     ESF_TRY(esf_dataset_of_scaled_rows(e->sample.rows, e->sample.n,
                                        esf_dataset_scaling(tally->dataset), &context, &e->arena,
