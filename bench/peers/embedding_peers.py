@@ -51,7 +51,7 @@ def main() -> None:
     parser.add_argument("sets", nargs="*", type=Path, help="NAME.npy.gz beside NAME.labels0.gz")
     options = parser.parse_args()
     results = harness.Results("embedding", "Neighbour embedding", ["umap-learn"])
-    warnings.simplefilter("ignore", UserWarning)
+    warnings.simplefilter("ignore")
     numba.set_num_threads(1)
     with threadpoolctl.threadpool_limits(1):
         for rows in (500, 4200):  # compiles its exact and its approximate search
