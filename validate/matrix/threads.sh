@@ -62,7 +62,8 @@ check_that_all_loops_split() {
 
 write_table 70000 6 >long.csv
 write_table 30000 5 gaps >gaps.csv
-write_table 3000 100 >wide.csv
+write_table 12000 100 >large.csv
+head -n 3001 large.csv >wide.csv
 write_fcs 60000 >events.fcs
 write_array array.npy 31013 8 5
 write_array plane.npy 31013 2 10
@@ -72,7 +73,8 @@ mkfifo late
 job som som long.csv --ignore weight --grid 20x20 --epochs 3 --classes 3 --truth late
 job som_plane som plane.npy --grid 30x30 --epochs 2
 job som_weighted som gaps.csv --weights weight --grid 6x5 --epochs 2 --scale standard
-job som_wide som wide.csv --ignore weight --grid 10x10 --epochs 2
+# A sum that is rounded otherwise shows only in some columns, so this job standardises a hundred.
+job som_wide som large.csv --ignore weight --scale standard --grid 10x10 --epochs 2
 job compete compete long.csv -k 300 --weights weight --truth kind
 job compete_fcs compete events.fcs -k 300
 job compete_array compete array.npy -k 40 --scale minmax
